@@ -1,0 +1,1 @@
+"""The two papers, claim by claim, written with the public API alone."""

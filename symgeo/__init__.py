@@ -1,0 +1,29 @@
+"""Machine-checked mathematics for learning theory.
+
+Every name is imported on first use, so `import symgeo` loads no heavy library.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "InputError": "errors",
+    "collapse_threshold": "numerics.thresholds",
+    "MarchenkoPastur": "numerics.marchenko_pastur",
+    "wishart_eigenvalues": "simulation.wishart",
+    "EpsilonPCA": "estimators.epsilon_pca",
+}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'symgeo' has no attribute {name!r}")
+    return getattr(import_module(f"symgeo.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,5 @@
+import sys
+
+from symgeo.cli import main
+
+sys.exit(main())

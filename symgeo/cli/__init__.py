@@ -1,0 +1,40 @@
+"""The `symgeo` command. Each subcommand imports its heavy libraries only when it runs."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from symgeo import __version__
+from symgeo.errors import InputError
+
+_COMMANDS = ["check", "verify", "report", "audit", "table", "simulate", "rank"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"symgeo.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="symgeo")
+def symgeo() -> None:
+    """Machine-check the mathematics of learning theory."""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status: 0, 1 for an unmet expectation, 2 for bad input."""
+    try:
+        return symgeo.main(arguments, prog_name="symgeo", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        return 2
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        print("symgeo: error:", " ".join(message.splitlines()), file=sys.stderr)
+        return 2
+    except click.Abort:
+        return 130

@@ -1,0 +1,1 @@
+"""The split of KL generalization error into model error, data bias and variance."""

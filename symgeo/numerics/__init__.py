@@ -1,0 +1,1 @@
+"""The forms of `symgeo.theory`, evaluated in mpmath, Arb and float64."""

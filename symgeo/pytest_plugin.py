@@ -1,0 +1,1 @@
+"""Turns each claim into a test."""

@@ -1,0 +1,1 @@
+"""The closed forms as SymPy objects, each written once."""

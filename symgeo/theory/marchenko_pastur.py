@@ -1,0 +1,113 @@
+"""The Marchenko-Pastur law of aspect ratio alpha = N/D, and its tail integrals for 0 < alpha < 1.
+
+The closed forms are written in the angle t of lam = 1 + alpha + 2 sqrt(alpha) cos(t), which runs from 0 at the upper
+edge to pi at the lower one. With z = sqrt(alpha) exp(it), lam is |1 + z|^2.
+"""
+
+from collections.abc import Callable
+
+from sympy import Expr, Integral, S, Symbol, acos, atan, binomial, cos, log, pi, sin, sqrt
+
+from symgeo.claims.special import imag_dilog
+
+
+def lower_edge(alpha: Expr) -> Expr:
+    return (1 - sqrt(alpha)) ** 2
+
+
+def upper_edge(alpha: Expr) -> Expr:
+    return (1 + sqrt(alpha)) ** 2
+
+
+def density(lam: Expr, alpha: Expr) -> Expr:
+    """The density between the edges."""
+    return sqrt((upper_edge(alpha) - lam) * (lam - lower_edge(alpha))) / (2 * pi * alpha * lam)
+
+
+def moment(order: int, alpha: Expr) -> Expr:
+    """The mean of lam^order, for order >= 1: a Narayana polynomial."""
+    return sum(binomial(order, k) * binomial(order - 1, k) * alpha**k / (k + 1) for k in range(order))
+
+
+def tail_integral(g: Callable[[Expr], Expr], cut: Expr, alpha: Expr) -> Expr:
+    """The integral of g against the density, from `cut` to the upper edge. The variable of integration is `u`."""
+    u = Symbol("u")
+    if u in S(cut).free_symbols | S(alpha).free_symbols:
+        raise ValueError("the name u is taken by the variable of integration")
+    return Integral(g(u) * density(u, alpha), (u, cut, upper_edge(alpha)))
+
+
+def tail_mass_integral(cut: Expr, alpha: Expr) -> Expr:
+    """The definition of r, the fraction of eigenvalues above `cut`."""
+    return tail_integral(lambda u: S.One, cut, alpha)
+
+
+def tail_inverse_integral(cut: Expr, alpha: Expr) -> Expr:
+    """The definition of I_-1."""
+    return tail_integral(lambda u: 1 / u, cut, alpha)
+
+
+def tail_log_integral(cut: Expr, alpha: Expr) -> Expr:
+    """The definition of I_log."""
+    return tail_integral(log, cut, alpha)
+
+
+def eigenvalue(t: Expr, alpha: Expr) -> Expr:
+    """The point of the support at angle t."""
+    return 1 + alpha + 2 * sqrt(alpha) * cos(t)
+
+
+def angle(lam: Expr, alpha: Expr) -> Expr:
+    """The inverse of `eigenvalue` on [0, pi]."""
+    return acos((lam - 1 - alpha) / (2 * sqrt(alpha)))
+
+
+def angle_density(t: Expr, alpha: Expr) -> Expr:
+    """The density of the angle: p(lam) |dlam/dt|."""
+    return 2 * sin(t) ** 2 / (pi * eigenvalue(t, alpha))
+
+
+def real_part(t: Expr, alpha: Expr) -> Expr:
+    """Re z."""
+    return sqrt(alpha) * cos(t)
+
+
+def height(t: Expr, alpha: Expr) -> Expr:
+    """s = Im z."""
+    return sqrt(alpha) * sin(t)
+
+
+def phase(t: Expr, alpha: Expr) -> Expr:
+    """phi = arg(1 + z)."""
+    return atan(height(t, alpha) / (1 + real_part(t, alpha)))
+
+
+def tail_mass(t: Expr, alpha: Expr) -> Expr:
+    """r in closed form, for the cut at angle t."""
+    return (alpha * t - height(t, alpha) + (1 - alpha) * phase(t, alpha)) / (pi * alpha)
+
+
+def tail_inverse(t: Expr, alpha: Expr) -> Expr:
+    """I_-1 in closed form, for the cut at angle t."""
+    turning = (alpha * t - (1 + alpha) * phase(t, alpha)) / (1 - alpha)
+    return (turning + height(t, alpha) / eigenvalue(t, alpha)) / (pi * alpha)
+
+
+def tail_log(t: Expr, alpha: Expr) -> Expr:
+    """I_log in closed form, for the cut at angle t."""
+    c, s, phi = real_part(t, alpha), height(t, alpha), phase(t, alpha)
+    log_lam = log(eigenvalue(t, alpha))
+    near = imag_dilog(-c, -s)
+    far = imag_dilog(-(c + alpha) / (1 - alpha), -s / (1 - alpha))
+    j = phi * log_lam / 2 - (t - phi) * log(1 - alpha) + far - near
+    return (-2 * alpha * near - s * log_lam + (1 - alpha) * j) / (pi * alpha) - tail_mass(t, alpha)
+
+
+def arc_inverse(t: Expr, alpha: Expr) -> Expr:
+    """The integral of 1/lam over the angles from 0 to t, with no density."""
+    return (t - 2 * phase(t, alpha)) / (1 - alpha)
+
+
+def arc_log(t: Expr, alpha: Expr) -> Expr:
+    """The integral of log(lam) over the angles from 0 to t, with no density."""
+    return -2 * imag_dilog(-real_part(t, alpha), -height(t, alpha))

@@ -1,4 +1,4 @@
-"""Real special functions that SymPy lacks."""
+"""SymPy objects that claims need and SymPy lacks."""
 
 from typing import Any
 
@@ -21,3 +21,15 @@ class imag_dilog(sympy.Function):
 
     def _eval_mpmath(self) -> tuple[Any, tuple[sympy.Expr, ...]]:
         return (lambda u, v: mpmath.im(mpmath.polylog(2, mpmath.mpc(u, v)))), self.args
+
+
+class ForAll(sympy.logic.boolalg.Boolean):
+    """`ForAll(a[i] > 0, (i, 1, n))`: a condition that holds for every integer of a range."""
+
+    def __new__(cls, condition: Any, ends: Any) -> "ForAll":
+        return sympy.Basic.__new__(cls, sympy.sympify(condition, strict=True), sympy.Tuple(*ends))
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        condition, (index, *ends) = self.args
+        return (condition.free_symbols - {index}) | sympy.Tuple(*ends).free_symbols

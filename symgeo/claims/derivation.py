@@ -1,0 +1,69 @@
+"""A chain of equalities and inequalities, each link of which is a claim."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from symgeo.claims.claim import Claim
+from symgeo.claims.definitions import read_definitions
+from symgeo.claims.reading import implied_conditions, name_of, read_conditions, read_expression, several
+from symgeo.claims.terms import Term
+from symgeo.errors import InputError
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link: the relation of the previous line to `expression`, and why it holds."""
+
+    relation: str
+    expression: Any
+    why: str = ""
+    _: KW_ONLY
+    uses: Any = ()
+    hints: Mapping[str, Any] | None = None
+
+
+def combined_relation(relations: Sequence[str]) -> str | None:
+    """What a chain says of its two ends, or None if it says nothing."""
+    unequal = set(relations) - {"=="}
+    for strict in "<>":
+        if unequal and unequal <= {strict, strict + "="}:
+            return strict if strict in unequal else strict + "="
+    return None if unequal else "=="
+
+
+def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
+    """The claim that relates `start` to the last step, with the links as its steps `id.1`, `id.2`, ...
+
+    The options are those of `Claim`. The domain, `uses`, `hints` and `example` apply to every link.
+    """
+    relations = ["==" if step.relation == "=" else step.relation for step in steps]
+    overall = combined_relation(relations)
+    if not steps or overall is None:
+        raise InputError(f"claim {id!r}: a derivation needs steps whose relations all point the same way")
+    definitions = read_definitions(options.get("define", ()))
+    written = [start, *(step.expression for step in steps)]
+    try:
+        lines = [read_expression(line, definitions) for line in written]
+        where = read_conditions(options.get("where", ()), definitions)
+    except InputError as error:
+        raise InputError(f"claim {id!r}: {error}") from None
+    integers = [Term("integer", (read_expression(name_of(name)),)) for name in several(options.get("integer", ()))]
+    conditions = [*integers, *where, *implied_conditions(written, options.get("where", ()))]
+    links = []
+    for number, step in enumerate(steps, 1):
+        link = Claim(
+            f"{id}.{number}",
+            Term(relations[number - 1], (lines[number - 1], lines[number])),
+            where=conditions,
+            define=definitions,
+            source=options.get("source", ""),
+            about=step.why,
+            uses=[*several(options.get("uses", ())), *several(step.uses)],
+            hints={**options.get("hints", {}), **(step.hints or {})},
+        )
+        names = {symbol.data for symbol in link.symbols}
+        example = {name: value for name, value in options.get("example", {}).items() if name_of(name) in names}
+        links.append(link._with(example=link._values(example)))
+    own = {key: value for key, value in options.items() if key not in ("where", "uses", "hints")}
+    return Claim(id, Term(overall, (lines[0], lines[-1])), where=conditions, steps=links, **own)

@@ -1,0 +1,198 @@
+"""What a claim file holds besides claims, and the document that they make together.
+
+All prose is plain Unicode text. A blank line starts a paragraph, and formula text between backticks is typeset.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any, TypeAlias
+
+from symgeo.claims.claim import Claim
+from symgeo.claims.greek import latin_name
+from symgeo.claims.reading import several
+from symgeo.claims.terms import SYMBOLS, subterms
+from symgeo.errors import InputError
+
+
+def _check_id(id: str) -> None:
+    if not (isinstance(id, str) and re.fullmatch(r"\w[\w.\-]{0,119}", id)):
+        raise InputError(f"the id {id!r} must be at most 120 letters, digits, '_', '-' and '.'")
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A heading of the report, with the prose that opens it."""
+
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Remark:
+    """An observation in prose. It is not checked, and has no verdict."""
+
+    id: str
+    text: str
+    _: KW_ONLY
+    source: str = ""
+
+    def __post_init__(self) -> None:
+        _check_id(self.id)
+
+
+class Erratum:
+    """A false claim, the claims that are true instead, and prose on whether the conclusion survives."""
+
+    def __init__(self, claim: Claim, *, correction: Claim | Sequence[Claim] = (), survives: str = "") -> None:
+        self.claim, self.survives = claim, survives
+        self.correction: tuple[Claim, ...] = tuple(several(correction))
+        if not all(isinstance(part, Claim) for part in (claim, *self.correction)):
+            raise InputError("an erratum takes a claim, and claims as its correction")
+        if claim.expect != "refuted":
+            raise InputError(f'claim {claim.id!r}: an erratum needs expect="refuted"')
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A picture in the report. `draw()` returns a Matplotlib figure, and only the report calls it."""
+
+    id: str
+    caption: str
+    draw: Callable[[], Any]
+
+    def __post_init__(self) -> None:
+        _check_id(self.id)
+        if not callable(self.draw):
+            raise InputError(f"figure {self.id!r}: draw must be a function that returns a Matplotlib figure")
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdTable:
+    """The collapse thresholds in the report. `alpha` and `digits` are those of `symgeo table`."""
+
+    id: str
+    caption: str
+    _: KW_ONLY
+    alpha: str = "0.1:0.9:0.1"
+    digits: int = 10
+
+    def __post_init__(self) -> None:
+        _check_id(self.id)
+
+
+Item: TypeAlias = Claim | Section | Remark | Erratum | Figure | ThresholdTable
+
+
+def claims_of(item: Item) -> tuple[Claim, ...]:
+    if isinstance(item, Erratum):
+        return (item.claim, *item.correction)
+    return (item,) if isinstance(item, Claim) else ()
+
+
+def with_lemmas(claims: Iterable[Claim]) -> list[Claim]:
+    """The claims with all their lemmas and steps, each after those that it needs."""
+    found: dict[Claim, None] = {}
+    # A stack, since a chain of lemmas may be longer than Python's recursion limit.
+    pending = [(claim, False) for claim in reversed(list(claims))]
+    while pending:
+        claim, expanded = pending.pop()
+        if expanded:
+            found[claim] = None
+        elif claim not in found:
+            pending += [(claim, True), *((lemma, False) for lemma in reversed(claim.lemmas))]
+    return list(found)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Items in reading order. `places` names the file of each item that came from one."""
+
+    items: tuple[Item, ...]
+    places: Mapping[Item, str] = field(default_factory=dict)
+
+    @property
+    def claims(self) -> list[Claim]:
+        """The claims that stand on their own; the steps of a derivation are reached through it."""
+        standing = [item.claim if isinstance(item, Erratum) else item for item in self.items]
+        return [item for item in standing if isinstance(item, Claim)]
+
+    def select(self, patterns: Sequence[str]) -> list[Claim]:
+        """The claims with these ids, in which `*` is a wildcard; with no patterns, all. A step is named in full."""
+        if not patterns:
+            return self.claims
+        standing, everything = set(self.claims), with_lemmas(self.claims)
+        chosen: set[Claim] = set()
+        for pattern in patterns:
+            matches = [c for c in everything if c.id == pattern or (c in standing and fnmatchcase(c.id, pattern))]
+            if not matches:
+                is_remark = any(isinstance(item, Remark) and item.id == pattern for item in self.items)
+                raise InputError(f"no claim has the id {pattern!r}" + "; it is a remark, with no verdict" * is_remark)
+            chosen.update(matches)
+        return [claim for claim in dict.fromkeys([*self.claims, *everything]) if claim in chosen]
+
+    def error(self, item: Item, message: str) -> InputError:
+        return InputError(f"{self.places[item]}: {message}" if self.places.get(item) else message)
+
+
+def arrange(found: Mapping[Item, str]) -> Document:
+    """The document of these items, given with their files. Every claim that they rest on is listed exactly once."""
+    places = dict(found)
+    for item, place in found.items():
+        for claim in with_lemmas(claims_of(item)):
+            places.setdefault(claim, place)
+    document = Document(tuple(_completed(list(found))), places)
+    _refuse_duplicates(document)
+    for claim in with_lemmas(document.claims):
+        if clash := _two_spellings(claim):
+            raise document.error(claim, f"claim {claim.id!r}: {clash} would be two variables that print alike; use one")
+    return document
+
+
+def _completed(items: list[Item]) -> Iterator[Item]:
+    """An erratum stands for its claim, a lemma listed nowhere precedes its first user, and a correction follows."""
+    in_errata = {item.claim for item in items if isinstance(item, Erratum)}
+    listed = {item for item in items if isinstance(item, Claim)} | in_errata
+
+    def unlisted(claims: Iterable[Claim]) -> Iterator[Claim]:
+        for claim in claims:
+            if claim not in listed:
+                listed.add(claim)
+                yield claim
+
+    def lemmas(claim: Claim) -> Iterator[Claim]:
+        below = with_lemmas([claim])
+        used = {use.lemma for user in below for use in user.uses}
+        return unlisted(lemma for lemma in below if lemma in used)
+
+    for item in items:
+        if item not in in_errata:
+            for claim in claims_of(item)[:1]:
+                yield from lemmas(claim)
+            yield item
+            for correction in claims_of(item)[1:]:
+                yield from lemmas(correction)
+                yield from unlisted([correction])
+
+
+def _refuse_duplicates(document: Document) -> None:
+    seen: dict[tuple[bool, str], Item] = {}
+    others = [item for item in document.items if isinstance(item, Remark | Figure | ThresholdTable)]
+    for item in (*with_lemmas(document.claims), *others):
+        first = seen.setdefault((isinstance(item, Claim | Remark), item.id), item)
+        if first is not item:
+            elsewhere = document.places[first] not in ("", document.places[item])
+            also = f", first in {document.places[first]}" if elsewhere else ""
+            raise document.error(item, f"duplicate id {item.id!r}{also}")
+
+
+def _two_spellings(claim: Claim) -> str:
+    spelled: dict[str, str] = {}
+    for term in (claim.statement, *claim.conditions):
+        for node in subterms(term, bound=True):
+            if node.op in SYMBOLS and (first := spelled.setdefault(latin_name(node.data), node.data)) != node.data:
+                return f"{first!r} and {node.data!r}"
+    return ""

@@ -1,0 +1,56 @@
+"""`symgeo check`: one statement from the command line."""
+
+import re
+
+import click
+
+from symgeo.cli import claim_options as options
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Let a statement start with a minus sign: it has a relation or a bracket, and an option's name has none."""
+        valued = {name for option in self.params if not getattr(option, "is_flag", True) for name in option.opts}
+        for index, word in enumerate(args):
+            if word == "--":
+                break
+            is_value = index > 0 and args[index - 1] in valued
+            if not is_value and re.match(r"-(?!-[a-z-]{2,}(=|$)).*[<>=≤≥⩽⩾( ]", word):
+                rest = [other for other in args[:index] + args[index + 1 :] if other != "--"]
+                return super().parse_args(ctx, [*rest, "--", word])
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Command)
+@click.argument("statement")
+@click.option("--where", multiple=True, metavar="CONDITION", help="A condition, such as '0 < p < 1'. Repeatable.")
+@click.option("--integer", multiple=True, metavar="NAME", help="A variable that is an integer. Repeatable.")
+@click.option(
+    "--expect",
+    type=click.Choice(["holds", "proved", "refuted"]),
+    default="holds",
+    show_default=True,
+    help="The outcome that gives exit status 0; holds is proved or supported.",
+)
+@options.timeout
+@options.seed
+@options.as_json
+def check(
+    statement: str,
+    where: tuple[str, ...],
+    integer: tuple[str, ...],
+    expect: str,
+    timeout: float,
+    seed: int,
+    as_json: bool,
+) -> int:
+    """Prove or refute one statement, such as 'log(x) <= x - 1'."""
+    from symgeo.strategies import outcomes, runner
+
+    names = [name for listed in integer for name in listed.split(",")]
+    verdict = runner.check(statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed)
+    if as_json:
+        options.print_json(outcomes.record(verdict.claim, {verdict.claim: verdict}))
+    else:
+        click.echo("\n  ".join([verdict.outcome, *outcomes.grounds(verdict)]))
+    return 0 if verdict.ok else 1

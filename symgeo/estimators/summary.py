@@ -1,0 +1,94 @@
+"""What `symgeo rank` says about a fit: its held-out loss, and whether the isotropic theory applies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import chi2
+
+from symgeo.estimators.epsilon_pca import EpsilonPCA
+from symgeo.estimators.selection import validation
+from symgeo.estimators.spectrum import Floats, Spectrum, decompose
+from symgeo.files import replacing
+
+_LEVEL = 0.001
+_TRACY_WIDOM_QUANTILE = 3.27  # of the law for real matrices, at 1 - _LEVEL
+
+
+@dataclass(frozen=True)
+class Summary:
+    model: EpsilonPCA
+    spectrum: Spectrum
+    losses: Floats
+    """Held-out loss by rank, at the model's floor and shrinkage."""
+    folds: int
+    anisotropy: str | None
+    """The evidence against a true covariance that is a multiple of the identity."""
+    notes: list[str]
+
+    @property
+    def loss(self) -> float:
+        """A fold that has fewer directions than the model keeps all it has."""
+        return float(self.losses[min(self.model.n_components_, len(self.losses) - 1)])
+
+
+def summarise(model: EpsilonPCA, data: np.ndarray) -> Summary:
+    """`model` was fitted to `data`."""
+    spectrum = decompose(data, centre=not model.assume_centered)
+    held_out = validation(spectrum, model.epsilon)
+    losses = held_out.losses(model.epsilon_, model.shrinkage_, spectrum.dim)
+    return Summary(model, spectrum, losses, len(held_out.shares), anisotropy(spectrum), _notes(model, spectrum))
+
+
+def anisotropy(spectrum: Spectrum) -> str | None:
+    """Two tests for Gaussian data: Johnstone's for one large eigenvalue, and John's for a spectrum too wide."""
+    dim, freedom = spectrum.dim, spectrum.freedom
+    if not len(spectrum.eigenvalues):
+        return "the data have no variance"
+    if dim == 1:
+        return None
+    relative = spectrum.eigenvalues / spectrum.mean_variance
+    roots = np.sqrt([freedom - 0.5, dim - 0.5])
+    limit = (roots.sum() ** 2 + _TRACY_WIDOM_QUANTILE * roots.sum() * (1 / roots).sum() ** (1 / 3)) / freedom
+    if relative[0] > limit:
+        return "the top eigenvalue lies above the Marchenko-Pastur bulk"
+    dispersion = (relative**2).sum() / dim - 1
+    if chi2.sf(freedom * dim * dispersion / 2, dim * (dim + 1) / 2 - 1) < _LEVEL:
+        return "the eigenvalues are more spread out than the Marchenko-Pastur law allows"
+    return None
+
+
+def _notes(model: EpsilonPCA, spectrum: Spectrum) -> list[str]:
+    notes = []
+    if spectrum.redundant:
+        notes.append(f"{spectrum.redundant} column(s) are constant or repeat another")
+    if model.epsilon == "auto" and model.epsilon_ <= 1e-10 * spectrum.eigenvalues[0] and _all_kept(model, spectrum):
+        notes.append(
+            f"the data lie exactly in {model.n_components_} dimension(s), so the floor is only a numerical stand-in "
+            "for 0; if a column is computed from others, such as a total, drop it"
+        )
+    deviations = np.linalg.norm(spectrum.rows, axis=0)
+    deviations = deviations[deviations > 0]
+    if len(deviations) and deviations.max() > 100 * deviations.min():
+        notes.append(
+            f"the columns differ in spread by a factor of {deviations.max() / deviations.min():.2g}, "
+            "but share one floor: if their units differ, standardise them first"
+        )
+    return notes
+
+
+def _all_kept(model: EpsilonPCA, spectrum: Spectrum) -> bool:
+    return model.n_components_ == len(spectrum.eigenvalues) < spectrum.dim
+
+
+def save_model(model: EpsilonPCA, columns: list[str], path: Path) -> None:
+    """An npz archive that `numpy.load` reads without pickle."""
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(
+            file,
+            mean=model.mean_,
+            components=model.components_,
+            variances=model.explained_variance_,
+            epsilon=model.epsilon_,
+            columns=np.array(columns),
+        )

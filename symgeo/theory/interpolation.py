@@ -8,13 +8,13 @@ A spectrum or a list of coefficients is a sequence, or, for symbolic n and p, a 
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sympy import Add, Expr, Identity, MatrixExpr, Piecewise, Sum, Symbol, eye, trace
 from sympy.matrices import MatrixBase
 
 Entries = Sequence[Expr] | Callable[[Expr], Expr]
-Size = Expr | int
+Size: TypeAlias = Expr | int
 
 INDEX = Symbol("j", integer=True)
 

@@ -14,6 +14,11 @@ def cost(t: Expr) -> Expr:
     return 1 / t + log(t)
 
 
+def stable_excess(t: Expr) -> Expr:
+    """f(t) - 1, in a form that keeps its digits near t = 1."""
+    return log(t) - (t - 1) / t
+
+
 def distortion(epsilon: Expr) -> Expr:
     """KL(N(0, 1), N(0, epsilon)) in nats: the price of one direction left at the floor."""
     return (cost(epsilon) - 1) / 2

@@ -111,3 +111,56 @@ def arc_inverse(t: Expr, alpha: Expr) -> Expr:
 def arc_log(t: Expr, alpha: Expr) -> Expr:
     """The integral of log(lam) over the angles from 0 to t, with no density."""
     return -2 * imag_dilog(-real_part(t, alpha), -height(t, alpha))
+
+
+def stieltjes(z: Expr, alpha: Expr, root: Expr) -> Expr:
+    """The mean of 1/(lam - z) for any alpha > 0, where root = sqrt(z - lam-) sqrt(z - lam+)."""
+    return (1 - alpha - z + root) / (2 * alpha * z)
+
+
+def stable_stieltjes(z: Expr, alpha: Expr, root: Expr) -> Expr:
+    """`stieltjes` with its numerator rationalised, for where that numerator cancels."""
+    return 2 / (1 - alpha - z - root)
+
+
+def stable_density(lam: Expr, alpha: Expr, below: Expr, above: Expr) -> Expr:
+    """`density` from the distances below = lam - lam- and above = lam+ - lam."""
+    return sqrt(below) * sqrt(above) / (2 * pi * alpha * lam)
+
+
+def stable_eigenvalue(sine: Expr, cosine: Expr, lower: Expr, upper: Expr) -> Expr:
+    """`eigenvalue` from the sine and cosine of t/2 and the two edges."""
+    return upper * cosine**2 + lower * sine**2
+
+
+def stable_angle_density(sine: Expr, cosine: Expr, lam: Expr) -> Expr:
+    """`angle_density` from the sine and cosine of t/2."""
+    return 8 * sine**2 * cosine**2 / (pi * lam)
+
+
+def sine_gap(t: Expr) -> Expr:
+    return t - sin(t)
+
+
+def atan_gap(y: Expr) -> Expr:
+    return y - atan(y)
+
+
+def stable_tail_mass(
+    sine: Expr,
+    cosine: Expr,
+    t: Expr,
+    x: Expr,
+    plus: Expr,
+    minus: Expr,
+    sine_gap: Callable[[Expr], Expr] = sine_gap,
+    atan_gap: Callable[[Expr], Expr] = atan_gap,
+) -> Expr:
+    """`tail_mass(t, x^2)` with no cancellation, from the sine and cosine of t/2, plus = 1 + x and minus = 1 - x.
+
+    This is for 0 < t < pi. With -x for x it is the mass within the angle t of the lower edge.
+    Floats need series for the two gaps near 0.
+    """
+    y = 2 * x * sine * cosine / (plus * cosine**2 + minus * sine**2)
+    share = 1 / (1 + plus * cosine**2 / (minus * sine**2))
+    return (sine_gap(t) + 4 * sine * cosine * share - plus * minus * atan_gap(y) / x**2) / pi

@@ -22,6 +22,11 @@ def outlier_slope(spike: Expr, alpha: Expr, bulk: Expr = S.One) -> Expr:
     return 1 - alpha * bulk**2 / (spike - bulk) ** 2
 
 
+def overlap_from(spike: Expr, position: Expr, slope: Expr) -> Expr:
+    """The limit of the squared cosine between the sample eigenvector and the true one, from `outlier` and its slope."""
+    return spike * slope / position
+
+
 def overlap(spike: Expr, alpha: Expr, bulk: Expr = S.One) -> Expr:
-    """The limit of the squared cosine between the sample eigenvector and the true one."""
-    return spike * outlier_slope(spike, alpha, bulk) / outlier(spike, alpha, bulk)
+    """That limit for a bulk with one level."""
+    return overlap_from(spike, outlier(spike, alpha, bulk), outlier_slope(spike, alpha, bulk))

@@ -25,6 +25,7 @@ _HOMES = {
     "ThresholdTable": "claims.document",
     "Experiment": "claims.experiment",
     "check": "strategies.runner",
+    "cross_check": "strategies.cross_check",
     "verify": "strategies.runner",
     "collapse_threshold": "numerics.thresholds",
     "MarchenkoPastur": "numerics.marchenko_pastur",

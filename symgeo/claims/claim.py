@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+from symgeo.claims import matrices, measures
 from symgeo.claims.definitions import Definition, definitions_in, read_definitions
 from symgeo.claims.reading import (
     implied_conditions,
@@ -17,7 +18,7 @@ from symgeo.claims.reading import (
     read_statements,
     several,
 )
-from symgeo.claims.terms import Term, conjunction, order
+from symgeo.claims.terms import Term, conjunction, order, unfold
 from symgeo.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +42,9 @@ class Proposition:
         self.statement = conjunction(statements)
         self.conditions = (*read_conditions(where, self._vocabulary), *implied_conditions(statement, where))
         integers = [Term("integer", (self.symbol(name),)) for name in several(integer)]
-        self.conditions = tuple(dict.fromkeys([*integers, *self.conditions]))
+        formulas = [unfold(formula) for formula in (self.statement, *self.conditions)]
+        implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas)]
+        self.conditions = tuple(dict.fromkeys([*integers, *implicit, *self.conditions]))
         names = [symbol.data for symbol in self.symbols]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"the name {twice[0]!r} stands for two different kinds of thing")

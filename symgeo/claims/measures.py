@@ -22,3 +22,8 @@ def text(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None
 
 def latex(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None:
     return None
+
+
+def implicit_conditions(formulas: list[Term]) -> list[Term]:
+    """What the symbols in these formulas require of the domain, such as that a size is a whole number."""
+    return []

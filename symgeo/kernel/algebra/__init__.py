@@ -1,0 +1,1 @@
+"""An exact normal form: rational functions of variables, roots and transcendental parts."""

@@ -1,0 +1,1 @@
+"""The rules. Each reduces a goal to obligations that together imply it, or rejects."""

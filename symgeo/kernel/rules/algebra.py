@@ -1,0 +1,140 @@
+"""Rules that work on one relation by exact algebra."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from symgeo.claims.terms import HALF, PI, RELATIONS, ZERO, Term, call
+from symgeo.kernel.algebra.normal_form import factorised
+from symgeo.kernel.context import power_signs
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import Goal, defined, rule, valid
+from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
+
+
+@rule()
+def evident(goal: Goal) -> tuple[()]:
+    """Signs and bounds that follow at once from the facts."""
+    require(goal.context.known.shows(goal.proposition), "not evident from the facts")
+    return ()
+
+
+@rule("exact algebra")
+def normalise(goal: Goal) -> Iterator[Goal]:
+    if goal.proposition.op == "integer":
+        yield goal.then(call("integer", goal.context.expanded(goal.proposition.args[0])))
+    else:
+        expression, relation = difference(goal.proposition)
+        yield goal.then(call(relation, goal.context.expanded(expression), 0))
+
+
+@rule("exact algebra")
+def by_factors(goal: Goal, relations: tuple[str | None, ...]) -> Iterator[Goal]:
+    """Factor the normal form, and show how each factor compares with 0. None leaves a factor's sign open."""
+    expression, relation = difference(goal.proposition)
+    constant, factors = factorised(goal.context.known, expression)
+    require(len(relations) == len(factors), "not one relation for each factor")
+    powers = [
+        power_signs(SIGNS[r] if r else ANY, exponent) for r, (_, exponent) in zip(relations, factors, strict=True)
+    ]
+    signs = reduce(product_signs, powers, frozenset([(constant > 0) - (constant < 0)]))
+    require(signs <= SIGNS[relation], "the factors' signs do not give the relation")
+    return (goal.then(call(r, factor, 0)) for r, (factor, _) in zip(relations, factors, strict=True) if r)
+
+
+@rule("exact algebra")
+def scale(goal: Goal, multiplier: Term) -> Iterator[Goal]:
+    """Multiply by something positive or, for an equation, by something that is not zero."""
+    expression, relation = difference(goal.proposition)
+    yield goal.then(valid(call(">" if relation[0] == ">" else "!=", multiplier, 0)))
+    yield goal.then(call(relation, expression * multiplier, 0))
+
+
+@rule()
+def combine(goal: Goal, weighted: tuple[tuple[Term, Term], ...], strict: int | None) -> Iterator[Goal]:
+    """Subtract multiples of facts. If `strict` is the index of a strict one, what is left may be zero."""
+    expression, relation = difference(goal.proposition)
+    require(strict is None or (relation == ">" and strict in range(len(weighted))), "no such fact to be strict")
+    for index, (fact, weight) in enumerate(weighted):
+        require(fact in goal.context.facts, "not among the facts")
+        amount, kind = difference(fact)
+        require(kind == "==" or (kind[0] == relation[0] == ">"), "this fact cannot be subtracted")
+        require(index != strict or kind == ">", "the fact is not strict")
+        yield goal.then(defined(weight) if kind == "==" else valid(call(">" if index == strict else ">=", weight, 0)))
+        expression -= weight * amount
+    yield goal.then(call(relation if strict is None else ">=", collected(expression), 0))
+
+
+@rule()
+def through(goal: Goal, middle: Term, strict_part: int) -> Iterator[Goal]:
+    """Split the difference into `middle` and the rest, each with the right sign; one part carries any strictness."""
+    expression, relation = difference(goal.proposition)
+    require(relation != "!=" and strict_part in (0, 1), "not an equation or an inequality")
+    yield goal.then(defined(middle))
+    for index, part in enumerate((middle, collected(expression - middle))):
+        yield goal.then(call(">=" if relation == ">" and index != strict_part else relation, part, 0))
+
+
+@rule("a monotone function of both sides")
+def on_both_sides(goal: Goal, function: str, right: Term) -> Iterator[Goal]:
+    """Write the relation as `left R right`, and apply a function that is strictly increasing where the sides lie."""
+    expression, relation = difference(goal.proposition)
+    sides = collected(expression + right), right
+    yield goal.then(defined(right))
+    if function == "exp":
+        images = [call("exp", side) for side in sides]
+    elif function == "log":
+        yield from (goal.then(call(">", side, 0)) for side in sides)
+        images = [call("log", side) for side in sides]
+    elif function == "sin":
+        yield from (goal.then(call(">=", HALF * PI + sign * side, 0)) for side in sides for sign in (1, -1))
+        images = [call("sin", side) for side in sides]
+    elif function == "square":
+        # An inequality holds at once where its smaller side is negative, so that side may have any sign.
+        yield from (goal.then(call(">=", side, 0)) for side in (sides[:1] if relation[0] == ">" else sides))
+        images = [side**2 for side in sides]
+    else:
+        raise Rejected("no such function")
+    yield goal.then(call(relation, *images))
+
+
+_RISING_ON = {"loggamma": 3 * HALF, "gamma": 3 * HALF, "digamma": ZERO}
+_RISING = frozenset({"exp", "log", "atan", "asin", "sinh", "tanh", "asinh", "acosh", "atanh", "erf", "LambertW"})
+
+
+@rule("monotonicity of a known function")
+def same_function(goal: Goal, left: Term, right: Term) -> Iterator[Goal]:
+    """The difference is `left - right`, two values of one function, so compare their arguments."""
+    expression, relation = difference(goal.proposition)
+    require(left.op == right.op and left.data == right.data and left.op not in RELATIONS, "not the same function")
+    yield from (goal.then(defined(left)), goal.then(defined(right)))
+    require(goal.context.equal(expression, left - right), "not the difference in the goal")
+    if left.op == "apply":
+        require(left.args[0] is right.args[0] and relation in ("==", ">="), "nothing is known of the function")
+        require(len(left.args) == len(right.args), "not the same function")
+        yield from (goal.then(call("==", a, b)) for a, b in zip(left.args[1:], right.args[1:], strict=True))
+        return
+    require(left.op in _RISING | _RISING_ON.keys() | {"erfc", "floor"}, "not a monotone function")
+    require(left.op != "floor" or relation in ("==", ">="), "floor is not strictly increasing")
+    a, b = (right.args[0], left.args[0]) if left.op == "erfc" else (left.args[0], right.args[0])
+    if left.op in _RISING_ON:
+        yield from (goal.then(call(">=", side, _RISING_ON[left.op])) for side in (a, b))
+    yield goal.then(call(relation, a, b))
+
+
+@rule("the definition of floor")
+def floor_bounds(goal: Goal, term: Term) -> Iterator[Goal]:
+    require(goal.proposition.op != "exists", "the goal asks for a point")
+    whole = call("floor", term)
+    yield from (
+        goal.then(defined(term)),
+        goal.then(goal.proposition, call("<=", whole, term), call("<", term, whole + 1)),
+    )
+
+
+@rule("rounding to whole numbers")
+def whole_gap(goal: Goal) -> Iterator[Goal]:
+    """A whole number is at least 0 if it is above -1, and is 0 if it is also below 1."""
+    expression, relation = difference(goal.proposition)
+    require(relation in (">=", "=="), "not a weak inequality or an equation")
+    yield from (goal.then(call("integer", expression)), goal.then(call(">", expression, -1)))
+    yield from [goal.then(call("<", expression, 1))] * (relation == "==")

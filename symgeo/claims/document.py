@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.greek import latin_name
+from symgeo.claims.latex_names import name_latex
 from symgeo.claims.reading import several
 from symgeo.claims.terms import SYMBOLS, subterms
 from symgeo.errors import InputError
@@ -193,6 +193,6 @@ def _two_spellings(claim: Claim) -> str:
     spelled: dict[str, str] = {}
     for term in (claim.statement, *claim.conditions):
         for node in subterms(term, bound=True):
-            if node.op in SYMBOLS and (first := spelled.setdefault(latin_name(node.data), node.data)) != node.data:
+            if node.op in SYMBOLS and (first := spelled.setdefault(name_latex(node.data), node.data)) != node.data:
                 return f"{first!r} and {node.data!r}"
     return ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,3 +31,9 @@ def read(paths: Sequence[Path]) -> Document:
 
 def print_json(data: Any) -> None:
     click.echo(json.dumps(data, indent=2))
+
+
+def status(activity: str) -> None:
+    """Tell a person at a terminal what is taking the time."""
+    if sys.stderr.isatty():
+        click.echo(f"{activity}...", err=True)

@@ -91,7 +91,7 @@ def results(
 
     `progress` labels a progress bar, which is shown on a terminal only.
     """
-    _check_options(timeout, seed, jobs)
+    check_options(timeout, seed, jobs)
     verdicts = dict(known or {})
     everything = with_lemmas(claims)
     shared = shared_objects(everything)
@@ -132,7 +132,7 @@ def _processors() -> int:
     return min(cpu_count(), 8)
 
 
-def _check_options(timeout: float, seed: int, jobs: int | None) -> None:
+def check_options(timeout: float, seed: int, jobs: int | None) -> None:
     if not (isinstance(timeout, int | float) and 0 < timeout <= MOST_SECONDS):
         raise InputError(f"the timeout must be above 0 and at most {MOST_SECONDS:,} seconds, not {timeout!r}")
     if not (isinstance(seed, int) and seed >= 0):

@@ -1,0 +1,68 @@
+"""Running text as spans that LaTeX and HTML each know how to write."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from symgeo.claims.definitions import Definition
+from symgeo.claims.latex import conditions_latex, latex
+from symgeo.claims.parser import parse_conditions, parse_expression
+from symgeo.errors import InputError
+
+
+@dataclass(frozen=True)
+class Span:
+    """`content` is LaTeX that we wrote if the kind is math, and otherwise anyone's text."""
+
+    kind: Literal["text", "code", "math", "verdict"]
+    content: str
+    link: str = ""
+
+
+Prose = Sequence[Span]
+
+
+def words(text: str) -> list[Span]:
+    return [Span("text", text)] if text else []
+
+
+def joined(items: Iterable[Prose], separator: str = ", ") -> list[Span]:
+    return [span for index, item in enumerate(items) for span in (*words(separator * bool(index)), *item)]
+
+
+def formulas(written: Iterable[str]) -> list[Span]:
+    return joined([Span("math", each)] for each in written)
+
+
+def read_prose(text: str, definitions: Sequence[Definition], anchors: Mapping[str, str]) -> list[Span]:
+    """Between backticks, an id becomes a link and formula text mathematics; anything else there stays as code."""
+    spans: list[Span] = []
+    for index, piece in enumerate(re.split("`([^`]+)`", " ".join(text.split()))):
+        if index % 2 == 0:
+            spans += words(piece)
+        elif piece in anchors and len(piece) > 1:
+            spans.append(Span("code", piece, anchors[piece]))
+        else:
+            spans += _quoted(piece, definitions)
+    return spans
+
+
+def _quoted(source: str, definitions: Sequence[Definition]) -> list[Span]:
+    # The name of a function, on its own, is not a formula while its definition is in force.
+    for known in (definitions, ()):
+        try:
+            if re.search("[<>=≤≥≠]", source):
+                conditions = parse_conditions(source, known)
+            else:
+                conditions = [parse_expression(source, known)]
+        except InputError:
+            continue
+        return formulas(conditions_latex(conditions) if len(conditions) > 1 else map(latex, conditions))
+    return [Span("code", source)]
+
+
+def sentence(prose: Prose) -> list[Span]:
+    """The prose with a full stop."""
+    is_closed = not prose or (prose[-1].kind == "text" and prose[-1].content.endswith((".", "?", "!", ":")))
+    return [*prose, *words("" if is_closed else ".")]

@@ -39,6 +39,12 @@ class HeldOut:
         floor_cost = self.residuals / floors + (dim - np.arange(self.max_rank + 1)) * np.log(floors)
         return (kept_cost + floor_cost + dim * np.log(2 * np.pi)) / 2
 
+    def cutoff_change(self, floor: float, shrinkage: float) -> float:
+        """The change in loss from rank 0 when each fold keeps its own eigenvalues above the floor."""
+        kept = shrink(self.eigenvalues, self.mean_variances[:, None], shrinkage)
+        changes = self.variances * (1 / kept - 1 / floor) + np.log(kept / floor)
+        return float(self.shares @ changes.sum(axis=1, where=self.eigenvalues > floor)) / 2
+
 
 def shrink(eigenvalues: Floats, mean_variance: Floats | float, shrinkage: float) -> Floats:
     return (1 - shrinkage) * eigenvalues + shrinkage * mean_variance

@@ -56,8 +56,10 @@ def choose(spectrum: Spectrum, epsilon: float | str, rank: int | str, shrinkage:
 
 
 def validation(spectrum: Spectrum, epsilon: float | str) -> HeldOut:
-    """With the floor given there is less to estimate, and half as many folds do."""
-    return cross_validate(spectrum, folds=10 if epsilon == "auto" else 5)
+    """With the floor given there is less to estimate, and fewer folds do."""
+    if epsilon == "auto":
+        return cross_validate(spectrum, folds=10)
+    return cross_validate(spectrum, folds=5 if spectrum.samples < 500 else 3)
 
 
 def best_floors(spectrum: Spectrum, held_out: HeldOut) -> Floats:
@@ -90,8 +92,13 @@ def _supported(spectrum: Spectrum, rank: int) -> int:
 
 
 def _held_out_rank(spectrum: Spectrum, epsilon: float, shrinkage: float) -> int:
-    losses = validation(spectrum, epsilon).losses(epsilon, shrinkage, spectrum.dim)
-    return int(np.argmin(_costs(spectrum, losses, shrinkage)))
+    held_out = validation(spectrum, epsilon)
+    losses = held_out.losses(epsilon, shrinkage, spectrum.dim)
+    costs = _costs(spectrum, losses, shrinkage)
+    # A fold has fewer rows, so its best rank is too low for the whole. The cutoff rule carries over with no such bias.
+    if spectrum.samples * (losses[0] + held_out.cutoff_change(epsilon, shrinkage)) < costs.min():
+        return spectrum.count_above(epsilon)
+    return int(np.argmin(costs))
 
 
 def _held_out_floor(spectrum: Spectrum, rank: int | str, shrinkages: Floats) -> Choice:

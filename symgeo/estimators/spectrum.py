@@ -12,8 +12,8 @@ Floats = NDArray[np.float64]
 
 _ROUNDING = float(np.finfo(np.float64).eps)
 # A Gram matrix is several times faster than an SVD, but loses the digits of its small eigenvalues.
-# Down to this ratio of smallest to largest, ten or so remain.
-_GRAM_RATIO = 1e-6
+# Down to this ratio of smallest to largest, six or so remain in the smallest.
+_GRAM_RATIO = 1e-10
 
 
 @dataclass(frozen=True)
@@ -110,9 +110,8 @@ def from_scatter(scatter: Floats, rank: int) -> tuple[Floats, Floats] | None:
 def from_svd(rows: Floats, *, complete: bool) -> tuple[Floats, Floats]:
     """Squared singular values, zero where they are rounding error, and the right singular vectors as rows."""
     samples, dim = rows.shape
-    if samples > dim:
-        rows = np.linalg.qr(rows, mode="r")
-    _, values, vectors = np.linalg.svd(rows, full_matrices=complete)
+    reduced = np.asarray(np.linalg.qr(rows, mode="r")) if samples > dim else rows
+    _, values, vectors = np.linalg.svd(reduced, full_matrices=complete)
     values[values <= values[0] * max(samples, dim) * _ROUNDING] = 0
     return values**2, vectors
 

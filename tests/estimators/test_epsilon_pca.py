@@ -183,7 +183,8 @@ def test_three_phase_rule_with_a_chosen_floor_is_the_isotropic_model():
 def test_held_out_rank_for_a_fixed_floor_finds_the_collapse():
     data = noise(96, 64)
     assert EpsilonPCA(0.9).fit(data).n_components_ == 0
-    assert 30 <= EpsilonPCA(0.4).fit(data).n_components_ <= 50
+    assert EpsilonPCA(0.2).fit(data).n_components_ == (np.linalg.eigvalsh(np.cov(data.T)) > 0.2).sum()
+    assert EpsilonPCA(1.0).fit(spiked(96, 64)).n_components_ == 3
 
 
 @pytest.mark.parametrize("shape", [(96, 64), (500, 10), (30, 100), (65, 64), (50, 1)])

@@ -138,6 +138,7 @@ def test_notations(cell, decimal, value):
     [
         ("", "empty"),
         ("a,b\n", "no table"),
+        ("x\n1,5\n2,7\n3,1\n", "row 1 has 1 name"),
         (with_row('1,"2,3'), "row 3 has a stray"),
         (GERMAN.replace(";", ","), "row 1 has 3 name"),
     ],
@@ -173,6 +174,13 @@ def test_workbook(tmp_path):
     path.write_text(CLEAN)
     with pytest.raises(InputError, match="not a readable xlsx"):
         read_table(path, Options())
+
+
+def test_a_huge_text_file_is_refused_unread(tmp_path):
+    with (tmp_path / "data.csv").open("wb") as file:
+        file.truncate(301 * 10**6)
+    with pytest.raises(InputError, match="over 300 MB"):
+        read_table(tmp_path / "data.csv", Options())
 
 
 def test_npy(tmp_path):

@@ -70,7 +70,7 @@ def find_layout(grid: Grid, *, header: bool | None) -> Layout:
     length = len(grid.rows[header_row])
     if grid.delimiter and length <= max(numeric):
         row_names = 0 not in numeric or all(cells[0] == str(at) for at, cells in enumerate(rows.values(), 1))
-        if not (row_names and length == usual_length - 1):
+        if not (row_names and 1 < length == usual_length - 1):
             raise InputError(
                 f"row {header_row} has {length} name(s) but the rows below have {usual_length} cells: "
                 f"pass --delimiter if they are split wrongly, or --drop-rows {header_row} if it is a title"

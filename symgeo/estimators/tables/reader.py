@@ -20,6 +20,7 @@ from symgeo.estimators.tables.grid import Grid, read_text, read_workbook
 from symgeo.estimators.tables.layout import counts_columns, find_layout, may_be_names, refuse_summary_rows
 
 _OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".npz", ".parquet", ".json", ".mat", ".pkl", ".gz", ".zip"}
+_MOST_MEGABYTES = 300  # cells are held as Python objects, which take several times the room
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,8 @@ def read_table(path: Path, options: Options) -> Table:
             raise InputError("the file is empty")
         if suffix == ".npy":
             return _from_array(path, options)
+        if path.stat().st_size > _MOST_MEGABYTES * 10**6:
+            raise InputError(f"the file is over {_MOST_MEGABYTES} MB: save the table as npy, which has no limit")
         if suffix in (".xlsx", ".xlsm"):
             return _from_grid(read_workbook(path, sheet=options.sheet), options)
         return _from_grid(read_text(path, encoding=options.encoding, delimiter=options.delimiter), options)

@@ -14,7 +14,7 @@ def table(alpha: str, digits: int, engine: str, style: str) -> int:
     """Tabulate the phase boundaries of epsilon-PCA.
 
     For each aspect ratio alpha in (0, 1): the Marchenko-Pastur edges, the floors epsilon_star and epsilon_upper
-    between which rank 0 is best, and the fraction r_star kept just below epsilon_star. Every digit is correctly rounded.
+    between which rank 0 is best, and the fraction r_star kept just below epsilon_star. Values are correctly rounded.
     """
     from symgeo.numerics.ratios import aspect_ratios
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from inspect import signature
 from typing import Any
 
 import mpmath
@@ -26,11 +27,14 @@ _MOST_ORDER = 200
 _CHUNK = 8192  # points at a time, so that the intermediate arrays stay in the cache
 
 
-def _elementwise(method: Callable[[Any, np.ndarray], np.ndarray]) -> Callable[[Any, ArrayLike], Any]:
+def _elementwise(method: Callable[[Any, np.ndarray], np.ndarray]) -> Callable[..., Any]:
     """Let a method of flat float arrays take any real array or scalar, and return the same shape."""
 
+    parameters = signature(method)
+
     @wraps(method)
-    def shaped(self: Any, values: ArrayLike) -> Any:
+    def shaped(*positional: Any, **named: Any) -> Any:
+        self, values = parameters.bind(*positional, **named).args
         points = np.asarray(values, dtype=float)
         flat, result = points.ravel(), np.empty(points.size)
         for start in range(0, flat.size, _CHUNK):

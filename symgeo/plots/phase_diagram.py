@@ -34,7 +34,6 @@ def phase_diagram() -> Figure:
     above.set(yscale="log", ylim=(1, _TOP), title="Floors above 1")
     above.set_yticks([1, 2, 3, 5, 10, 20, 30], labels=["1", "2", "3", "5", "10", "20", "30"])
     handles, labels = below.get_legend_handles_labels()
-    labels[:2] = r"$f(\epsilon)=f(\lambda_-)$", r"$f(\epsilon)=f(\epsilon_*)$"
     figure.legend(
         handles,
         labels,
@@ -51,8 +50,8 @@ def phase_diagram() -> Figure:
 
 def _panel(axes: Axes, alphas: np.ndarray, bounds: list[np.ndarray], floors: np.ndarray) -> None:
     """`bounds` are where the three phases begin, from the outside towards epsilon = 1."""
-    axes.plot(alphas, bounds[1], color=style.BLUE, label="retain-all ends")
-    axes.plot(alphas, bounds[2], color=style.BLACK, label="collapse begins")
+    axes.plot(alphas, bounds[1], color=style.BLUE, label=r"$f(\epsilon)=f(\lambda_-)$")
+    axes.plot(alphas, bounds[2], color=style.BLACK, label=r"$f(\epsilon)=f(\epsilon_*)$")
     phases = np.array(grid_phases(ALPHAS, floors))
     for (phase, (colour, marker)), start, stop in zip(_LOOK.items(), bounds, [*bounds[1:], 1], strict=True):
         axes.fill_between(alphas, start, stop, color=colour, alpha=0.13, linewidth=0)

@@ -58,9 +58,9 @@ def spike_figure(*, trials: int = 200) -> Figure:
     figure = style.new_figure(5.2)
     (curves, cutoffs), (outliers, overlaps) = figure.subplots(2, 2)
 
-    for index, colour in (0, style.SKY), (4, style.BLUE), (7, style.BLACK):
+    for index, colour, line in (7, style.BLACK, "-"), (4, style.PURPLE, "--"), (0, style.SKY, "-"):
         result = results[index]
-        curves.plot(result.ge, color=colour, label=f"spike {strengths[index]:g}")
+        curves.plot(result.ge, line, color=colour, label=f"spike {strengths[index]:g}")
         curves.plot(result.best_rank, result.ge[result.best_rank], "o", color=style.ORANGE, markersize=4)
     curves.set(xlabel="rank", ylabel="generalization error (nats)", ylim=(5, 16))
     curves.legend(frameon=False, fontsize=8, loc="upper center")
@@ -80,6 +80,7 @@ def spike_figure(*, trials: int = 200) -> Figure:
         axes.set_xticks(ticks, labels=map(str, ticks))
     outliers.set_yscale("log")
     outliers.set_yticks(ticks[1:], labels=map(str, ticks[1:]))
+    outliers.set_yticks([], minor=True)
     return figure
 
 

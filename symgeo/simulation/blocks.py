@@ -4,6 +4,7 @@ A block's random stream depends only on the seed and the block's index, and resu
 do not depend on who computes them.
 """
 
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -47,7 +48,15 @@ def run_blocks(
     else:
         backend = _cluster(scheduler)
     with backend:
-        yield from joblib.Parallel(return_as="generator")(joblib.delayed(task)(index) for index in indices)
+        results = joblib.Parallel(return_as="generator")(joblib.delayed(task)(index) for index in indices)
+        try:
+            # Not `yield from`, which would close `results` itself.
+            for result in results:  # noqa: UP028
+                yield result
+        finally:
+            # Stopping early ends the workers, and joblib would warn of the unused results.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                results.close()
 
 
 def _run_block(

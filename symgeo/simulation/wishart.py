@@ -47,7 +47,8 @@ def draw_spectra(dim: int, samples: int, generator: np.random.Generator, trials:
     """
     order, freedom = sorted((dim, samples))
     degrees = np.concatenate([freedom - np.arange(order), np.arange(order - 1, 0, -1)])
-    squares = generator.chisquare(degrees, (trials, len(degrees))) / samples
+    squares = generator.standard_gamma(degrees / 2, (trials, len(degrees)))
+    squares *= 2 / samples
     diagonal, below = squares[:, :order], squares[:, order:]
     beside = np.sqrt(diagonal[:, :-1] * below)
     spectra = diagonal.copy()

@@ -27,7 +27,7 @@ _FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", 
 _FUNCTIONS |= {f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")}
 _FUNCTIONS |= {f"a{name}": rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")}
 _FUNCTIONS |= {"gamma": r"\Gamma", "loggamma": r"\log\Gamma", "digamma": r"\psi", "LambertW": r"\mathrm{W}"}
-_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin|left|sqrt)(?![A-Za-z])")
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left|sqrt)(?![A-Za-z])")
 _LONGEST_NUMBER = 30
 
 
@@ -142,7 +142,7 @@ def _arithmetic(term: Term) -> tuple[str, int] | None:
             return _root(args[0])
         case "pow" if width(raised := _script(args[1])) <= WIDEST:
             return f"{latex(args[0], ATOM)}^{{{raised}}}", POWER
-        case "exp" if width(raised := _script(args[0])) <= WIDEST / 3 and not _TALL.search(raised):
+        case "exp" if width(raised := _script(args[0])) <= WIDEST / 4 and not _TALL.search(raised):
             return rf"\mathrm{{e}}^{{{raised}}}", POWER
         case "and":
             return r" \quad\text{and}\quad ".join(map(latex, args)), RELATION

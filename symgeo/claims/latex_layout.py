@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# In em. Well under a line of any common page, since the estimate is rough and parts are indented.
-WIDEST = 24.0
+# In em. About an indented line of LaTeX's article class.
+WIDEST = 30.0
 
 _TOKEN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z]) *(?:\\[A-Za-z]+|\\?.)|\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mapsto", r"\succ", r"\succeq", r"\prec", r"\preceq"}
@@ -136,7 +136,8 @@ def _reluctances(atoms: list[_Atom]) -> Iterator[int | None]:
 def _cut(atoms: list[_Atom], reluctances: list[int | None], first: int) -> Iterator[Part]:
     least = min((each for each in reluctances[1:] if each is not None), default=None)
     if least is None or _total(atoms) <= WIDEST:
-        yield Part("".join(atom.source for atom in atoms).strip(), first)
+        written = "".join(atom.source for atom in atoms).strip()
+        yield Part(written + {",": r"\,", ";": r"\,", "\\": ","}.get(written[-1:], ""), first)
         return
     starts = [0, *(index for index in range(1, len(atoms)) if reluctances[index] == least)]
     for start, end in zip(starts, [*starts[1:], len(atoms)], strict=True):

@@ -16,7 +16,7 @@ class Block:
     label: str = ""
     anchor: str = ""
     depth: int = 0
-    verdict: Prose = ()
+    aside: Prose = ()  # the verdict beside a heading, or the domain after a formula
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,6 @@ class Fragment:
 
 @dataclass(frozen=True)
 class SummaryRow:
-    anchor: str
     claim: Prose
     source: Prose
     verdict: Prose

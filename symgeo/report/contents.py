@@ -102,7 +102,7 @@ class _Composer:
             if any(verdict.outcome == outcome for verdict in self.verdicts.values()):
                 yield Block("note", [Span("verdict", outcome), *words(f": {meaning}")], depth=1)
         lists = {
-            "Not as expected": [self.reference(claim) for claim in claims if not self.verdicts[claim].ok],
+            "Not as expected (!)": [self.reference(claim) for claim in claims if not self.verdicts[claim].ok],
             "Errata": [self.reference(item.claim) for item in self.document.items if isinstance(item, Erratum)],
             "Assumed without proof": map(self.prose, dict.fromkeys(name for v in verdicts for name in v.assumes)),
         }
@@ -111,7 +111,8 @@ class _Composer:
                 yield Block("paragraph", sentence(prose), label)
 
     def summary_row(self, claim: Claim) -> SummaryRow:
-        return SummaryRow(self.anchor(claim), self.reference(claim), self.prose(claim.source), self.outcome(claim))
+        outcome = [*self.outcome(claim)[:1], *words("" if self.verdicts[claim].ok else " (!)")]
+        return SummaryRow(self.reference(claim), self.prose(claim.source), outcome)
 
     def fragments(self, item: Item) -> Iterator[Fragment]:
         if isinstance(item, Section):
@@ -124,12 +125,14 @@ class _Composer:
         elif isinstance(item, ThresholdTable):
             yield Fragment("table", [self.caption("Table", item)], self.paths[item], _thresholds(item))
         elif isinstance(item, Erratum):
+            earlier = set(self.printed.values())
             yield from self.preliminaries([item.claim, *item.correction])
-            blocks = [*self.entry("Erratum", item.claim), *self.correction(item)]
+            blocks = [*self.entry("Erratum", item.claim, earlier), *self.correction(item)]
             yield Fragment("erratum", blocks, self.paths[item.claim])
         else:
+            earlier = set(self.printed.values())
             yield from self.preliminaries([item])
-            yield Fragment("claim", list(self.entry("Claim", item)), self.paths[item])
+            yield Fragment("claim", list(self.entry("Claim", item, earlier)), self.paths[item])
 
     def caption(self, kind: str, item: Figure | ThresholdTable) -> Block:
         return Block("caption", self.prose(item.caption), f"{kind} {self.number(kind)}", self.anchor(item))
@@ -137,7 +140,7 @@ class _Composer:
     def heading(self, label: str, item: Claim | Remark) -> Block:
         source = [*words(" ("), *self.prose(item.source), *words(")")] if item.source.strip() else []
         verdict = self.outcome(item) if isinstance(item, Claim) else []
-        return Block("heading", [Span("code", item.id), *source], label, self.anchor(item), verdict=verdict)
+        return Block("heading", [Span("code", item.id), *source], label, self.anchor(item), aside=verdict)
 
     def preliminaries(self, claims: Sequence[Claim]) -> Iterator[Fragment]:
         """The definitions and cited theorems that these claims and their steps are the first to need."""
@@ -148,7 +151,7 @@ class _Composer:
                 if isinstance(cited := use.lemma, Citation) and cited not in self.paths:
                     yield from self.definitions(cited.definitions)
                     self.paths[cited] = self.path("citations", "-".join(re.findall(r"\w+", cited.name.lower())) or "x")
-                    heading = Block("heading", self.prose(cited.name), "Cited without proof", self.anchor(cited))
+                    heading = Block("heading", self.prose(cited.name), "Cited without proof.", self.anchor(cited))
                     yield Fragment("definition", [heading, *_statement(cited)], self.paths[cited])
             yield from self.preliminaries([step for step in claim.steps if step not in self.standing])
 
@@ -157,11 +160,12 @@ class _Composer:
             if self.printed.get(definition.name) != definition:
                 self.printed[definition.name] = self.vocabulary[definition.name] = definition
                 self.paths[definition] = self.path("definitions", definition.name)
-                heading = Block("heading", self.prose(definition.about), "Definition", self.anchor(definition))
+                heading = Block("heading", self.prose(definition.about), "Definition.", self.anchor(definition))
                 formula = Block("formula", formulas([definition_latex(definition)]))
                 yield Fragment("definition", [heading, formula], self.paths[definition])
 
-    def entry(self, label: str, claim: Claim) -> Iterator[Block]:
+    def entry(self, label: str, claim: Claim, earlier: set[Definition]) -> Iterator[Block]:
+        """`earlier` has the definitions that do not stand just above, and so need a link."""
         yield self.heading(label, claim)
         yield from self.paragraphs(claim.about)
         yield from _statement(claim)
@@ -169,12 +173,13 @@ class _Composer:
             yield Block("note", [], "Derivation")
             yield from self.steps(claim, "", 1)
         verdict = self.verdicts[claim]
+        distant = filter(earlier.__contains__, claim.definitions)
         notes = {
             "Counterexample": formulas(witness_latex(verdict)),
             "Check": self.prose(_capitalised(verdict.reason)),
             "Uses": joined(map(self.use, claim.uses), "; "),
             "Assumes": joined(map(self.prose, verdict.assumes), "; "),
-            "Notation": joined([Span("math", definition_name(each), self.anchor(each))] for each in claim.definitions),
+            "Notation": joined([Span("math", definition_name(each), self.anchor(each))] for each in distant),
         }
         yield from (Block("note", sentence(prose), name) for name, prose in notes.items() if prose)
 
@@ -218,11 +223,12 @@ class _Composer:
 
 
 def _statement(proposition: Proposition, depth: int = 0, known: Sequence[Term] = ()) -> Iterator[Block]:
-    for relation in conjuncts(proposition.statement):
+    *others, last = conjuncts(proposition.statement)
+    for relation in others:
         yield Block("formula", formulas([latex(relation)]), depth=depth)
-    if proposition.conditions and set(proposition.conditions) != set(known):
-        domain = formulas(conditions_latex(proposition.conditions))
-        yield Block("paragraph", [*words("for "), *sentence(domain)], depth=depth)
+    domain = formulas(conditions_latex(proposition.conditions)) if set(proposition.conditions) != set(known) else []
+    lead = "all for " if others else "for "
+    yield Block("formula", formulas([latex(last)]), depth=depth, aside=[*words(lead), *domain] if domain else [])
 
 
 def _is_chain(claim: Claim) -> bool:
@@ -235,7 +241,7 @@ def _is_chain(claim: Claim) -> bool:
 
 def _capitalised(text: str) -> str:
     """With a capital first letter, unless the text starts with what may be a variable or a function."""
-    return text[0].upper() + text[1:] if re.match(r"(a|[a-z][a-z-]+),? [A-Za-z`]", text) else text
+    return text[0].upper() + text[1:] if re.match(r"(a|[a-z][a-z-]+),? [A-Za-z`]|[a-z]{4,}$", text) else text
 
 
 def _thresholds(table: ThresholdTable) -> Sequence[Mapping[str, str]]:

@@ -22,7 +22,7 @@ def tex_files(report: Report) -> dict[str, str]:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"prose": _prose, "display": _display, "table": as_latex}
+    environment.filters |= {"prose": _prose, "display": _display, "domain": _domain, "table": as_latex}
     files = {
         name: environment.get_template(name).render(report=report)
         for name in ("report.tex", "summary.tex", "symgeo-preamble.tex")
@@ -50,6 +50,11 @@ def _math(latex: str, style: str = "") -> str:
 
 def _display(prose: Prose) -> str:
     return _math(prose[0].content, r"\displaystyle ")
+
+
+def _domain(prose: Prose) -> str:
+    """Kept on one line if it can be, by making each of its spaces a poor place to break."""
+    return "".join(_span(span).replace(" ", r"\penalty300\ ") if span.kind == "text" else _span(span) for span in prose)
 
 
 def _span(span: Span) -> str:

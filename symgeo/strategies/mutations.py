@@ -8,7 +8,20 @@ from itertools import chain, zip_longest
 
 from symgeo.claims import matrices
 from symgeo.claims.claim import Claim
-from symgeo.claims.terms import BINDERS, ONE, RELATIONS, ZERO, Term, conjunction, conjuncts, num, substitute
+from symgeo.claims.sympy_bridge import to_sympy
+from symgeo.claims.terms import (
+    BINDERS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    num,
+    substitute,
+    subterms,
+    unfold,
+)
 from symgeo.claims.verdict import Verdict
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=="}
@@ -69,7 +82,8 @@ def _brief(term: Term) -> str:
 
 
 def _is_scalar(term: Term) -> bool:
-    return not matrices.is_matrix(term)
+    has_matrices = any(part.op in matrices.OPS | {"matrix"} for part in subterms(unfold(term), bound=True))
+    return not has_matrices or not getattr(to_sympy(unfold(term)), "is_Matrix", False)
 
 
 def _opposites(claim: Claim) -> Iterator[Mutant]:

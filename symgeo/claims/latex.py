@@ -165,6 +165,8 @@ def _binder(term: Term) -> tuple[str, int] | None:
     if term.op not in BINDERS:
         return None
     body, bound, ends = term.args[0], latex(term.args[1]), [_script(end) for end in term.args[2:]]
+    if term.op in ("integrate", "summation", "limit") and max(map(width, ends)) > WIDEST:
+        return None  # Scripts cannot break, so it is printed as a call.
     match term.op:
         case "integrate":
             return rf"\int_{{{ends[0]}}}^{{{ends[1]}}} {latex(body, PRODUCT)}\,\mathrm{{d}}{bound}", PRODUCT

@@ -1,6 +1,7 @@
 """Names as LaTeX. A name is an author's text, so only harmless, well-formed markup passes."""
 
 import re
+import textwrap
 from functools import cache
 
 from symgeo.claims.greek import GREEK, latin_name
@@ -21,6 +22,7 @@ _TOKENS = re.compile(
     re.DOTALL,
 )
 _MOST_CHARACTERS = 200
+_LONGEST_WORD = 40
 
 
 def is_harmless(markup: str) -> bool:
@@ -58,6 +60,8 @@ def name_latex(name: str, *, upright: bool = False) -> str:
 def _word(word: str, upright: bool) -> str:
     if letter := _LETTERS.get(latin_name(word)):
         return letter
+    if len(word) > _LONGEST_WORD:
+        return r"\,".join(_word(piece, upright) for piece in textwrap.wrap(word, _LONGEST_WORD))
     if re.fullmatch(r"[A-Za-z+\-*]|[0-9]+", word):
         return word
     if re.fullmatch("[A-Za-z0-9]+", word):

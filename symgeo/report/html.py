@@ -1,6 +1,7 @@
 """The report as one HTML page that needs no script, font or network."""
 
 import base64
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -12,6 +13,22 @@ from symgeo.claims.latex_layout import parts
 from symgeo.report.blocks import Report
 from symgeo.report.prose import Prose, Span
 from symgeo.report.tables import LATEX_HEADINGS
+
+# What it takes for a browser to set latex2mathml's output as TeX sets the formula.
+_BEFORE = [
+    (r"(\\operatorname\{[\w-]+\}|\\log|\\det)(?= *(?!\\left)[\\A-Za-z{])", r"\1\\,"),
+    (r"\\(?:operatorname|mathrm)(\{[A-Za-z0-9-]+\})", r"\\text\1"),
+    (r"\\lim_", r"\\lim\\limits_"),
+]
+_AFTER = [
+    ("<mi>:</mi><mo>&#x0003D;</mo>", "<mo>:=</mo>"),
+    (r"<mo([^>]*>(?:&#x0002F;|/)</mo>)", r'<mo lspace="0" rspace="0"\1'),
+    (
+        r"(?<=</mo>)(?<!29;</mo>)(?<!21;</mo>)(?<![)\]]</mo>)(?<![57]D;</mo>)<mo>&#x02212;",
+        '<mo form="prefix">&#x02212;',
+    ),
+    (r"<mi>(&#x003(?:9.|A[0-9]);)", r'<mi mathvariant="normal">\1'),
+]
 
 
 def html_page(report: Report, pictures: Mapping[str, bytes]) -> str:
@@ -33,13 +50,17 @@ def html_page(report: Report, pictures: Mapping[str, bytes]) -> str:
 def _math(latex: str, display: bool = False) -> Markup:
     """Browsers do not break a formula, so each part is an element of its own."""
     opening = '<math displaystyle="true">' if display else "<math>"
-    elements = (opening + _mathml(part.latex).partition(">")[2] for part in parts(latex))
-    return Markup("<wbr>".join(elements))
+    return Markup("<wbr>".join(opening + _mathml(part.latex, display) for part in parts(latex)))
 
 
-def _mathml(latex: str) -> str:
-    # Chromium spaces an operator's name as it does a plus sign.
-    return convert(latex.replace(r"\operatorname", r"\mathrm"))
+def _mathml(latex: str, display: bool) -> str:
+    """The element without its opening tag."""
+    for pattern, replacement in _BEFORE:
+        latex = re.sub(pattern, replacement, latex)
+    mathml = convert(latex, display="block" if display else "inline").partition(">")[2]
+    for pattern, replacement in _AFTER:
+        mathml = re.sub(pattern, replacement, mathml)
+    return mathml
 
 
 def _span(span: Span) -> Markup:

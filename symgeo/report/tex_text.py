@@ -66,7 +66,7 @@ def _letter(letter: str) -> str:
         return _TEXT[letter]
     if letter.isascii() and letter.isprintable():
         return letter
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     if base in GREEK and len(marks) == 1 and marks[0] in _MATH_ACCENTS:

@@ -121,7 +121,7 @@ def _compare(relation: Term, point: Point, measured: Mapping[Term, Measurement],
         if each.margin and symbol in relation.free:
             ends = [{**centre, symbol: centre[symbol] + sign * Fraction(each.margin)} for sign in (-1, 1)]
             shifts = [value(relation.args[0], end) - value(relation.args[1], end) - (left - right) for end in ends]
-            below, above = below - min(0, *shifts), above + max(0, *shifts)
+            below, above = below - min(Fraction(0), *shifts), above + max(Fraction(0), *shifts)
     tolerance = float(max(below, above))
     if not comparison.can_hold(relation.op, left - right - below, left - right + above):
         raise _Misfit(f"{float(left):.8g} {relation.op} {float(right):.8g} fails with a tolerance of {tolerance:.2g}")

@@ -91,7 +91,8 @@ def _exact_edges(alpha: Fraction, digits: int) -> dict[str, Decimal]:
     edges = {
         name: compile_formula(_COLUMNS[name], {"sqrt": lambda _: root}) for name in ("lambda_minus", "lambda_plus")
     }
-    return {name: round_ratio(*edge(None, alpha).as_integer_ratio(), digits) for name, edge in edges.items()}
+    values = {name: edge(None, alpha) for name, edge in edges.items()}
+    return {name: round_ratio(value.numerator, value.denominator, digits) for name, value in values.items()}
 
 
 def _rounded(

@@ -53,7 +53,9 @@ def _panel(axes: Axes, alphas: np.ndarray, bounds: list[np.ndarray], floors: np.
     axes.plot(alphas, bounds[1], color=style.BLUE, label=r"$f(\epsilon)=f(\lambda_-)$")
     axes.plot(alphas, bounds[2], color=style.BLACK, label=r"$f(\epsilon)=f(\epsilon_*)$")
     phases = np.array(grid_phases(ALPHAS, floors))
-    for (phase, (colour, marker)), start, stop in zip(_LOOK.items(), bounds, [*bounds[1:], 1], strict=True):
+    for (phase, (colour, marker)), start, stop in zip(
+        _LOOK.items(), bounds, [*bounds[1:], np.ones_like(alphas)], strict=True
+    ):
         axes.fill_between(alphas, start, stop, color=colour, alpha=0.13, linewidth=0)
         columns, rows = np.nonzero(phases == phase)
         axes.scatter(ALPHAS[columns], floors[rows], s=7, color=colour, marker=marker, linewidths=0, label=phase)

@@ -17,9 +17,9 @@ LATEX_HEADINGS = {
     "epsilon_upper": r"\epsilon_{\mathrm{upper}}",
 }
 
-# What fits across the standard article class at any of its sizes, in digits and besides the column gaps.
-_DIGITS_ACROSS = 54
-_ROWS_ON_A_PAGE = 32
+# What fits across the standard article class at any of its sizes.
+_DIGITS_ACROSS = 67
+_ROWS_ON_A_PAGE = 25
 
 
 def as_text(rows: Rows) -> str:
@@ -41,18 +41,23 @@ def as_json(rows: Rows) -> str:
 
 
 def as_latex(rows: Rows) -> str:
-    """A fragment to \\input, which needs no package: a grid where it fits, and otherwise one value to a paragraph."""
-    if sum(max(_printed_length(row[name]) for row in rows) for name in rows[0]) > _DIGITS_ACROSS:
-        return "".join(map(_latex_block, rows))
-    pages = range(0, len(rows), _ROWS_ON_A_PAGE)
-    return "".join(_latex_grid(rows[start : start + _ROWS_ON_A_PAGE]) for start in pages)
+    """A fragment to \\input, which needs no package: one grid, or two, or else one value to a paragraph."""
+    alpha, *names = rows[0]
+    for groups in [names], [names[:2], names[2:]]:
+        grids = [[{name: row[name] for name in (alpha, *group)} for row in rows] for group in groups]
+        if all(_grid_width(grid) <= _DIGITS_ACROSS for grid in grids):
+            pages = range(0, len(rows), _ROWS_ON_A_PAGE)
+            return "".join(_latex_grid(grid[start : start + _ROWS_ON_A_PAGE]) for start in pages for grid in grids)
+    return "".join(map(_latex_block, rows))
 
 
 FORMATS: dict[str, Callable[[Rows], str]] = {"text": as_text, "csv": as_csv, "json": as_json, "latex": as_latex}
 
 
-def _printed_length(number: str) -> int:
-    return max(5, len(number) + 4 * ("e" in number))
+def _grid_width(rows: Rows) -> float:
+    """In digits. An exponent takes more room than its text, and so do the headings of short numbers."""
+    columns = [max(5, *(len(row[name]) + 4 * ("e" in row[name]) for row in rows)) for name in rows[0]]
+    return sum(columns) + 2.4 * (len(columns) - 1)
 
 
 def _latex_number(number: str) -> str:
@@ -61,9 +66,14 @@ def _latex_number(number: str) -> str:
 
 
 def _latex_grid(rows: Rows) -> str:
+    columns = "l" * len(rows[0])
     heading = " & ".join(f"${LATEX_HEADINGS[name]}$" for name in rows[0])
     body = [" & ".join(f"${_latex_number(value)}$" for value in row.values()) + r" \\" for row in rows]
-    opening = [r"\begin{center}", rf"\begin{{tabular}}{{@{{}}{'l' * len(rows[0])}@{{}}}}", r"\hline"]
+    opening = [
+        r"\begin{center}\renewcommand{\arraystretch}{1.2}",
+        rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
+        r"\hline",
+    ]
     closing = [r"\hline", r"\end{tabular}", r"\end{center}", ""]
     return "\n".join([*opening, heading + r" \\", r"\hline", *body, *closing])
 

@@ -6,6 +6,7 @@ do not depend on who computes them.
 
 import warnings
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -70,12 +71,15 @@ def _run_block(
 def _cluster(address: str) -> Iterator[None]:
     import joblib
 
-    if not address.strip():
-        raise InputError("the scheduler address is empty")
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'symgeo[dask]'") from None
+    try:
+        get_address_host_port(address)
+    except ValueError:
+        raise InputError(f"a scheduler address has the form tcp://HOST:PORT, not {address!r}") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -85,5 +89,8 @@ def _cluster(address: str) -> Iterator[None]:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        with joblib.parallel_config(backend="dask", client=client, n_jobs=-1):
-            yield
+        try:
+            with joblib.parallel_config(backend="dask", client=client, n_jobs=-1):
+                yield
+        except CancelledError as error:
+            raise InputError(f"the Dask scheduler at {address} went away or cancelled the work") from error

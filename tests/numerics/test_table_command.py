@@ -57,7 +57,7 @@ def test_bad_input_gets_one_line(capsys, arguments, cause):
 @pytest.mark.parametrize("size", ["10pt", "12pt"])
 def test_latex_fragments_stay_inside_the_page(capsys, tmp_path, size):
     awkward = f"1e-12,2/3,0.999999999999,{10**80}/{3 * 10**80 + 1}"
-    requests = [("0.01:0.99:0.01", digits) for digits in (3, 6, 7, 8)] + [
+    requests = [("0.01:0.99:0.01", digits) for digits in (3, 7, 8, 9, 15, 16, 17)] + [
         ("1e-12,0.9999", 3),
         (awkward, 50),
         ("2/3", 3000),

@@ -70,7 +70,7 @@ def test_plots(capsys, tmp_path, name, start, extra):
         (["--spectrum", "absent.txt"], "does not exist"),
         (["--plot", "absent/a.png"], "no folder"),
         (["--plot", "a.bmp"], ".pdf, .png or .svg"),
-        (["--scheduler", " "], "address is empty"),
+        (["--scheduler", "tcp://127.0.0.1:port"], "tcp://HOST:PORT"),
     ],
 )
 def test_bad_input_gets_one_line(capsys, tmp_path, monkeypatch, arguments, cause):

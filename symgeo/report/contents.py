@@ -24,6 +24,7 @@ from symgeo.report.blocks import Block, Fragment, Report, SummaryRow
 from symgeo.report.prose import Prose, Span, formulas, joined, read_prose, sentence, words
 from symgeo.strategies.outcomes import tally
 
+_LINKS = RELATION_SIGNS | {"is_equal": "="}
 _MEANINGS = {
     "proved": "The kernel checked a certificate that covers the whole domain, granted what the claim assumes.",
     "refuted": "The kernel checked a counterexample.",
@@ -194,7 +195,7 @@ class _Composer:
         for count, step in enumerate(claim.steps, 1):
             note = Block("note", self.justification(step), f"Step {prefix}{count}", depth=depth + is_chain)
             if is_chain:
-                line = f"{{}}{RELATION_SIGNS[step.statement.op]} {latex(step.statement.args[1], SUM)}"
+                line = f"{{}}{_LINKS[step.statement.op]} {latex(step.statement.args[1], SUM)}"
                 yield Block("continuation", formulas([line]), depth=depth - 1)
                 yield note
             else:
@@ -233,7 +234,7 @@ def _statement(proposition: Proposition, depth: int = 0, known: Sequence[Term] =
 
 def _is_chain(claim: Claim) -> bool:
     """Whether each step continues the one before it, on the claim's own domain."""
-    if not claim.steps or any(step.statement.op not in RELATION_SIGNS for step in claim.steps):
+    if not claim.steps or any(step.statement.op not in _LINKS for step in claim.steps):
         return False
     is_linked = all(first.statement.args[1] is second.statement.args[0] for first, second in pairwise(claim.steps))
     return is_linked and all(set(step.conditions) <= set(claim.conditions) for step in claim.steps)

@@ -18,6 +18,7 @@ from symgeo.report.tables import LATEX_HEADINGS
 _BEFORE = [
     (r"(\\operatorname\{[\w-]+\}|\\log|\\det)(?= *(?!\\left)[\\A-Za-z{])", r"\1\\,"),
     (r"\\(?:operatorname|mathrm)(\{[A-Za-z0-9-]+\})", r"\\text\1"),
+    (r"\\bigg?[lr](?:\.|(?=\\))", " "),
     (r"\\lim_", r"\\lim\\limits_"),
 ]
 _AFTER = [
@@ -41,13 +42,13 @@ def html_page(report: Report, pictures: Mapping[str, bytes]) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"prose": _prose, "math": _math}
+    environment.filters |= {"prose": _prose, "math": math_html}
     encoded = {path: base64.b64encode(picture).decode() for path, picture in pictures.items()}
     return environment.get_template("report.html").render(report=report, pictures=encoded, headings=LATEX_HEADINGS)
 
 
 @lru_cache(maxsize=4096)
-def _math(latex: str, display: bool = False) -> Markup:
+def math_html(latex: str, display: bool = False) -> Markup:
     """Browsers do not break a formula, so each part is an element of its own."""
     opening = '<math displaystyle="true">' if display else "<math>"
     return Markup("<wbr>".join(opening + _mathml(part.latex, display) for part in parts(latex)))
@@ -66,7 +67,7 @@ def _mathml(latex: str, display: bool) -> str:
 def _span(span: Span) -> Markup:
     match span.kind:
         case "math":
-            written = _math(span.content)
+            written = math_html(span.content)
         case "code":
             written = Markup("<code>{}</code>").format(span.content)
         case "verdict":

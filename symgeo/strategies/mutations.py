@@ -6,25 +6,28 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, zip_longest
 
-from symgeo.claims import matrices
+from symgeo.claims import matrices, measures
 from symgeo.claims.claim import Claim
-from symgeo.claims.sympy_bridge import to_sympy
 from symgeo.claims.terms import (
     BINDERS,
     ONE,
     RELATIONS,
     ZERO,
     Term,
+    call,
     conjunction,
     conjuncts,
     num,
     substitute,
-    subterms,
     unfold,
 )
 from symgeo.claims.verdict import Verdict
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=="}
+_EQUATIONS = ("==", "is_equal")
+_SUMS = ("add", "matrix_add")
+# A changed size would not make a false claim, but a meaningless one.
+_SIZED = ("matrix", "matrix_identity", "matrix_zero")
 
 Place = tuple[int, ...]
 
@@ -57,6 +60,7 @@ def mutants(verdict: Verdict, most: int, seed: int) -> list[Mutant]:
 def _places(term: Term, place: Place = ()) -> Iterator[tuple[Place, Term, Term]]:
     """Each part that a reader sees, with its place and its parent."""
     count = len(term.data.shown(term.args)) if term.op == "named" else len(term.args)
+    count = 0 if term.op in _SIZED else 1 if term.op in matrices.SEQUENCES else count
     for index, part in enumerate(term.args[:count]):
         if not (term.op in BINDERS and index == 1):
             yield (*place, index), part, term
@@ -81,28 +85,33 @@ def _brief(term: Term) -> str:
     return written if len(written) <= 60 else f"{written[:28]} … {written[-28:]}"
 
 
-def _is_scalar(term: Term) -> bool:
-    has_matrices = any(part.op in matrices.OPS | {"matrix"} for part in subterms(unfold(term), bound=True))
-    return not has_matrices or not getattr(to_sympy(unfold(term)), "is_Matrix", False)
+def _opposite(relation: Term) -> Term | None:
+    if relation.op in _OPPOSITES:
+        return Term(_OPPOSITES[relation.op], relation.args)
+    if relation.op == "==":
+        return Term("==", (relation.args[0], Term("add", (relation.args[1], ONE))))
+    if relation.op == "is_equal":
+        rows, columns = matrices.sizes(unfold(relation.args[1]))
+        shifted = Term("matrix_add", (relation.args[1], matrices.identity(rows)))
+        return Term("is_equal", (relation.args[0], shifted)) if rows is columns else None
+    return None
 
 
 def _opposites(claim: Claim) -> Iterator[Mutant]:
     relations = conjuncts(claim.statement)
     for index, relation in enumerate(relations):
-        if relation.op in RELATIONS and _is_scalar(relation.args[0]):
-            left, right = relation.args
-            if relation.op == "==":
-                opposite = Term("==", (left, Term("add", (right, ONE))))
-            else:
-                opposite = Term(_OPPOSITES[relation.op], relation.args)
+        if opposite := _opposite(relation):
             yield _mutant(claim, "opposite", (index,) * (len(relations) > 1), relation, opposite)
 
 
 def _signs(claim: Claim) -> Iterator[Mutant]:
     for place, part, parent in _places(claim.statement):
-        is_side = parent.op == "==" and place[-1] == 1 and part.op != "add"
-        if part is not ZERO and (is_side or parent.op == "add" or part.op == "neg") and _is_scalar(part):
-            yield _mutant(claim, "sign", place, part, -part)
+        is_side = parent.op in _EQUATIONS and place[-1] == 1 and part.op not in _SUMS
+        is_signed = parent.op in (*_SUMS, "is_positive_definite", "is_positive_semidefinite") or part.op == "neg"
+        if (is_side or is_signed) and part is not ZERO and part.op != "matrix_zero":
+            yield _mutant(
+                claim, "sign", place, part, call("matrix_scale", -1, part) if matrices.is_matrix(part) else -part
+            )
 
 
 def _constants(claim: Claim) -> Iterator[Mutant]:
@@ -118,7 +127,11 @@ def _constants(claim: Claim) -> Iterator[Mutant]:
 
 def _hypotheses(claim: Claim) -> Iterator[Mutant]:
     # An experiment's conditions say where to measure, so it cannot run without them.
-    for condition in claim.conditions if claim.experiment is None else ():
+    if claim.experiment is not None:
+        return
+    formulas = [unfold(part) for part in (claim.statement, *claim.conditions)]
+    implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas)]
+    for condition in (condition for condition in claim.conditions if condition not in implicit):
         weaker = claim._with(conditions=tuple(other for other in claim.conditions if other is not condition))
         example = tuple((symbol, value) for symbol, value in claim.example if symbol in weaker.symbols)
         yield Mutant("hypothesis", f"{_brief(condition)} is dropped", weaker._with(example=example))
@@ -134,14 +147,15 @@ def at_witness(verdict: Verdict, statement: Term) -> Claim:
 
 def definedness(statement: Term) -> Term:
     """True exactly where every side of the statement is defined."""
-    relations = [relation for relation in conjuncts(statement) if relation.op in RELATIONS]
-    return conjunction(Term("==", (side, side)) for relation in relations for side in relation.args)
+    relations = [part for part in conjuncts(statement) if part.op in RELATIONS | matrices.PROPERTIES]
+    sides = (side for relation in relations for side in relation.args)
+    return conjunction(Term(_EQUATIONS[matrices.is_matrix(side)], (side, side)) for side in sides)
 
 
 def _repairs(verdict: Verdict) -> Iterator[Mutant]:
     """A refuted claim, changed so as to be true at its witness. A check that refutes even this one tells nothing."""
     statement = verdict.claim.statement
-    if statement.op in RELATIONS and _is_scalar(statement.args[0]):
+    if statement.op in RELATIONS:
         left, right = statement.args
         is_equation = statement.op == "=="
         gap = Term(">", (Term("abs", (left - right,)), ZERO))

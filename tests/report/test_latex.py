@@ -3,7 +3,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from latex2mathml.converter import convert
 
 from symgeo import Claim, InputError, Verdict, define
 from symgeo.claims.latex import latex
@@ -12,6 +11,7 @@ from symgeo.claims.latex_names import is_harmless, name_latex
 from symgeo.claims.loading import load
 from symgeo.claims.parser import parse_expression
 from symgeo.claims.terms import num, substitute, var
+from symgeo.report.html import math_html
 from symgeo.report.tex_text import escape
 
 
@@ -70,7 +70,8 @@ def test_parts_keep_every_symbol_and_fit():
         assert re.sub(layout, "", "".join(pieces)) == re.sub(layout, "", whole)
         for piece in pieces:
             assert width(piece) <= WIDEST + 2  # opening brackets stay with what follows
-            assert "\\" not in "".join(ElementTree.fromstring(convert(piece)).itertext())
+        page = ElementTree.fromstring(f"<p>{str(math_html(whole, True)).replace('<wbr>', '')}</p>")
+        assert "\\" not in "".join(page.itertext())
 
 
 def test_notebooks_get_mathematics():

@@ -1,3 +1,5 @@
+import sympy
+
 from symgeo import Claim, Experiment, Verdict
 from symgeo.claims.loading import load
 from symgeo.strategies import runner
@@ -54,3 +56,12 @@ def test_a_checker_that_accepts_everything_is_found_out(monkeypatch):
     real = runner.check("1 > 0")
     monkeypatch.setattr(runner, "decide", lambda claim, lemmas, **options: Verdict(claim, real.outcome, ""))
     assert findings(Claim("a", "x*x >= 0"))["x*x >= 0 becomes x*x < 0"] == "unexplained"
+
+
+def test_matrix_claims_are_mutated_without_changing_a_size():
+    n = sympy.Symbol("n")
+    a = sympy.MatrixSymbol("A", n, n)
+    claim = Claim("a", sympy.Eq(sympy.Transpose(a + a.T), a + a.T, evaluate=False))
+    made = mutants(Verdict(claim, "supported", ""), 20, 0)
+    assert sorted(mutant.kind for mutant in made) == ["opposite", "sign", "sign", "sign", "sign"]
+    assert all(mutant.claim.symbols == claim.symbols for mutant in made)

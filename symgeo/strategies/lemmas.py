@@ -1,0 +1,64 @@
+"""Starts a claim's proof from its steps, and from the claims and theorems that it uses."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symgeo.claims.claim import Claim, Use
+from symgeo.claims.terms import ONE, RELATIONS, Term, call, conjuncts, unfold
+from symgeo.kernel.derivatives import written_out
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Goal
+from symgeo.kernel.rules import algebra, logic
+from symgeo.kernel.verdicts import truth_goal
+from symgeo.strategies.facts import with_instances
+from symgeo.strategies.operators import operators_in
+from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.variables import having
+
+
+def prove_claim(search: Search, claim: Claim, depth: int) -> Proof:
+    def finish(goal: Goal) -> Proof:
+        return _by_chain(search, goal, claim.steps) or _with_derivatives(search, goal, depth)
+
+    def using(goal: Goal, uses: Sequence[Use]) -> Proof:
+        for index, use in enumerate(uses):
+            subgoals = search.subgoals(logic.lemma, goal, use)
+            # A lemma whose conditions cannot be shown here is left out.
+            if subgoals and all(search.prove(condition, depth) for condition in subgoals[:-1]):
+                rest = uses[index + 1 :]
+                return search.by(
+                    logic.lemma, goal, use, depth=depth, plans={-1: lambda more, rest=rest: using(more, rest)}
+                )
+        return finish(goal)
+
+    return using(truth_goal(claim), [*claim.uses, *map(Use, claim.steps)])
+
+
+def _by_chain(search: Search, goal: Goal, steps: Sequence[Claim]) -> Proof:
+    """If the steps lead from one side of the statement to the other, add them up."""
+    links, (statement,) = [unfold(step.statement) for step in steps], goal.proposition.args
+    if not links or not all(link.op in RELATIONS for link in [statement, *links]):
+        return None
+    falling = statement.op[0] == "<"
+    weighted = tuple((link, -ONE if falling and link.op == "==" else ONE) for link in links)
+    strict = next((index for index, link in enumerate(links) if link.op in ("<", ">")), None)
+    strict = strict if statement.op in ("<", ">") else None
+
+    def summed(bare: Goal) -> Proof:
+        return search.by(
+            algebra.combine, bare, weighted, strict, plans={-1: lambda rest: search.by(algebra.evident, rest)}
+        )
+
+    return search.by(logic.well_formed, goal, plans={1: summed})
+
+
+def _with_derivatives(search: Search, goal: Goal, depth: int) -> Proof:
+    """Facts about derivatives become usable once those are written out."""
+    equations: list[Term] = []
+    for term in (term for fact in goal.context.facts for part in conjuncts(fact) for term in operators_in(part)):
+        if term.op == "diff":
+            with suppress(Rejected):
+                equations.append(call("==", term, written_out(term)))
+    return (with_instances(search, goal, 0) if equations else None) or having(
+        search, goal, equations, depth, lambda more: with_instances(search, more, depth)
+    )

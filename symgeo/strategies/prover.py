@@ -1,0 +1,98 @@
+"""Sends each goal to the tactics for its kind."""
+
+from collections.abc import Iterable
+
+from symgeo.claims.claim import Hint
+from symgeo.claims.terms import RELATIONS, subterms
+from symgeo.kernel.goals import FALSE, Goal
+from symgeo.kernel.linear import negation
+from symgeo.kernel.rules import algebra, domains, logic
+from symgeo.strategies import matrices, measures, operators
+from symgeo.strategies.facts import by_contradiction, with_instances
+from symgeo.strategies.relations import prove_relation
+from symgeo.strategies.search import Proof, Search, first
+
+
+def new_search(*, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> Search:
+    return Search(_prove, seconds=seconds, hints=hints)
+
+
+def _prove(search: Search, goal: Goal, depth: int) -> Proof:
+    op = goal.proposition.op
+    tactic = prove_relation if op in RELATIONS else _TACTICS.get(op)
+    return (
+        search.by(logic.assumption, goal)
+        or matrices.attack(search, goal, depth)
+        or measures.attack(search, goal, depth)
+        or (tactic(search, goal, depth) if tactic else None)
+    )
+
+
+def _valid(search: Search, goal: Goal, depth: int) -> Proof:
+    if goal.proposition.args[0].op == "and":
+        return search.by(logic.each, goal, depth=depth)
+    return operators.around(search, goal, depth, lambda plain: search.by(logic.well_formed, plain, depth=depth))
+
+
+def _defined(search: Search, goal: Goal, depth: int) -> Proof:
+    (term,) = goal.proposition.args
+    if term.op in operators.OPERATORS and (proof := search.by(domains.part_of_fact, goal)):
+        return proof
+    return (
+        search.by(domains.by_conditions, goal, depth=0)
+        or search.by(domains.part_of_fact, goal)
+        or search.by(domains.by_conditions, goal, depth=depth)
+        or operators.exists(search, goal, depth)
+    )
+
+
+def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
+    (term,) = goal.proposition.args
+    ways = range(len(domains.violations(term)))
+    parts = (part for part in subterms(term) if part is not term and (domains.violations(part) or part.op in _BINDING))
+    return (
+        first(search.by(domains.in_part, goal, part, depth=depth) for part in parts)
+        or first(search.by(domains.outside_domain, goal, way, depth=depth) for way in ways)
+        or operators.does_not_exist(search, goal, depth)
+    )
+
+
+def _either(search: Search, goal: Goal, depth: int) -> Proof:
+    options = range(len(goal.proposition.args))
+    if proof := first(
+        search.by(logic.pick, goal, index, depth=level) for level in range(depth + 1) for index in options
+    ):
+        return proof
+    # The usual first alternative is `base > 0`; the others may cover the rest.
+    case = goal.proposition.args[0]
+    if case.op in RELATIONS and not goal.context.known.shows(negation(case)):
+        return search.by(logic.cases, goal, case, depth=depth)
+    return None
+
+
+def _integer(search: Search, goal: Goal, depth: int) -> Proof:
+    return search.by(algebra.evident, goal) or search.by(
+        algebra.normalise, goal, plans={0: lambda simpler: search.by(algebra.evident, simpler)}
+    )
+
+
+def _for_each(search: Search, goal: Goal, depth: int) -> Proof:
+    return search.by(logic.for_each, goal, plans={0: lambda inner: with_instances(search, inner, depth)})
+
+
+def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:
+    return operators.has_the_value(search, goal, depth) or search.by(logic.by_equality, goal, depth=depth)
+
+
+_BINDING = operators.OPERATORS | {"forall"}
+_TACTICS = {
+    "valid": _valid,
+    "defined": _defined,
+    "undefined": _undefined,
+    "evaluates": _evaluates,
+    "and": lambda search, goal, depth: search.by(logic.each, goal, depth=depth),
+    "or": _either,
+    "integer": _integer,
+    "forall": _for_each,
+    FALSE.op: by_contradiction,
+}

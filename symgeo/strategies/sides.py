@@ -1,0 +1,99 @@
+"""Tactics that split a difference into two sides and compare them another way."""
+
+from collections.abc import Iterator
+
+from symgeo.claims.terms import ONE, ZERO, Term, add, subterms
+from symgeo.kernel.context import Context
+from symgeo.kernel.goals import Goal
+from symgeo.kernel.linear import as_term, difference, linear
+from symgeo.kernel.rules import algebra
+from symgeo.strategies.sampling import seen_signs
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.shapes import factors_of, grouped, is_algebraic, is_root, transcendental_parts
+
+_MULTIPLICATIVE = ("exp", "gamma", "factorial", "binomial")
+
+
+def by_same_function(search: Search, goal: Goal, depth: int) -> Proof:
+    """f(a) against f(b), for a monotone or unknown f."""
+    form = linear(difference(goal.proposition)[0])
+    if sorted(form.values()) != [-1, 1]:
+        return None
+    right, left = sorted(form, key=form.__getitem__)
+    return search.by(algebra.same_function, goal, left, right, depth=depth) if left.op == right.op else None
+
+
+def _is_square_root(term: Term) -> bool:
+    return term.op == "abs" or (is_root(term) and term.args[1].data.denominator == 2)
+
+
+def _splits_under_log(term: Term) -> bool:
+    """Whether the term is a product in which a logarithm would undo something."""
+    parts = term.args if term.op in ("mul", "div", "neg") else (term,)
+    return any(
+        part.op in _MULTIPLICATIVE
+        or (part.op == "pow" and not is_algebraic(part))
+        or (part is not term and _splits_under_log(part))
+        for part in parts
+    )
+
+
+def _as_written(goal: Goal) -> Iterator[tuple[str, Term]]:
+    left, right = goal.proposition.args[::-1] if goal.proposition.op[0] == "<" else goal.proposition.args
+    if right is not ZERO and any(_is_square_root(factor) for side in (left, right) for factor in factors_of(side)):
+        yield "square", right
+    if right is not ZERO and (_splits_under_log(left) or _splits_under_log(right)):
+        yield "log", right
+
+
+def _two_groups(context: Context, groups: dict[Term, Term]) -> Term | None:
+    """The right side, if the sum is one positive group and one negative."""
+    parts = [key * coefficient for key, coefficient in groups.items()]
+    negative = [part for part in parts if seen_signs(context, part) - {0} == {-1}]
+    return -negative[0] if len(parts) == 2 and len(negative) == 1 else None
+
+
+def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[str, Term]]:
+    form = linear(normal)
+    if any(part.op == "log" for part in form) and all(part.op == "log" or is_algebraic(part) for part in form):
+        if all(part.op == "log" or part is ONE for part in form):
+            yield "exp", as_term({part: -weight for part, weight in form.items() if weight < 0})
+    if relation == "==" and any(part.op in ("atan", "asin") for part in form):
+        yield "sin", ZERO
+    exponential = grouped(normal, lambda part: part.op in _MULTIPLICATIVE)
+    if right := _two_groups(context, exponential):
+        yield "log", right
+    roots = [part for part in subterms(normal) if _is_square_root(part)]
+    for root in sorted(roots, key=lambda part: -part.size)[:2]:
+        if right := _two_groups(context, grouped(normal, lambda part, root=root: part is root)):
+            yield "square", right
+
+
+def by_transforming_sides(search: Search, goal: Goal, depth: int, *, expanding: bool) -> Proof:
+    """Square both sides, or take their logarithms, exponentials or sines."""
+
+    def attempts(inner: Goal, options: Iterator[tuple[str, Term]]) -> Proof:
+        return first(search.by(algebra.on_both_sides, inner, *option, depth=depth - 1) for option in options)
+
+    def on_normal_form(inner: Goal) -> Proof:
+        return attempts(inner, _regrouped(inner.context, *difference(inner.proposition)))
+
+    return attempts(goal, _as_written(goal)) or (
+        search.by(algebra.normalise, goal, plans={0: on_normal_form}) if expanding else None
+    )
+
+
+def by_parts(search: Search, goal: Goal, depth: int) -> Proof:
+    """Prove two groups of summands non-negative apart, if they look so and each is simpler than the whole."""
+    expression, relation = difference(goal.proposition)
+    summands = [weight * part for part, weight in linear(expression).items()]
+    if relation[0] != ">" or not 2 <= len(summands) <= 14:
+        return None
+    groups = [summand for summand in summands if transcendental_parts(summand)]
+    for x in sorted(expression.free, key=str) if len(expression.free) > 1 else ():
+        groups.append(add(*(summand for summand in summands if x in summand.free)))
+    for middle in dict.fromkeys(groups):
+        seen = [seen_signs(goal.context, part) for part in (middle, expression - middle)]
+        if all(1 in signs and -1 not in signs for signs in seen):
+            return search.by(algebra.through, goal, middle, int(0 in seen[0]), depth=depth - 1)
+    return None

@@ -5,7 +5,6 @@ The exit status is 1 if a ratio is under its target.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -131,17 +130,24 @@ def distribution(options: argparse.Namespace) -> Iterator[Row]:
     yield Row("`ppf`, 100,000 points", "scikit-rmt (50 × its time for 2,000)", ours, 50 * peer["ppf_seconds"], 1000)
 
 
+# A child's peak memory starts at its parent's, so a small process stands between this one and the command.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
+wall, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(wall, usage.ru_utime + usage.ru_stime, peak, file=sys.stderr)
+"""
+
+
 def run(command: list[str]) -> tuple[bytes, float, float, float]:
     """A command's output, wall seconds, CPU seconds and peak megabytes."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    done = subprocess.run([sys.executable, "-c", MEASURE, *command], capture_output=True)
+    if done.returncode:
         sys.exit(f"failed: {' '.join(command)}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
+    wall, cpu, peak = map(float, done.stderr.split())
+    return done.stdout, wall, cpu, peak / 1e6
 
 
 def workers(options: argparse.Namespace) -> Iterator[Row]:

@@ -4,37 +4,49 @@ from collections.abc import Mapping
 
 from flint import arb
 
-from symgeo.claims.terms import Term
+from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
+from symgeo.strategies.limits import indirect, numerical, signs, values
 from symgeo.strategies.search import Proof, Search
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:
     """A closed form, and a certificate for `evaluates(term, closed form)`."""
-    return None
+    if indirect.moving_operators(term):
+        return indirect.evaluate(search, context, term, depth)
+    return values.by_expansion(search, context, term, depth)
 
 
 def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Term, Certificate] | None:
-    """For a term without variables: a fact that bounds it to about `bits` bits, and a certificate for `valid(fact)`."""
+    """Limits are only ever bounded through their closed forms."""
     return None
 
 
 def converges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `defined(term)`, once `evaluate` has failed."""
-    return None
+    return attack(search, goal, depth)
 
 
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
-    return None
+    if indirect.moving_operators(goal.proposition.args[0]):
+        return indirect.has_none(search, goal, depth)
+    return values.has_none(search, goal, depth)
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
-    """For a relation, or `valid` of one, that holds such a term with no closed form."""
+    """For a goal with a limit that has no one closed form: split on the sign that it depends on."""
+    for limit in (node for node in subterms(goal.proposition) if node.op == "limit"):
+        term = values.open_sign(search, goal.context, limit)
+        if term and len(goal.context.facts) < signs.MOST_FACTS:
+            if fact := signs.provable_sign(search, goal.context, term, depth):
+                return signs.knowing(search, goal, fact, depth, lambda case: search.prove(case, depth))
+            condition = signs.split_on(goal.context, term)
+            return signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
     return None
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
-    return arb.nan()
+    return numerical.approximate(term, point)

@@ -1,0 +1,1 @@
+"""Asymptotic expansions with rigorous order terms."""

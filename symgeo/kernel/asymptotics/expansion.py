@@ -1,0 +1,171 @@
+"""The series of a term near a point. Having one shows that the term is defined near the point."""
+
+from collections.abc import Hashable
+from functools import lru_cache, reduce
+
+from symgeo.claims.terms import INFINITY, ONE, PI, ZERO, Term, call, fresh, is_infinite, lift, substitute, var
+from symgeo.kernel.asymptotics import functions
+from symgeo.kernel.asymptotics.scale import UNIT, Imprecise, Undetermined, iterated_log
+from symgeo.kernel.asymptotics.series import Arithmetic, Series
+from symgeo.kernel.context import Context
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import Cites, defined, integer
+from symgeo.kernel.regularity import smoothness
+
+MOST_ORDER = 40
+_ARGUMENT = var("#argument")
+
+
+class Expansion(Arithmetic):
+    """x is t, -t or point + side/t. With `whole`, t runs through the whole numbers.
+
+    The context only ever meets terms in which x is not the running variable, so it may speak of another x.
+    `needs` collects what must hold, in order, and what is cited. `angles` has the phases that are known exactly.
+    """
+
+    def __init__(self, context: Context, limit: Term, order: int, whole: bool) -> None:
+        super().__init__(context, order)
+        self.limit, self.whole = limit, whole
+        _, self.x, point = limit.args
+        require(2 <= order <= MOST_ORDER and self.x.op == "var", "not a variable, or the order is out of range")
+        self.needs: dict[Term | Cites, None] = {}
+        self.angles: dict[Term, Series] = {}
+        self._phase_of: dict[Hashable, Term] = {}
+        if is_infinite(point):
+            start = Series(((iterated_log(0), ONE if point is INFINITY else -ONE),))
+        else:
+            require(limit.data in (1, -1) and not whole, "a limit at a point has a side")
+            start = self.plus(self._parameter(point), Series(((iterated_log(0, -1), lift(limit.data)),)))
+        self._done = {self.x: start}
+
+    def _parameter(self, term: Term) -> Series:
+        if term.args or term.op == "oo":
+            self.needs[defined(term)] = None
+        return self.constant(term)
+
+    def cite(self, name: str) -> None:
+        self.needs[Cites(name)] = None
+
+    def phase(self, key: Hashable) -> Term:
+        if key not in self._phase_of:
+            self._phase_of[key] = fresh("#phase", self.limit, *self.context.facts, *self.phases)
+            self.phases.add(self._phase_of[key])
+        return self._phase_of[key]
+
+    def of(self, term: Term) -> Series:
+        if term not in self._done:
+            self._done[term] = self._expand(term) if self.x in term.free else self._parameter(term)
+        return self._done[term]
+
+    def _expand(self, term: Term) -> Series:
+        op, args = term.op, term.args
+        match op:
+            case "add":
+                return self.plus(*map(self.of, args))
+            case "mul":
+                return reduce(self.times, map(self.of, args))
+            case "neg":
+                return self.scaled(self.of(args[0]), -1)
+            case "div":
+                return self.times(self.of(args[0]), self.power(self.of(args[1]), -ONE))
+            case "pow":
+                return self._power(*args)
+            case "exp":
+                return self.exp(self.of(args[0]))
+            case "log":
+                return self.log(self.of(args[0]))
+            case "sin" | "cos":
+                return self._wave(term)
+            case "abs":
+                return self._magnitude(self.of(args[0]))
+            case "min" | "max":
+                return reduce(lambda a, b: self._extreme(a, b, 1 if op == "max" else -1), map(self.of, args))
+            case "floor":
+                return self._floor(term)
+        if op not in functions.SERIES:
+            raise Rejected(f"no expansion of {op}")
+        return functions.SERIES[op](self, *args)
+
+    def _power(self, base: Term, exponent: Term) -> Series:
+        power = self.of(exponent)
+        if self.x not in exponent.free:
+            return self.power(self.of(base), self.tidy(exponent))
+        sign = self.eventual_sign(self.of(base))
+        if sign == 0:
+            require(self.eventual_sign(power) > 0, "zero to a power that is not positive")
+            return Series()
+        size = self.exp(self.times(power, self.log(self.scaled(self.of(base), sign))))
+        if sign > 0:
+            return size
+        known = self.context.without(self.x).given(integer(self.x)).known
+        require(self.whole and known.is_integer(exponent), "a power of a negative number")
+        return self.times(size, self.of(call("cos", PI * exponent)))
+
+    def taylor(self, function: Term, centre: Term, small: Series) -> Series:
+        """The function of its last argument, at centre + small, where it is smooth at the centre."""
+        op, fixed = function.op, function.args[:-1]
+        require(all(self.x not in arg.free for arg in fixed), "only the last argument may vary")
+        general = Term(op, (*fixed, _ARGUMENT))
+        self.needs |= dict.fromkeys(substitute(need, {_ARGUMENT: centre}) for need in smoothness(general, _ARGUMENT))
+        return self.power_series(small, lambda n: substitute(_taylor_coefficient(general, n), {_ARGUMENT: centre}))
+
+    def _wave(self, term: Term) -> Series:
+        angle = self.of(term.args[0])
+        if any(self.trend(error) >= 0 for error in angle.errors):
+            return self.constant(call(term.op, self.phase(("angle", term.args[0]))))
+        large, constant, small = self.parts(angle)
+        if large.terms:
+            self.angles[self.phase(large)] = large
+            constant += self.phase(large)
+        return self.taylor(term, constant, small)
+
+    def _magnitude(self, series: Series) -> Series:
+        try:
+            return self.scaled(series, self.eventual_sign(series))
+        except Undetermined as doubt:
+            if self.is_steady(doubt.term):
+                raise
+        except Imprecise:
+            return Series((), self.largest(series.monomials))
+        (monomial, coefficient), *_ = series.terms
+        return self.series([(monomial, call("abs", coefficient))], series.monomials[1:])
+
+    def _extreme(self, first: Series, second: Series, side: int) -> Series:
+        return first if self.eventual_sign(self.plus(first, self.scaled(second, -1))) == side else second
+
+    def _floor(self, term: Term) -> Series:
+        series = self.of(term.args[0])
+        if all(self.trend(monomial) <= 0 for monomial in series.monomials) and UNIT not in series.errors:
+            _, constant, small = self.parts(series)
+            if self.is_steady(constant):
+                whole = call("floor", constant)
+                on_step = self.sign(self.tidy(constant - whole)) == 0
+                return self.constant(whole - int(on_step and self.eventual_sign(small) < 0))
+        return self.plus(series, self.constant((call("cos", self.phase(("fraction", term))) - 1) / 2))
+
+
+@lru_cache(maxsize=1024)
+def _taylor_coefficient(function: Term, degree: int) -> Term:
+    if degree == 0:
+        return function
+    slope = derivative(_taylor_coefficient(function, degree - 1), _ARGUMENT) / degree
+    inside = [call(relation, _ARGUMENT, end) for relation, end in ((">", -1), ("<", 1)) if function.op == "asin"]
+    return slope if function.op in ("polylog", "LambertW") else Context.of(inside).expanded(slope)
+
+
+@lru_cache(maxsize=2048)
+def expand(context: Context, limit: Term, order: int, whole: bool, simplify: bool) -> tuple[Expansion, Series]:
+    """The series of a limit's body. With `simplify` it is that of the normal form, in which more cancels exactly."""
+    body, x, point = limit.args
+    if simplify:
+        # The running variable gets a new name, since the normal form is taken under the context.
+        renamed = fresh(x.data, limit, x, *context.facts)
+        body, x = substitute(body, {x: renamed}), renamed
+    expansion = Expansion(context, Term("limit", (body, x, point), limit.data), order, whole)
+    series = expansion.of(body)
+    if simplify:
+        near = [call(">", x if point is INFINITY else -x, 1)] if is_infinite(point) else []
+        near = near or [call(">", limit.data * (x - point), ZERO)]
+        series = expansion.of(context.given(*near, *[integer(x)] * whole).simplified(body))
+    return expansion, series

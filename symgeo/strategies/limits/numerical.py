@@ -1,0 +1,65 @@
+"""Untrusted values of limits."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from flint import arb, ctx
+
+from symgeo.claims.terms import Term, is_infinite, num, substitute, variables
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.intervals import fraction
+from symgeo.kernel.rules import limits
+from symgeo.strategies.limits import signs
+
+_WHOLE_STEPS = (16, 64, 256, 1024)
+_REAL_STEPS = tuple(2**power for power in (6, 12, 24, 48))
+
+
+@lru_cache(maxsize=1024)
+def _exact(context: Context, limit: Term) -> Term | type[Rejected]:
+    try:
+        return signs.with_enough_terms(lambda *effort: limits.finite_part(*limits.series_of(context, limit, *effort)))[
+            2
+        ]
+    except Rejected as failure:
+        return type(failure)
+
+
+def at_point(term: Term, point: Mapping[Term, arb]) -> Term:
+    """The term with the midpoints put in."""
+    return substitute(term, {x: num(fraction(point[x].mid())) for x in variables(term)})
+
+
+def approximate(limit: Term, point: Mapping[Term, arb]) -> arb:
+    """By expansion where possible, since no sample can tell x**1e-30 from 1."""
+    from symgeo.strategies.numeric import value
+
+    found = _exact(Context(), limit)
+    if not isinstance(found, Term):
+        try:
+            found = _exact(Context(), at_point(limit, point))
+        except (Rejected, KeyError):
+            return _sampled(limit, point)
+    if isinstance(found, Term):
+        return value(found, point)
+    return arb.nan() if found is limits.Divergent else _sampled(limit, point)
+
+
+def _sampled(limit: Term, point: Mapping[Term, arb]) -> arb:
+    """The last of some values, if their differences shrink; the radius allows for differences that only halve."""
+    from symgeo.strategies.numeric import value
+
+    body, x, target = limit.args
+    steps = _WHOLE_STEPS if limits.is_sequence(Context(), limit) else _REAL_STEPS
+    with ctx.workprec(ctx.prec + 200):
+        if is_infinite(target):
+            places = [arb(step if target.op == "oo" else -step) for step in steps]
+        else:
+            places = [value(target, point) + arb(limit.data) / step for step in steps]
+        samples = [value(body, {**point, x: place}) for place in places]
+    gaps = [abs(later - earlier) for earlier, later in zip(samples, samples[1:], strict=False)]
+    shrinking = not any(later > earlier * 0.6 for earlier, later in zip(gaps, gaps[1:], strict=False))
+    if not (shrinking and all(sample.is_finite() for sample in samples)):
+        return arb.nan()
+    return samples[-1] + arb(0, (3 * gaps[-1]).upper())

@@ -6,14 +6,14 @@ from pathlib import Path
 from statistics import median
 
 from symgeo import verify
-from symgeo.claims.loading import load_claims
+from symgeo.claims.loading import load
 
 FIELD_CLAIMS = Path(__file__).resolve().parent.parent / "tests" / "data" / "field-claims.toml"
 OUTCOMES = ("proved", "refuted", "supported", "undecided")
 
 
 def main(wanted: list[str]) -> int:
-    claims = [claim for claim in load_claims([FIELD_CLAIMS]) if not wanted or any(part in claim.id for part in wanted)]
+    claims = [claim for claim in load([FIELD_CLAIMS]).claims if not wanted or any(part in claim.id for part in wanted)]
     verdicts = verify(claims, timeout=20)
     counts = Counter((verdict.claim.expect == "refuted", verdict.outcome) for verdict in verdicts)
     for verdict in verdicts:

@@ -34,6 +34,8 @@ def _scalar(term: Term) -> tuple[str, int]:
             return str(term.data), PRODUCT if term.data.denominator > 1 else SIGN if term.data < 0 else ATOM
         case "add":
             return text(args[0], SUM) + "".join(map(_summand, args[1:])), SUM
+        case "mul" if args[0].op == "num" and args[0].data == -1:
+            return "-" + "*".join(text(arg, POWER) for arg in args[1:]), PRODUCT
         case "mul":
             return "*".join([text(args[0], PRODUCT), *(text(arg, POWER) for arg in args[1:])]), PRODUCT
         case "div":

@@ -8,7 +8,7 @@ from typing import Any
 import z3
 from flint import fmpq_mpoly
 
-from symgeo.claims.terms import Term
+from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.algebra.normal_form import Algebra, in_algebra
 from symgeo.kernel.algebra.ring import Generator, Ratio
 from symgeo.kernel.errors import require
@@ -85,12 +85,12 @@ class Constraints:
                 self._lines.append(f"({sign}{'' if is_open else '='} {name} {_number(bound)})")
 
 
-def solve(knowledge: Knowledge, relations: tuple[Term, ...], effort: int) -> tuple[Any, dict[Term, Any]]:
+def solve(knowledge: Knowledge, relations: tuple[Term, ...], effort: int, factors_radicands: bool = False) -> tuple[Any, dict[Term, Any]]:
     """z3's answer on whether the relations can all hold, and its values for the unknowns if they can.
 
     `effort` counts z3's own steps, so the answer does not depend on the machine's speed short of the time limit.
     """
-    constraints = in_algebra(knowledge, lambda algebra: Constraints(algebra, relations))
+    constraints = in_algebra(knowledge, lambda algebra: Constraints(algebra, relations), factors_radicands=factors_radicands)
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set(rlimit=effort, timeout=max(1500, effort // 400))
@@ -106,4 +106,9 @@ def solve(knowledge: Knowledge, relations: tuple[Term, ...], effort: int) -> tup
 
 
 def is_impossible(knowledge: Knowledge, relations: tuple[Term, ...], effort: int) -> bool:
-    return bool(solve(knowledge, relations, effort)[0] == z3.unsat)
+    """Whole radicands give z3 fewer unknowns, and factored ones fewer distinct roots; either may be what it needs."""
+    answer = solve(knowledge, relations, effort)[0]
+    nodes = (node for relation in relations for node in subterms(relation))
+    if answer == z3.unknown and any(node.op == "pow" and not knowledge.is_integer(node.args[1]) for node in nodes):
+        answer = solve(knowledge, relations, effort, factors_radicands=True)[0]
+    return bool(answer == z3.unsat)

@@ -68,6 +68,8 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "loggamma": arb.lgamma,
     "factorial": lambda x: (x + 1).gamma(),
     "LambertW": arb.lambertw,
+    # Arb's own error propagation loses all relative accuracy in the tail.
+    "erfc": lambda x: x.lower().erfc().union(x.upper().erfc()) if x > 4 else x.erfc(),
     "binomial": _binomial,
     "polylog": _polylog,
     "polygamma": _polygamma,

@@ -16,7 +16,7 @@ from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.sampling import looks_false, samples, seen_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.shapes import is_algebraic
-from symgeo.strategies.sides import by_parts, by_same_function, by_transforming_sides
+from symgeo.strategies.sides import by_parts, by_regrouped_sides, by_same_function, by_written_sides
 from symgeo.strategies.signs import by_factor_signs, by_resolving_branches
 from symgeo.strategies.univariate import by_zones
 from symgeo.strategies.variables import by_elimination, by_homogeneity, by_whole_cases
@@ -110,8 +110,8 @@ def _by_moves(search: Search, goal: Goal, depth: int) -> Proof:
     return (
         by_subtraction(search, goal, 1, depth)
         or by_homogeneity(search, goal, depth)
+        or (by_regrouped_sides(search, goal, depth) if irreducible else None)
         or by_calculus(search, goal, depth, isolating=irreducible)
-        or by_transforming_sides(search, goal, depth, expanding=irreducible)
         or by_parts(search, goal, depth)
         or (by_recurrence(search, goal, depth) if irreducible else None)
         or _by_induction(search, goal, depth)
@@ -128,8 +128,9 @@ _TACTICS = (
     lambda search, goal, depth: by_factor_signs(search, goal, 0),
     _by_boxes,
     _by_hints,
-    by_resolving_branches,
     from_facts,
+    by_written_sides,
+    by_resolving_branches,
     by_whole_cases,
     _by_floors,
     by_factor_signs,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symgeo.claims.terms import ONE, ZERO, Term, add, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.linear import as_term, difference, linear
+from symgeo.kernel.linear import as_term, collected, difference, linear
 from symgeo.kernel.rules import algebra
 from symgeo.strategies.sampling import seen_signs
 from symgeo.strategies.search import Proof, Search, first
@@ -60,6 +60,9 @@ def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[
             yield "exp", as_term({part: -weight for part, weight in form.items() if weight < 0})
     if relation == "==" and any(part.op in ("atan", "asin") for part in form):
         yield "sin", ZERO
+    for part, weight in form.items():
+        if part.op == "LambertW" and abs(weight) == 1:
+            yield "times exp", part if weight < 0 else collected(part - normal)
     exponential = grouped(normal, lambda part: part.op in _MULTIPLICATIVE)
     if right := _two_groups(context, exponential):
         yield "log", right
@@ -69,18 +72,22 @@ def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[
             yield "square", right
 
 
-def by_transforming_sides(search: Search, goal: Goal, depth: int, *, expanding: bool) -> Proof:
-    """Square both sides, or take their logarithms, exponentials or sines."""
+def _attempts(search: Search, goal: Goal, options: Iterator[tuple[str, Term]], depth: int) -> Proof:
+    return first(search.by(algebra.on_both_sides, goal, *option, depth=depth - 1) for option in options if depth)
 
-    def attempts(inner: Goal, options: Iterator[tuple[str, Term]]) -> Proof:
-        return first(search.by(algebra.on_both_sides, inner, *option, depth=depth - 1) for option in options)
 
-    def on_normal_form(inner: Goal) -> Proof:
-        return attempts(inner, _regrouped(inner.context, *difference(inner.proposition)))
+def by_written_sides(search: Search, goal: Goal, depth: int) -> Proof:
+    """Square the sides as they were written, or take their logarithms."""
+    return _attempts(search, goal, _as_written(goal), depth)
 
-    return attempts(goal, _as_written(goal)) or (
-        search.by(algebra.normalise, goal, plans={0: on_normal_form}) if expanding else None
-    )
+
+def by_regrouped_sides(search: Search, goal: Goal, depth: int) -> Proof:
+    """Sort the normal form into two sides, and apply a function that undoes one of their parts."""
+
+    def regrouping(normal: Goal) -> Proof:
+        return _attempts(search, normal, _regrouped(normal.context, *difference(normal.proposition)), depth)
+
+    return search.by(algebra.normalise, goal, plans={0: regrouping})
 
 
 def by_parts(search: Search, goal: Goal, depth: int) -> Proof:

@@ -73,7 +73,11 @@ def by_resolving_branches(search: Search, goal: Goal, depth: int) -> Proof:
     context = goal.context
     if len(context.facts) > _MOST_FACTS:
         return None
-    for inner, about_zero in _branches(context.expanded(difference(goal.proposition)[0])):
+    expression = difference(goal.proposition)[0]
+    remaining = _branches(context.expanded(expression))
+    # A split on a term as it was written is usually simpler than one on its factors.
+    written = [(node.args[0], False) for node in subterms(expression) if node.op == "abs" and remaining]
+    for inner, about_zero in [*written, *remaining]:
         known, seen = context.signs(inner), seen_signs(context, inner)
         if _is_decided(known) and not (about_zero and len(known) > 1):
             continue
@@ -83,5 +87,7 @@ def by_resolving_branches(search: Search, goal: Goal, depth: int) -> Proof:
                 if search.shows(context, call("valid", fact), depth):
                     return search.by(logic.have, goal, fact, depth=depth)
         split = call("==" if _is_decided(known) else ">=", inner, 0)
-        return search.by(logic.cases, goal, split, depth=depth) if split not in context.facts else None
+        if split in context.facts or not (is_algebraic(inner) or not _is_decided(seen) or not seen):
+            return None
+        return search.by(logic.cases, goal, split, depth=depth)
     return None

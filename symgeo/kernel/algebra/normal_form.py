@@ -61,7 +61,7 @@ class Algebra(Special):
     def power(self, base: Ratio, exponent: Ratio) -> Ratio:
         constant = exponent.constant
         if constant is not None and constant.denominator > 1:
-            return self.magnitude_power(base, constant)
+            return self.root(base, constant)
         if constant is not None and base.can_raise_to(int(constant)):
             return base ** int(constant)
         signs = self.signs(base)
@@ -138,9 +138,9 @@ _FUNCTIONS: dict[str, Callable[..., Ratio]] = {
 }
 
 
-def in_algebra(knowledge: Knowledge, work: Callable[[Algebra], Result]) -> Result:
+def in_algebra(knowledge: Knowledge, work: Callable[[Algebra], Result], *, factors_radicands: bool = True) -> Result:
     """Run `work` in a fresh algebra, again from the start whenever the choice of generators has to be refined."""
-    plan = Plan()
+    plan = Plan(factors_radicands=factors_radicands)
     for _ in range(_MOST_RESTARTS):
         try:
             return work(Algebra(plan, knowledge))

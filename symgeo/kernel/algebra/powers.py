@@ -83,6 +83,15 @@ class Powers(Ring):
             result *= self._factor_power(factor, multiplicity * exponent)
         return result
 
+    def root(self, value: Ratio, exponent: Fraction) -> Ratio:
+        """A fractional power of a value that is not negative."""
+        if self.plan.factors_radicands or value.constant is not None or exponent.denominator > _FINEST_ROOT:
+            return self.magnitude_power(value, exponent)
+        # n/d = n d**(2q - 1)/d**(2q), and the q-th root of the denominator is d**2 whatever the sign of d.
+        radicand = self.reduced(value.num * value.den ** (2 * exponent.denominator - 1))
+        whole = self._root("root", self.poly_term(radicand), radicand, exponent)
+        return whole / self.lift(value.den) ** (2 * exponent.numerator)
+
     def _factor_power(self, factor: fmpq_mpoly, exponent: Fraction) -> Ratio:
         if exponent % 2 == 0:
             return self.lift(factor) ** int(exponent)

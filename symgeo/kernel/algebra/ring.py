@@ -29,6 +29,7 @@ class Plan:
     """Choices that outlive a restart: the number of generators, and the unit in which each is measured."""
 
     size: int = 8
+    factors_radicands: bool = True
     scales: dict[Hashable, int] = field(default_factory=dict)
     shifts: dict[Hashable, int] = field(default_factory=dict)
 

@@ -88,6 +88,9 @@ def on_both_sides(goal: Goal, function: str, right: Term) -> Iterator[Goal]:
     elif function == "sin":
         yield from (goal.then(call(">=", HALF * PI + sign * side, 0)) for side in sides for sign in (1, -1))
         images = [call("sin", side) for side in sides]
+    elif function == "times exp":
+        yield from (goal.then(call(">=", side, -1)) for side in sides)
+        images = [side * call("exp", side) for side in sides]
     elif function == "square":
         # An inequality holds at once where its smaller side is negative, so that side may have any sign.
         yield from (goal.then(call(">=", side, 0)) for side in (sides[:1] if relation[0] == ">" else sides))

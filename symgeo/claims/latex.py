@@ -27,7 +27,7 @@ _FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", 
 _FUNCTIONS |= {f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")}
 _FUNCTIONS |= {f"a{name}": rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")}
 _FUNCTIONS |= {"gamma": r"\Gamma", "loggamma": r"\log\Gamma", "digamma": r"\psi", "LambertW": r"\mathrm{W}"}
-_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left|sqrt)(?![A-Za-z])")
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left)(?![A-Za-z])")
 _LONGEST_NUMBER = 30
 
 

@@ -19,6 +19,7 @@ _BEFORE = [
     (r"(\\operatorname\{[\w-]+\}|\\log|\\det)(?= *(?!\\left)[\\A-Za-z{])", r"\1\\,"),
     (r"\\(?:operatorname|mathrm)(\{[A-Za-z0-9-]+\})", r"\\text\1"),
     (r"\\bigg?[lr](?:\.|(?=\\))", " "),
+    (r"(?<=[0-9]) (?=\\(?:log|exp|sin|cos|tan|arc|min|max|text))", r"\\,"),
     (r"\\lim_", r"\\lim\\limits_"),
 ]
 _AFTER = [

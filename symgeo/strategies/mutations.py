@@ -90,6 +90,8 @@ def _opposite(relation: Term) -> Term | None:
         return Term(_OPPOSITES[relation.op], relation.args)
     if relation.op == "==":
         return Term("==", (relation.args[0], Term("add", (relation.args[1], ONE))))
+    if relation.op in ("forall", "is_everywhere") and (inner := _opposite(relation.args[0])):
+        return _replaced(relation, (0,), inner)
     if relation.op == "is_equal":
         rows, columns = matrices.sizes(unfold(relation.args[1]))
         shifted = Term("matrix_add", (relation.args[1], matrices.identity(rows)))

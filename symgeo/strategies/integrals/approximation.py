@@ -1,0 +1,223 @@
+"""Fast, untrusted values of integrals, by the trapezoidal rule after a double-exponential change of variable.
+
+The range is first cut at kinks, poles and peaks, and each piece is centred on its largest value. Arb's numbers never
+underflow, so even a distant, narrow bump leaves a slope to climb.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import combinations, pairwise
+from math import sinh
+
+from flint import arb, ctx
+
+from symgeo.claims.terms import Term, call, subterms, variables
+from symgeo.kernel.context import Context
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import Rejected
+from symgeo.strategies import numeric
+from symgeo.strategies.integrals.closed_forms import evaluate
+from symgeo.strategies.integrals.products import natural
+from symgeo.strategies.integrals.waves import oscillates_for_ever
+
+Function = Callable[[arb], arb]
+_NAN = arb.nan()
+_GRID = [arb(sinh(step / 2)) for step in range(-11, 12)]
+_MOST_BITS = 160
+_MOST_PIECES = 64
+_MOST_STEPS_OUT = 90
+_EVEN_POINTS = 48
+
+
+def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
+    """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
+    if oscillates_for_ever(term) and (known := _by_closed_form(term, point)).is_finite():
+        return known
+    body, x = term.args[:2]
+    is_nested = numeric.holds_operator(body)
+    bits = 16 if is_nested else min(max(ctx.prec // 2, 20), _MOST_BITS)
+    exact = {symbol: number.mid() for symbol, number in point.items()}
+    with ctx.workprec(48 if is_nested else 3 * bits + 64):
+        lo, hi = (numeric.value(end, exact) for end in term.args[2:])
+        if lo.is_nan() or hi.is_nan() or not all(end.is_finite() or end.is_exact() for end in (lo, hi)):
+            return _NAN
+        if not (lo < hi or lo > hi):
+            return arb(0) if lo.is_finite() else _NAN
+        sign, (lo, hi) = (1, (lo.mid(), hi.mid())) if lo < hi else (-1, (hi.mid(), lo.mid()))
+
+        def function_of(part: Term) -> Function:
+            return lambda at: numeric.value(part, {**exact, x: at})
+
+        cuts = _cuts([function_of(guide) for guide in _guides(body, x)], lo, hi)
+        if len(cuts) > _MOST_PIECES:
+            return _NAN
+        total = arb(0)
+        for start, stop in pairwise([lo, *cuts, hi]):
+            total += _piece(_stretched(function_of(body), start, stop), bits)
+            if not total.is_finite():
+                return _NAN
+    return sign * total
+
+
+@lru_cache(maxsize=256)
+def _closed_form(term: Term, context: Context) -> Term | None:
+    from symgeo.strategies.prover import new_search
+
+    with suppress(Rejected):
+        found = evaluate(new_search(seconds=float("inf")), context, term, 0)
+        return found[0] if found else None
+    return None
+
+
+def _by_closed_form(term: Term, point: Mapping[Term, arb]) -> arb:
+    signs = [call(">" if point[x] > 0 else "<" if point[x] < 0 else "==", x, 0) for x in variables(term)]
+    found = _closed_form(term, Context.of(signs))
+    return _NAN if found is None else numeric.value(found, point)
+
+
+@lru_cache(maxsize=1024)
+def _guides(body: Term, x: Term) -> tuple[Term, ...]:
+    """Terms that change sign where the integrand has a feature."""
+    guides: list[Term] = []
+    for node in subterms(body):
+        if x not in node.free or not node.args or not numeric.is_explicit(node):
+            continue
+        if node.op in ("min", "max"):
+            guides += [a - b for a, b in combinations(node.args, 2)]
+        elif node.op in ("tan", "floor"):
+            guides.append(call("cos", *node.args) if node.op == "tan" else call("sin", Term("pi") * node.args[0]))
+        elif node.op in ("abs", "erf", "erfc", "tanh", "atan"):
+            guides.append(node.args[0])
+        elif node.op in ("exp", "cosh", "div", "log") or (node.op == "pow" and not natural(node.args[1])):
+            inner = node.args[node.op == "div"]
+            guides.append(inner)
+            with suppress(Rejected):
+                guides += [derivative(inner, x)] * (inner.size <= 30)
+    return tuple(guide for guide in dict.fromkeys(guides) if x in guide.free)
+
+
+def _stretch(u: arb, lo: arb, hi: arb) -> tuple[arb, arb]:
+    """The point of the range that a real number stands for, and the slope of that map."""
+    if not (lo.is_finite() and hi.is_finite()):
+        reach = u.exp()
+        return lo + reach if lo.is_finite() else hi - reach, reach
+    small = (-abs(u)).exp()
+    gap = (hi - lo) * small / (1 + small)
+    return hi - gap if u > 0 else lo + gap, gap / (1 + small)
+
+
+def _stretched(function: Function, lo: arb, hi: arb) -> Function:
+    def value(u: arb) -> arb:
+        at, slope = _stretch(u, lo, hi)
+        return function(at) * slope
+
+    return value
+
+
+def _cuts(guides: list[Function], lo: arb, hi: arb) -> list[arb]:
+    is_whole_line = not (lo.is_finite() or hi.is_finite())
+    halves = [(lo, arb(0)), (arb(0), hi)] if is_whole_line else [(lo, hi)]
+    places = [_stretch(u, *half)[0].mid() for half in halves for u in _GRID] if guides else []
+    if guides and lo.is_finite() and hi.is_finite():
+        places += [(lo + (hi - lo) * (step + 0.37) / _EVEN_POINTS).mid() for step in range(_EVEN_POINTS)]
+    places = sorted(place for place in places if lo < place < hi)
+    found: list[arb] = []
+    for zero in sorted(zero for guide in guides for zero in _zeros(guide, places)):
+        if lo < zero < hi and not (found and zero - found[-1] <= abs(zero) * 2.0**-60):
+            found.append(zero)
+    return found or [arb(0)] * is_whole_line
+
+
+def _zeros(guide: Function, places: list[arb]) -> Iterator[arb]:
+    signed = [(place, value) for place in places if (value := guide(place)) != 0 and value.is_finite()]
+    for (a, at_a), (b, at_b) in pairwise(signed):
+        if not at_a * at_b < 0:
+            continue
+        for step in range(2 * ctx.prec):
+            # Secant steps, with bisection in between so that the bracket always shrinks.
+            middle = ((a + b) / 2 if step % 3 == 2 else (a * at_b - b * at_a) / (at_b - at_a)).mid()
+            middle = middle if a <= middle <= b else ((a + b) / 2).mid()
+            value = guide(middle)
+            if not (value > 0 or value < 0) or b - a < abs(middle) * 2.0**-100:
+                break
+            if value * at_a > 0:
+                a, at_a, at_b = middle, value.mid(), at_b.mid() / 2
+            else:
+                b, at_b, at_a = middle, value.mid(), at_a.mid() / 2
+        yield arb(0) if a < 0 < b and not guide(arb(0)) != 0 else middle
+
+
+def _summit(function: Function) -> tuple[arb, arb] | None:
+    """Where the function is largest, and how wide its peak is."""
+
+    def height(u: arb) -> arb:
+        value = function(u)
+        if not value.is_finite():
+            return arb(-1)
+        return value.abs_upper() if value.rel_accuracy_bits() > 2 or value.abs_upper() < 1e-300 else arb(0)
+
+    heights = [height(u) for u in _GRID]
+    top = max(range(len(_GRID)), key=lambda index: (heights[index], -abs(index - len(_GRID) // 2)))
+    if heights[top] < 0:
+        return None
+    if top in (0, len(_GRID) - 1):
+        return _GRID[top], arb(1)
+    (a, b, c), (left, peak, right) = _GRID[top - 1 : top + 2], heights[top - 1 : top + 2]
+    for _ in range(ctx.prec):
+        if c - a < 4 and 8 * min(left, right) >= peak:
+            break
+        is_left = b - a > c - b
+        probe = ((a + b) / 2 if is_left else (b + c) / 2).mid()
+        found = height(probe)
+        if found > peak:
+            a, left, c, right = (a, left, b, peak) if is_left else (b, peak, c, right)
+            b, peak = probe, found
+        elif is_left:
+            a, left = probe, found
+        else:
+            c, right = probe, found
+    return b, (c - a).mid()
+
+
+def _piece(function: Function, bits: int) -> arb:
+    """The integral over the whole line."""
+    if (summit := _summit(function)) is None:
+        return _NAN
+    centre, width = summit
+
+    def node(t: float) -> arb:
+        stretch, slope = arb(t).sinh_cosh()
+        return function((centre + width * stretch).mid()) * slope * width
+
+    total = node(0)
+    size, error, reach, tolerance = total.abs_upper(), arb(0), [], arb(2) ** -bits
+    for side in (-1, 1):
+        values = [total if side < 0 else node(0)]
+        while len(values) < 3 or not (abs(values[-1]) + abs(values[-2]) <= tolerance * size / 64):
+            value = node(side * len(values) / 2)
+            if not (value.is_finite() and value.rad() <= tolerance * size + abs(value.mid()) / 1024):
+                # Rounding has taken over. What is left counts as error, if the values were falling fast.
+                if not (len(values) > 2 and 4 * abs(values[-1].mid()) <= abs(values[-2].mid()) + tolerance * size):
+                    return _NAN
+                error += 2 * values[-1].abs_upper()
+                break
+            if len(values) > _MOST_STEPS_OUT:
+                return _NAN
+            values.append(value)
+            size += value.abs_upper()
+        total += sum(values[1:])
+        reach.append(len(values) - 1)
+    estimate, changes = total / 2, []
+    for level in range(1, 4 + bits.bit_length() - 3):
+        step = 0.5 / 2**level
+        total += sum(node(k * step) for k in range(1 - reach[0] * 2**level, reach[1] * 2**level, 2))
+        changes.append((total * step - estimate).abs_upper())
+        estimate = total * step
+        if not estimate.is_finite():
+            return _NAN
+        if level > 1 and changes[-1] <= tolerance * size + 4 * (estimate.rad() + error):
+            return estimate + arb(0, 2 * changes[-1] + error + tolerance * size / 16)
+    return estimate + arb(0, 8 * max(changes[-2:]) + error)

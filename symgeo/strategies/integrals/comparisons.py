@@ -1,0 +1,191 @@
+"""Relations that hold integrals with no closed form, or with one that depends on the case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, add, call, is_infinite, substitute, subterms, variables
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Certificate, Goal, evaluates
+from symgeo.kernel.linear import difference, negation
+from symgeo.kernel.rules import integrals, logic
+from symgeo.kernel.rules.integrals import Integral, Parts
+from symgeo.strategies import operators
+from symgeo.strategies.integrals.closed_forms import orientation
+from symgeo.strategies.integrals.products import Product, at, coefficients, product
+from symgeo.strategies.integrals.substitutions import change, hinted_substitutions, substitution_moves
+from symgeo.strategies.integrals.tasks import Move, Task, open_questions
+from symgeo.strategies.sampling import looks_false
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.solving import solutions
+from symgeo.strategies.variables import by_elimination
+
+_MOST_QUESTIONS = 2
+
+
+def attack(search: Search, goal: Goal, depth: int) -> Proof:
+    """For a relation, or `valid` of one, that holds such a term with no closed form."""
+    with suppress(Rejected):
+        if proof := by_elimination(search, goal, depth) or _compared(search, goal, depth):
+            return proof
+    return by_open_questions(search, goal, depth)
+
+
+def by_open_questions(search: Search, goal: Goal, depth: int) -> Proof:
+    """Split into cases on what the other methods wanted to know of the parameters."""
+    if depth < 1:
+        return None
+    cases = (_as_case(search, goal, question) for question in open_questions(search, goal.context))
+    useful = [case for case in dict.fromkeys(cases) if case and not {case, negation(case)} & set(goal.context.facts)]
+    return first(search.by(logic.cases, goal, case, depth=depth - 1) for case in useful[:_MOST_QUESTIONS])
+
+
+def _as_case(search: Search, goal: Goal, question: Term) -> Term | None:
+    """Where only equality is in doubt, the case gives a parameter's value, so that it can be eliminated."""
+    context, (expression, relation) = goal.context, difference(question)
+    if search.shows(context, negation(question)) or search.shows(context, question):
+        return None
+    if relation in ("!=", "==") or (relation == ">" and search.shows(context, call(">=", expression, 0))):
+        for x in variables(expression):
+            for value in solutions(context, expression, x):
+                if not search.shows(context, call("!=", x, value)):
+                    return call("==", x, value)
+    return question
+
+
+def _integrals_in(term: Term) -> list[Term]:
+    return [node for node in subterms(term) if node.op == "integrate"]
+
+
+def _compared(search: Search, goal: Goal, depth: int) -> Proof:
+    relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
+    if relation.op not in RELATIONS - {"!="}:
+        return None
+    expression, terms = difference(relation)[0], _integrals_in(relation)
+    tasks = [Task(search, Integral.of(goal.context, term), depth) for term in terms]
+    for task, term in zip(tasks, terms, strict=True):
+        if (way := orientation(task)) is not True:
+            return _rewritten(task, goal, term, way) if way else None
+    if len({term.args[2:] for term in terms}) > 1:
+        return first(_rewritten(task, goal, term, move) for task, term, move in _towards_one_range(tasks, terms))
+    rest = goal.context.simplified(substitute(expression, dict.fromkeys(terms, ZERO)))
+    units = [{other: ONE if other is term else ZERO for other in terms} for term in terms]
+    weights = [goal.context.simplified(substitute(expression, unit) - rest) for unit in units]
+    parts = tuple(zip(weights, terms, strict=True))
+    if not goal.context.equal(expression, rest + add(*(weight * term for weight, term in parts))):
+        return None
+    task = tasks[0]
+    body = add(*(weight * substitute(term.args[0], {term.args[1]: task.x}) for weight, term in parts))
+
+    def compare(plain: Goal) -> Proof:
+        for filler in _fillers(task.changed(body=body), rest):
+            chosen: Parts = (*parts, (ONE, task.integral.over(filler))) if filler is not ZERO else parts
+            goals = search.subgoals(integrals.compare_integrands, plain, chosen) or []
+            if goals and not looks_false(goals[-2]) and not any(map(_is_hopeless, goals[:1])):
+                if proof := search.by(integrals.compare_integrands, plain, chosen, depth=depth):
+                    return proof
+        return None
+
+    proof = (
+        search.by(logic.well_formed, goal, depth=depth, plans={1: compare})
+        if goal.proposition.op == "valid"
+        else compare(goal)
+    )
+    if proof or len(terms) != 2 or relation.op != "==":
+        return proof
+    moves = _onto(tasks[0], tasks[1], only_flips=True)
+    return first(_rewritten(tasks[0], goal, terms[0], move) for move in moves) if depth else None
+
+
+def _is_hopeless(goal: Goal) -> bool:
+    return not _integrals_in(goal.proposition) and looks_false(goal)
+
+
+def _fillers(task: Task, rest: Term) -> Iterator[Term]:
+    """Integrands whose integral is `rest`: flat, or a multiple of a density in the integrand, perhaps tilted.
+
+    A tilt that touches at the mean gives Jensen's inequality.
+    """
+    yield ZERO
+    if rest is ZERO:
+        return
+    if not (is_infinite(task.lo) or is_infinite(task.hi)):
+        yield from _spread(task, ONE, rest)
+    part = product(task, task.body)
+    powers = {base: exponent for base, exponent in part.powers.items() if coefficients(task, base)}
+    densities = [Product(growth=part.growth).shape, Product(ONE, powers, part.growth).shape]
+    for density in dict.fromkeys(densities):
+        if density is not ONE and density is not part.shape:
+            yield from _spread(task, density, rest)
+
+
+def _spread(task: Task, density: Term, rest: Term) -> Iterator[Term]:
+    mass, moment = (
+        operators.evaluate(task.search, task.context, task.integral.over(weight), task.depth)
+        for weight in (density, task.x * density)
+    )
+    if mass:
+        yield density * task.tidy(rest / mass[0])
+    if mass and moment:
+        mean = task.tidy(moment[0] / mass[0])
+        slope = task.tidy(at(task, derivative(task.tidy(task.body / density), task.x), mean))
+        yield density * (task.tidy(rest / mass[0]) - slope * (task.x - mean))
+
+
+def _onto(task: Task, other: Task, *, only_flips: bool = False) -> Iterator[Move]:
+    """Changes of variable that may carry one range onto the other."""
+    t = task.new_variable(other.lo, other.hi)
+    ends = [task.lo, task.hi, other.lo, other.hi]
+    if not any(map(is_infinite, ends)):
+        scale = (task.hi - task.lo) / (other.hi - other.lo)
+        if not only_flips:
+            yield change(task, t, task.lo + task.tidy(scale) * (t - other.lo), 1, other.lo, other.hi)
+        yield change(task, t, task.hi - task.tidy(scale) * (t - other.lo), -1, other.hi, other.lo)
+    elif task.sign(task.x) > 0 and other.sign(other.x) > 0:
+        yield change(task, t, 1 / t, -1, other.hi, other.lo)
+    elif task.lo is -other.hi:
+        yield change(task, t, -t, -1, other.hi, other.lo)
+
+
+def _towards_one_range(tasks: list[Task], terms: list[Term]) -> Iterator[tuple[Task, Term, Move]]:
+    for task, term in zip(tasks, terms, strict=True):
+        for other in tasks:
+            if (other.lo, other.hi) == (task.lo, task.hi):
+                continue
+            for move in [*hinted_substitutions(task), *substitution_moves(task)]:
+                if move.rule is integrals.substitution:
+                    value, segment, direction = move.args
+                    if all(
+                        a is b or task.context.equal(a, b)
+                        for a, b in zip(segment[1:3], (other.lo, other.hi), strict=True)
+                    ):  # type: ignore[index]
+                        yield (
+                            task,
+                            term,
+                            Move(move.rule, (value, segment._replace(lo=other.lo, hi=other.hi), direction)),
+                        )  # type: ignore[attr-defined]
+            inner = other.hi if other.lo is task.lo else other.lo if other.hi is task.hi else None
+            if inner is not None and not is_infinite(inner) and len(tasks) > 1:
+                if all(
+                    is_infinite(end) or task.sign(side * (end - inner)) > 0
+                    for side, end in ((-1, task.lo), (1, task.hi))
+                ):
+                    yield task, term, Move(integrals.split_range, ((inner,),))
+            if task.depth and task is tasks[0]:
+                yield from ((task, term, move) for move in _onto(task, other))
+
+
+def _rewritten(task: Task, goal: Goal, term: Term, move: Move) -> Proof:
+    """Make the move inside the goal, and go on."""
+    search = task.search
+    goals = search.subgoals(move.rule, Goal(goal.context, evaluates(term, term)), *move.args)
+    if goals is None or (sides := task.prove_all(goals[:-1], move)) is None:
+        return None
+    step = Certificate(move.rule, move.args, (*sides, Certificate(integrals.identical)))
+    other = goals[-1].proposition.args[0]
+    depth = task.depth - 1 if move.rule is integrals.substitution and task.depth else task.depth
+    if goal.proposition.op == "valid":
+        return search.by(integrals.rewrite, goal, term, other, depth=depth, plans={0: step})
+    return search.by(logic.replace, goal, term, other, depth=depth, plans={1: step})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from symgeo.claims.matrices import shape_of
 from symgeo.claims.parser import ARITY, CONSTANTS, normal_name
 from symgeo.claims.reading import name_of, read_expression, several
 from symgeo.claims.terms import Term, order, subterms, unfold
@@ -24,6 +25,7 @@ class Definition:
     body: Term
     latex: str = ""
     about: str = field(default="", compare=False)
+    shape: Any = field(default=None, compare=False, repr=False)  # of a matrix, in the author's SymPy symbols
 
     @cached_property
     def implicit(self) -> tuple[Term, ...]:
@@ -48,6 +50,10 @@ class Definition:
     def function(self) -> Any:
         import sympy
 
+        if self.shape is not None:
+            from symgeo.claims.matrix_bridge import named_matrix
+
+            return named_matrix(self)
         return type(self.name, (sympy.Function,), {"definition": self, "is_commutative": True})
 
     def __call__(self, *args: Any) -> Any:
@@ -55,7 +61,13 @@ class Definition:
 
         if len(args) != len(self.parameters):
             raise InputError(f"{self.name} takes {len(self.parameters)} argument(s), not {len(args)}")
-        return self.function(*args, *map(to_sympy, self.implicit))
+        # A matrix parameter's size follows that of its argument.
+        sizes = {
+            size: given
+            for parameter, arg in zip(self.parameters, args, strict=True)
+            for size, given in zip(parameter.args, shape_of(arg) or (), strict=False)
+        }
+        return self.function(*args, *(sizes.get(symbol, to_sympy(symbol)) for symbol in self.implicit))
 
     def _sympy_(self) -> Any:
         return self()
@@ -91,7 +103,7 @@ def define(head: str, body: Any = None, *, using: Any = (), latex: str = "", abo
         raise InputError(f"each parameter of {name} must be listed once and occur in its formula")
     if unfold(formula).size > _MOST_NODES:
         raise InputError(f"{name} has more than {_MOST_NODES:,} nodes when written out")
-    return Definition(name, tuple(symbols[part] for part in names), formula, latex, about)
+    return Definition(name, tuple(symbols[part] for part in names), formula, latex, about, shape_of(body))
 
 
 def read_definitions(values: Any) -> list[Definition]:

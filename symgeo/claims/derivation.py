@@ -6,6 +6,7 @@ from typing import Any
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.definitions import read_definitions
+from symgeo.claims.matrices import relation
 from symgeo.claims.reading import implied_conditions, name_of, read_conditions, read_expression, several
 from symgeo.claims.terms import Term
 from symgeo.errors import InputError
@@ -54,7 +55,7 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
     for number, step in enumerate(steps, 1):
         link = Claim(
             f"{id}.{number}",
-            Term(relations[number - 1], (lines[number - 1], lines[number])),
+            relation(relations[number - 1], lines[number - 1], lines[number]),
             where=conditions,
             define=definitions,
             source=options.get("source", ""),
@@ -66,4 +67,4 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
         example = {name: value for name, value in options.get("example", {}).items() if name_of(name) in names}
         links.append(link._with(example=link._values(example)))
     own = {key: value for key, value in options.items() if key not in ("where", "uses", "hints")}
-    return Claim(id, Term(overall, (lines[0], lines[-1])), where=conditions, steps=links, **own)
+    return Claim(id, relation(overall, lines[0], lines[-1]), where=conditions, steps=links, **own)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symgeo.claims.claim import Proposition
+from symgeo.claims.matrices import is_random
 from symgeo.claims.terms import RELATIONS, Term, substitute, subterms, unfold
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import require
@@ -13,7 +14,8 @@ _NOT_NUMBERS = RELATIONS | {"and", "or", "forall", "integer", "lambda", "functio
 
 
 def is_number(term: Term) -> bool:
-    return term.op not in _NOT_NUMBERS and not term.op.startswith(("is_", "matrix_", "measure_"))
+    """A random scalar is not one: it could not be moved out of an expectation."""
+    return term.op not in _NOT_NUMBERS and not term.op.startswith(("is_", "matrix_", "measure_")) and not is_random(term)
 
 
 def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> Iterator[Term]:

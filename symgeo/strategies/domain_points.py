@@ -31,7 +31,11 @@ def structured_instances(claim: Claim) -> Iterator[Exact]:
     both = (
         {**second, **first_}
         for first_ in islice(chain(matrices.instances(claim), [{}]), 4 * _MOST_INSTANCES)
-        for second in islice(chain(measures.instances(claim), [{}]), 4 * _MOST_INSTANCES)
+        for second in (
+            [{}]
+            if first_.keys() >= set(claim.symbols)
+            else islice(chain(measures.instances(claim), [{}]), 4 * _MOST_INSTANCES)
+        )
     )
     wanted = {symbol for symbol in claim.symbols if symbol.op != "var"}
     return (values for values in both if wanted <= values.keys())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symgeo.claims.matrices import is_random
 from symgeo.claims.terms import ZERO, Term, call, conjunction, fresh, substitute, subterms
 from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.derivatives import written_out
@@ -23,6 +24,7 @@ def by_conditions(goal: Goal) -> Iterator[Goal]:
 def part_of_fact(goal: Goal) -> tuple[()]:
     """The facts are defined, and so are their parts."""
     (term,) = goal.about("defined")
+    require(not is_random(term), "a random quantity has no one value")
     parts = (part for fact in goal.context.facts for part in subterms(fact) if part.op == term.op)
     require(term.op != "oo" and up_to_renaming(term) in map(up_to_renaming, parts), "not a part of any fact")
     return ()

@@ -1,27 +1,102 @@
 """The search for certificates about matrices."""
 
-from collections.abc import Iterator
-
-from symgeo.claims.claim import Claim
-from symgeo.claims.terms import Term
-from symgeo.claims.verdict import Verdict
+from symgeo.claims.matrices import OPS, PROPERTIES, has_matrices, is_random
+from symgeo.claims.terms import RELATIONS, Term, subterms
+from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
-from symgeo.strategies.search import Proof, Search
+from symgeo.kernel.rules import algebra, domains, logic, matrices
+from symgeo.strategies.matrices import definiteness, equations
+from symgeo.strategies.matrices.examples import evidence, instances
+from symgeo.strategies.search import Proof, Search, first
+
+__all__ = ["attack", "evidence", "instances"]
+
+_LARGEST_ENTRYWISE = 4
+_PROPERTIES = {
+    "is_equal": equations.equal,
+    "is_invertible": equations.invertible,
+    "is_full_rank": definiteness.full_rank,
+    "is_positive_definite": definiteness.definite,
+    "is_positive_semidefinite": definiteness.definite,
+}
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Tried first on every goal of every kind; returns at once if the goal is not of this subject."""
-    return None
+    proposition, op = goal.proposition, goal.proposition.op
+    if not has_matrices(proposition):
+        return _about_numbers(search, goal, depth) if op in RELATIONS else None
+    if op == "is_matrix_value":
+        return search.by(matrices.matrix_value, goal, depth=depth)
+    if op == "valid" and proposition.args[0].op in PROPERTIES:
+        equations.note_inverses(search, proposition.args[0])
+        return search.by(logic.well_formed, goal, depth=depth)
+    if op == "undefined":
+        return _undefined(search, goal, depth)
+    if op == "fails" and proposition.args[0].op in PROPERTIES:
+        return _fails(search, goal, depth)
+    if op == "defined" and proposition.args[0].op in OPS:
+        return (
+            search.by(domains.part_of_fact, goal)
+            or (search.by(matrices.by_entries, goal, depth=depth) if _is_explicit(proposition) else None)
+            or search.by(matrices.matrix_defined, goal, depth=depth)
+            or search.by(matrices.by_entries, goal, depth=depth)
+        )
+    if op not in RELATIONS and op not in PROPERTIES:
+        return None
+    proof = search.by(algebra.evident, goal) or _by_method(search, goal, depth)
+    if proof is None and all(part.op in OPS or not has_matrices(part) or _is_plain(part) for part in subterms(proposition)):
+        raise Rejected("no other method knows more of matrices")
+    return proof
 
 
-def instances(claim: Claim) -> Iterator[dict[Term, Term]]:
-    """Explicit values for the symbols of this subject and their sizes, simplest first.
-
-    They are tried as points of the domain and as counterexamples; the remaining variables are searched as usual.
-    """
-    return iter(())
+def _is_plain(term: Term) -> bool:
+    return term.op not in ("summation", "integrate", "limit", "diff", "integral_over")
 
 
-def evidence(claim: Claim, seed: int) -> Verdict | None:
-    """`supported` or `undecided` from a numerical attempt to refute the claim; None if it is not of this subject."""
+def _is_explicit(term: Term) -> bool:
+    return all(symbol.op != "matrix" for symbol in term.free)
+
+
+def _by_method(search: Search, goal: Goal, depth: int) -> Proof:
+    proposition = goal.proposition
+    if _is_explicit(proposition) and search.subgoals(matrices.by_entries, goal) is not None:
+        return search.by(matrices.by_entries, goal, depth=depth)
+    if proposition.op in RELATIONS:
+        proof = equations.in_words(search, goal, depth) or definiteness.with_signs(search, goal, depth)
+    else:
+        proof = _PROPERTIES.get(proposition.op, equations.in_words)(search, goal, depth)
+    sizes = [size for symbol in proposition.free if symbol.op == "matrix" for size in symbol.args]
+    if proof is None and sizes and all(size.op == "num" and size.data <= _LARGEST_ENTRYWISE for size in sizes):
+        return search.by(matrices.by_entries, goal, depth=depth)
+    return proof
+
+
+def _about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
+    """Rid a goal about numbers of the facts about matrices, once they have said what they can."""
+    facts = tuple(filter(has_matrices, goal.context.facts))
+    if not facts:
+        return None
+    return (
+        search.by(algebra.evident, goal)
+        or search.by(logic.forget, goal, facts, depth=depth)
+        or equations.in_words(search, goal, depth)
+        or definiteness.with_signs(search, goal, depth)
+    )
+
+
+def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
+    (term,) = goal.proposition.args
+    inverses = (part for part in subterms(term) if part.op in ("matrix_inverse", "matrix_power") and not is_random(part))
+    return search.by(matrices.singular, goal, depth=depth) or first(
+        search.by(domains.in_part, goal, part, depth=depth) for part in inverses
+    )
+
+
+def _fails(search: Search, goal: Goal, depth: int) -> Proof:
+    index = 0
+    while search.subgoals(matrices.by_entries, goal, index) is not None:
+        if proof := search.by(matrices.by_entries, goal, index, depth=depth):
+            return proof
+        index += 1
     return None

@@ -1,0 +1,1 @@
+"""Normal forms for matrices: words in symbolic dimension, and entries for literal sizes."""

@@ -1,0 +1,182 @@
+"""Matrices of literal size, worked out entry by entry. The entries of a constant symbol are variables."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import TypeAlias
+
+from symgeo.claims.matrices import SCALARS, SEQUENCES, grid, has_matrices, is_random
+from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, add, build, call, num, outer_args, substitute, subterms, var
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import defined, integer
+from symgeo.kernel.linear import collected
+from symgeo.kernel.matrices.shapes import check_fit, shape
+
+Grid: TypeAlias = list[list[Term]]
+LARGEST_SIZE = 16
+PREFIX = "#entry "
+
+
+def literal(size: Term) -> int:
+    size = collected(size)
+    require(size.op == "num" and size.data in range(LARGEST_SIZE + 1), "not a small literal size")
+    return int(size.data)
+
+
+class Entries:
+    """Where `conditions` hold, each term worked out so far is defined. Where it is defined, it has the value given."""
+
+    def __init__(self, context: Context, about: Term) -> None:
+        self.context = context
+        self.conditions: dict[Term, None] = {}
+        counts = {len(part.args) for part in subterms(about) if part.op == "matrix_outcomes"} or {1}
+        require(len(counts) == 1, "the random matrices differ in their number of outcomes")
+        self.outcomes = range(counts.pop())
+        self._done: dict[tuple[Term, int], Grid] = {}
+
+    def _simple(self, term: Term) -> Term:
+        return self.context.expanded(term) if term.args else term
+
+    def _needs(self, *conditions: Term) -> None:
+        self.conditions.update(dict.fromkeys(conditions))
+
+    def _value(self, term: Term, outcome: int) -> Term:
+        written = self.scalar(term, outcome)
+        self._needs(*[defined(written)] * bool(written.args))
+        return written
+
+    def times(self, left: Grid, right: Grid, cols: int) -> Grid:
+        def entry(row: list[Term], j: int) -> Term:
+            return add(*(a * other[j] for a, other in zip(row, right, strict=True) if ZERO not in (a, other[j])))
+
+        return [[self._simple(entry(row, j)) for j in range(cols)] for row in left]
+
+    def characteristic(self, matrix: Grid) -> tuple[list[Term], Grid]:
+        """By Faddeev and LeVerrier: the sums of the principal minors of each order from 0, and the adjugate."""
+        size = len(matrix)
+        minors, adjugate = [ONE], _diagonal([ONE] * size)
+        for k in range(1, size + 1):
+            step = self.times(matrix, adjugate, size)
+            minors.append(self._simple(add(*(step[i][i] for i in range(size))) / k))
+            if k < size:
+                adjugate = [[minors[k] - x if i == j else -x for j, x in enumerate(row)] for i, row in enumerate(step)]
+        return minors, adjugate
+
+    def _inverse(self, matrix: Grid) -> Grid:
+        minors, adjugate = self.characteristic(matrix)
+        self._needs(call("!=", minors[-1], 0))
+        return [[self._simple(entry / minors[-1]) for entry in row] for row in adjugate]
+
+    def matrix(self, term: Term, outcome: int = 0) -> Grid:
+        key = term, outcome if is_random(term) else 0
+        if key not in self._done:
+            self._done[key] = self._matrix(*key)
+        return self._done[key]
+
+    def _matrix(self, term: Term, outcome: int) -> Grid:
+        op, args = term.op, term.args
+        rows, cols = map(literal, shape(term))
+        if op in SEQUENCES:
+            entry, index = args[0].args
+            self._needs(defined(args[1]), defined(args[2]), integer(args[1]))
+            values = [self._value(substitute(entry, {index: args[1] + k}), outcome) for k in range(rows)]
+            require(not is_random(term), "a sequence is random")
+            return _diagonal(values) if op == "matrix_diagonal" else [[value] for value in values]
+        match op:
+            case "matrix" if not is_random(term):
+                return [[var(f"{PREFIX}{term.data} {i}/{rows} {j}/{cols}") for j in range(cols)] for i in range(rows)]
+            case "matrix_identity" | "matrix_zero":
+                self._needs(*map(defined, args))
+                return [[num(int(i == j and op == "matrix_identity")) for j in range(cols)] for i in range(rows)]
+            case "matrix_explicit":
+                return [[self._value(entry, outcome) for entry in row] for row in grid(term)]
+            case "matrix_outcomes":
+                return self.matrix(args[outcome], outcome)
+            case "matrix_add":
+                return self._total([self.matrix(arg, outcome) for arg in args], ONE)
+            case "matrix_scale":
+                return self._total([self.matrix(args[1], outcome)], self._value(args[0], outcome))
+            case "matrix_mul":
+                start = self.matrix(args[0], outcome)
+                return reduce(lambda a, b: self.times(a, self.matrix(b, outcome), literal(shape(b)[1])), args[1:], start)
+            case "matrix_transpose":
+                return _transposed(self.matrix(args[0], outcome), rows)
+            case "matrix_inverse":
+                return self._inverse(self.matrix(args[0], outcome))
+            case "matrix_power":
+                base = self.matrix(Term("matrix_inverse", args[:1]) if args[1].data < 0 else args[0], outcome)
+                return reduce(lambda a, _: self.times(a, base, cols), range(abs(int(args[1].data))), _diagonal([ONE] * rows))
+            case "matrix_blocks":
+                bands = [zip(*(self.matrix(block, outcome) for block in row), strict=True) for row in grid(term)]
+                return [[entry for piece in pieces for entry in piece] for band in bands for pieces in band]
+            case "matrix_block_diagonal":
+                starts = [sum(literal(shape(block)[1]) for block in args[:k]) for k in range(len(args))]
+                placed = [(s, row) for s, block in zip(starts, args, strict=True) for row in self.matrix(block, outcome)]
+                return [[ZERO] * start + row + [ZERO] * (cols - start - len(row)) for start, row in placed]
+            case "matrix_expectation":
+                seen = [[self.matrix(given, other) for given in args[1:]] for other in self.outcomes]
+                entries = [entry for each in seen for given in each for row in given for entry in row]
+                require(all(entry.op == "num" for entry in entries), "outcomes cannot be told apart")
+                values = [self.matrix(args[0], other) for other in self.outcomes]
+                alike = [value for value, each in zip(values, seen, strict=True) if each == seen[outcome]]
+                return self._total(alike, ONE / len(alike))
+        raise Rejected("the entries are not known")
+
+    def _total(self, matrices: list[Grid], scale: Term) -> Grid:
+        rows = zip(*matrices, strict=True)
+        return [[self._simple(scale * add(*entries)) for entries in zip(*row, strict=True)] for row in rows]
+
+    def scalar(self, term: Term, outcome: int = 0) -> Term:
+        """The term with its traces, determinants and entries worked out, outside the bodies of binders."""
+        if not has_matrices(term):
+            return term
+        if term.op not in SCALARS:
+            require(term.op not in BINDERS or not is_random(term), "a random quantity stands under a sum or the like")
+            kept = term.args[:2] if term.op in BINDERS else ()
+            return build(term.op, (*kept, *(self.scalar(arg, outcome) for arg in outer_args(term))), term.data)
+        check_fit(term)
+        matrix = self.matrix(term.args[0], outcome)
+        if term.op == "determinant":
+            return self.characteristic(matrix)[0][-1]
+        if term.op == "trace":
+            return add(*(row[i] for i, row in enumerate(matrix)))
+        i, j = map(literal, term.args[1:])
+        require(i < len(matrix) and j < len(matrix[i]), "no such entry")
+        self._needs(*map(defined, term.args[1:]))
+        return matrix[i][j]
+
+    def relations(self, proposition: Term) -> list[Term]:
+        """Scalar relations that together say the same as a property of matrices."""
+        check_fit(proposition)
+        return list(dict.fromkeys(found for k in self.outcomes for found in self._relations(proposition, k)))
+
+    def _relations(self, proposition: Term, outcome: int) -> Iterator[Term]:
+        op, (rows, cols) = proposition.op, map(literal, shape(proposition.args[0]))
+        matrix = self.matrix(proposition.args[0], outcome)
+        mirror = _transposed(matrix, cols)
+        if op == "is_equal":
+            yield from _equal(matrix, self.matrix(proposition.args[1], outcome))
+        elif op == "is_orthogonal":
+            yield from _equal(self.times(mirror, matrix, cols), _diagonal([ONE] * cols))
+        elif op in ("is_invertible", "is_full_rank"):
+            if rows != cols:
+                matrix = self.times(matrix, mirror, rows) if rows < cols else self.times(mirror, matrix, cols)
+            yield call("!=", self.characteristic(matrix)[0][-1], 0)
+        else:
+            yield from _equal(matrix, mirror)
+            # The eigenvalues are real, so they have the signs of the coefficients of the characteristic polynomial.
+            for minor in self.characteristic(matrix)[0][1:] if op != "is_symmetric" else ():
+                yield call(">" if op == "is_positive_definite" else ">=", minor, 0)
+
+
+def _diagonal(values: list[Term]) -> Grid:
+    return [[value if i == j else ZERO for j in range(len(values))] for i, value in enumerate(values)]
+
+
+def _transposed(matrix: Grid, cols: int) -> Grid:
+    return [[row[j] for row in matrix] for j in range(cols)]
+
+
+def _equal(first: Grid, second: Grid) -> Iterator[Term]:
+    pairs = (pair for rows in zip(first, second, strict=True) for pair in zip(*rows, strict=True))
+    return (call("==", a, b) for a, b in pairs if a is not b)

@@ -1,0 +1,166 @@
+"""Rules for matrices. Like a relation, a property of matrices is a goal only wherever its arguments are defined.
+
+No rule shows `defined` of a random term, so no variable and no constant matrix ever takes a random value.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symgeo.claims.matrices import (
+    PROPERTIES,
+    RANDOM,
+    SCALARS,
+    has_matrices,
+    identity,
+    is_random,
+    product,
+)
+from symgeo.claims.terms import RELATIONS, Term, call, fresh, substitute, subterms
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import Goal, defined, rule
+from symgeo.kernel.linear import collected, negation
+from symgeo.kernel.matrices.entries import PREFIX, Entries
+from symgeo.kernel.matrices.normal_form import Algebra, equations
+from symgeo.kernel.matrices.shapes import check_fit, conditions, shape
+
+
+def exists_almost_surely(matrix: Term) -> Term:
+    """`defined`, for a matrix that may be random."""
+    return defined(Term("is_equal", (matrix, matrix)))
+
+
+@rule()
+def matrix_defined(goal: Goal) -> Iterator[Goal]:
+    (term,) = goal.about("defined")
+    require(not is_random(term), "a random quantity has no one value")
+
+    def is_integrable(expectation: Term) -> bool:
+        if not is_random(expectation.args[0]):
+            return True
+        algebra = Algebra(goal.context, expectation.args[0])
+        return all(map(algebra.is_integrable, algebra.monomials(algebra.matrix(expectation.args[0]))))
+
+    known = {part for fact in goal.context.facts for part in subterms(fact)}
+    return map(goal.then, dict.fromkeys(conditions(term, known, is_integrable)))
+
+
+@rule()
+def matrix_value(goal: Goal) -> Iterator[Goal]:
+    """A symbol takes any matrix of its shape, but a random one only if it is random itself."""
+    value, rows, cols, *kind = goal.about("is_matrix_value")
+    require(shape(value) == (collected(rows), collected(cols)), "the value has another shape")
+    require(kind == [RANDOM] or not is_random(value), "a constant cannot take a random value")
+    yield goal.then(exists_almost_surely(value))
+
+
+def _among_numbers(facts: list[Term], relations: list[Term]) -> Iterator[Goal]:
+    """The goals with new variables in place of traces and determinants, and without what else is about matrices."""
+    terms = [*relations, *facts]
+    names: dict[Term, Term] = {}
+    for atom in (part for term in terms for part in subterms(term) if part.op in SCALARS):
+        names.setdefault(atom, fresh(atom.op, *terms, *names.values()))
+    numerical = [substitute(fact, names) for fact in facts]
+    context = Context.of(fact for fact in numerical if not has_matrices(fact) and not _is_trivial(fact))
+    return (Goal(context, substitute(relation, names)) for relation in relations)
+
+
+def _is_trivial(fact: Term) -> bool:
+    return fact.op == "==" and not collected(fact.args[0] - fact.args[1]).free
+
+
+@rule("matrix algebra")
+def matrix_algebra(goal: Goal) -> Iterator[Goal]:
+    """Reduce a relation between traces and determinants, or an equation between matrices, to numbers."""
+    proposition = goal.proposition
+    require(proposition.op in RELATIONS | {"is_equal", "is_symmetric", "is_orthogonal"}, "not a relation or equation")
+    algebra = Algebra(goal.context, proposition)
+    if proposition.op in RELATIONS:
+        left = [algebra.scalar(proposition)]
+    else:
+        check_fit(proposition)
+        gaps = [algebra.tidy(algebra.minus(*map(algebra.matrix, sides))) for sides in equations(proposition)]
+        left = [call("==", coefficient, 0) for gap in gaps for coefficient in gap.parts.values()]
+    return _among_numbers(list(algebra.scalar_facts()) if left else [], left)
+
+
+@rule("computing the entries")
+def by_entries(goal: Goal, index: int = 0) -> Iterator[Goal]:
+    """For matrices of literal size. To show that a property fails, `index` picks the relation that does."""
+    op = goal.proposition.op
+    subject = goal.proposition.args[0] if op in ("defined", "fails") else goal.proposition
+    require(not is_random(subject), "a random quantity has no one value")
+    require(not any(x.data.startswith(PREFIX) for x in goal.context.free | subject.free), "the names are taken")
+    entries = Entries(goal.context, subject)
+    if subject.op in PROPERTIES:
+        left = entries.relations(subject)
+    else:
+        require(op != "fails" and subject.op in (SCALARS if op == "defined" else RELATIONS), "not about matrices")
+        left = [entries.scalar(subject)]
+    if op == "defined":
+        left = list(entries.conditions)
+    elif op == "fails":
+        require(index in range(len(left)), "no such relation")
+        left = [*entries.conditions, negation(left[index])]
+    facts = [part for fact in goal.context.facts for part in _in_entries(goal.context, fact)]
+    context = Context.of(facts) if any(map(has_matrices, goal.context.facts)) else goal.context
+    return (Goal(context, proposition) for proposition in left)
+
+
+def _in_entries(context: Context, fact: Term) -> list[Term]:
+    if not has_matrices(fact):
+        return [fact]
+    with suppress(Rejected):
+        entries = Entries(context, fact)
+        if fact.op in PROPERTIES:
+            return entries.relations(fact)
+        return [entries.scalar(fact)] * (fact.op in RELATIONS)
+    return []
+
+
+@rule()
+def equal_through(goal: Goal, middle: Term) -> Iterator[Goal]:
+    left, right = goal.about("is_equal")
+    yield goal.then(exists_almost_surely(middle))
+    yield from (goal.then(Term("is_equal", pair)) for pair in ((left, middle), (middle, right)))
+
+
+@rule("matrix algebra")
+def multiply(goal: Goal, factor: Term) -> Iterator[Goal]:
+    """Multiply both sides on the left by an invertible matrix."""
+    sides = goal.about("is_equal")
+    scaled = Term("is_equal", tuple(product(factor, side) for side in sides))
+    check_fit(scaled)
+    yield from map(goal.then, (exists_almost_surely(factor), Term("is_invertible", (factor,)), scaled))
+
+
+@rule()
+def by_determinant(goal: Goal) -> Iterator[Goal]:
+    (matrix,) = goal.about("is_invertible")
+    yield goal.then(call("!=", call("determinant", matrix), 0))
+
+
+@rule("matrix algebra")
+def by_right_inverse(goal: Goal, inverse: Term) -> Iterator[Goal]:
+    (matrix,) = goal.about("is_invertible")
+    check_fit(goal.proposition)
+    equation = Term("is_equal", (product(matrix, inverse), identity(shape(matrix)[0])))
+    check_fit(equation)
+    yield from (goal.then(exists_almost_surely(inverse)), goal.then(equation))
+
+
+@rule()
+def by_diagonal_entries(goal: Goal) -> Iterator[Goal]:
+    """A diagonal matrix is invertible or definite if its entries are."""
+    signs = {"is_invertible": "!=", "is_positive_definite": ">", "is_positive_semidefinite": ">="}
+    require(goal.proposition.op in signs and goal.proposition.args[0].op == "matrix_diagonal", "not a diagonal matrix")
+    sequence, first, last = goal.proposition.args[0].args
+    require(not is_random(sequence), "a sequence is random")
+    yield goal.then(call("forall", call(signs[goal.proposition.op], sequence.args[0], 0), sequence.args[1], first, last))
+
+
+@rule("a singular matrix")
+def singular(goal: Goal) -> Iterator[Goal]:
+    (term,) = goal.about("undefined")
+    require(term.op == "matrix_inverse" or (term.op == "matrix_power" and term.args[1].data < 0), "not an inverse")
+    yield goal.then(call("==", call("determinant", term.args[0]), 0))

@@ -1,0 +1,214 @@
+"""Explicit points of the domain of a claim about matrices, and whether the statement seems to hold at them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import accumulate, islice, product
+from random import Random
+from typing import TypeAlias
+
+from flint import ctx
+
+from symgeo.claims.claim import Claim
+from symgeo.claims.matrices import PROPERTIES, explicit, has_matrices, is_matrix, is_random, sizes
+from symgeo.claims.terms import (
+    RELATIONS,
+    Term,
+    add,
+    build,
+    conjunction,
+    num,
+    order,
+    substitute,
+    subterms,
+    unfold,
+    variables,
+)
+from symgeo.claims.verdict import Verdict
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.linear import SIGNS, difference
+from symgeo.kernel.matrices.entries import Entries, literal
+from symgeo.strategies.matrices.pools import Pools
+from symgeo.strategies.numeric import sign_of, value
+
+Point: TypeAlias = dict[Term, Term]
+_BITS = 192
+_ROUNDS = 60
+_FEWEST_POINTS = 20
+_MOST_TRIES = 150
+_MOST_BITS_OF_OUTCOME = 6
+_LONGEST_RANGE = 50
+
+
+def _listed(term: Term) -> Term:
+    """The term with its short sums and ranges of conditions written out."""
+    if term.op in ("summation", "forall") and all(end.op == "num" for end in term.args[2:]):
+        body, index, first, last = term.args
+        require(-1 <= last.data - first.data < _LONGEST_RANGE, "not a short range")
+        parts = [_listed(substitute(body, {index: first + k})) for k in range(int(last.data - first.data) + 1)]
+        return add(*parts) if term.op == "summation" else conjunction(parts)
+    return build(term.op, tuple(map(_listed, term.args)), term.data)
+
+
+def _relations(proposition: Term, entries: Entries) -> list[Term]:
+    """Propositions about numbers that together say the same."""
+    if proposition.op == "and":
+        return [found for part in proposition.args for found in _relations(part, entries)]
+    return entries.relations(proposition) if proposition.op in PROPERTIES else [entries.scalar(proposition)]
+
+
+def _seems_true(proposition: Term) -> bool:
+    """For a relation, `integer` or `defined`, about explicit numbers."""
+    with ctx.workprec(_BITS):
+        if proposition.op in RELATIONS:
+            gap, relation = difference(proposition)
+            return sign_of(value(gap, {})) in SIGNS[relation]
+        number = value(proposition.args[0], {})
+        return number.is_finite() and (proposition.op != "integer" or number.contains_integer())
+
+
+def holds(proposition: Term) -> bool | None:
+    """For a proposition without symbols; None if it cannot be evaluated. It does not hold where it is undefined."""
+    conditions: Iterable[Term] = ()
+    with suppress(Rejected):
+        listed = _listed(proposition)
+        entries = Entries(Context(), listed)
+        conditions = entries.conditions
+        relations = _relations(listed, entries)
+        return all(map(_seems_true, [*conditions, *relations]))
+    return None if all(map(_seems_true, conditions)) else False
+
+
+class _Sampler:
+    """Gives values to the symbols one after another, and goes back when a condition fails."""
+
+    def __init__(self, claim: Claim, seed: int, start: Point) -> None:
+        self.rng, self.start = Random(seed), start
+        self.conditions = [unfold(condition) for condition in claim.conditions]
+        self.nodes = [n for f in [unfold(claim.statement), *self.conditions] for n in subterms(f, bound=True)]
+        self.whole = {condition.args[0] for condition in self.conditions if condition.op == "integer"}
+        matrices = filter(is_matrix, self.nodes)
+        self.sizes = [x for x in variables(*(size for m in matrices for size in sizes(m))) if x not in start]
+        sides = {side for c in self.conditions if c.op in ("is_equal", "==") for side in c.args}
+        others = [unfold(s) for s in claim.symbols if unfold(s) not in start and s not in self.sizes]
+        # A symbol that an equation gives, or a number, comes after those from which it can be worked out.
+        self.others = sorted(others, key=lambda s: (s in sides, s.op == "var", not is_random(s), order(s)))
+        self.tries = 0
+
+    def _fits(self, point: Point, new: set[Term] | None) -> bool:
+        due = (c for c in self.conditions if c.free <= point.keys() and (new is None or not new.isdisjoint(c.free)))
+        return all(holds(substitute(condition, point)) for condition in due)
+
+    def shapes(self) -> list[Point]:
+        """Values of the sizes, smallest first."""
+        choices = product(range(5 if len(self.sizes) < 4 else 4), repeat=min(len(self.sizes), 6))
+        points = ({**self.start, **dict(zip(self.sizes, map(num, c), strict=False))} for c in sorted(choices, key=sum))
+        return list(islice((point for point in points if self._fits(point, None)), 40))
+
+    def _solved(self, symbol: Term, point: Point) -> Iterator[Term]:
+        """The value that an equation gives, if the symbol is one side of it or a number in which it is linear."""
+        for condition in self.conditions:
+            if condition.op in ("is_equal", "==") and condition.free - point.keys() == {symbol}:
+                with suppress(Rejected):
+                    if symbol.op == "var":
+                        yield from _linear_roots(_listed(substitute(condition, point)), symbol)
+                    for side, other in (condition.args, condition.args[::-1]):
+                        if side is symbol and symbol.op == "matrix" and symbol not in other.free:
+                            yield _worked_out(_listed(substitute(other, point)))
+
+    def _values(self, symbol: Term, point: Point, pools: Pools) -> Iterator[Term]:
+        yield from self._solved(symbol, point)
+        if symbol.op == "var":
+            yield from pools.numbers(symbol in self.whole)
+        elif symbol.op == "function":
+            yield from pools.functions(next(len(n.args) - 1 for n in self.nodes if n.args[:1] == (symbol,)))
+        elif symbol.op == "matrix" and not is_random(symbol):
+            yield from pools.matrices(*_shape_at(symbol, point))
+        elif symbol.op == "matrix":
+            randoms = list(filter(is_random, self.others))
+            ends = [0, *accumulate((r * c).bit_length() for r, c in (_shape_at(each, point) for each in randoms))]
+            require(ends[-1] <= _MOST_BITS_OF_OUTCOME, "too many outcomes")
+            place = randoms.index(symbol)
+            yield from pools.random_matrices(*_shape_at(symbol, point), range(*ends[place : place + 2]), 2 ** ends[-1])
+
+    def _complete(self, point: Point, rest: list[Term], pools: Pools) -> Point | None:
+        if not rest:
+            return point
+        symbol, seen = rest[0], set()
+        is_free = not any(symbol in condition.free for condition in self.conditions)
+        for candidate in islice(self._values(symbol, point, pools), 1 if is_free else None):
+            self.tries += 1
+            require(self.tries <= _MOST_TRIES, "no point was found")
+            more = {**point, symbol: candidate}
+            if candidate not in seen and self._fits(more, {symbol}) and (done := self._complete(more, rest[1:], pools)):
+                return done
+            seen.add(candidate)
+        return None
+
+    def points(self) -> Iterator[Point]:
+        """Distinct points, with sizes and entries that grow."""
+        shapes, seen, failures = self.shapes(), set(), 0
+        for count in range(_ROUNDS if shapes else 0):
+            self.tries, point = 0, None
+            shape = shapes[min(count // 4, len(shapes) - 1)] if count < _ROUNDS // 2 else self.rng.choice(shapes)
+            with suppress(Rejected):
+                point = self._complete(shape, self.others, Pools(self.rng, min(1 + count // 8 + count % 2, 5)))
+            if point is None:
+                failures += self.tries
+                if failures > 8 * _MOST_TRIES:
+                    return
+            elif (key := tuple(point.values())) not in seen:
+                seen.add(key)
+                yield point
+
+
+def _shape_at(symbol: Term, point: Point) -> tuple[int, int]:
+    rows, cols = (literal(substitute(size, point)) for size in sizes(symbol))
+    return rows, cols
+
+
+def _worked_out(matrix: Term) -> Term:
+    entries = Entries(Context(), matrix)
+    values = [explicit(entries.matrix(matrix, outcome)) for outcome in entries.outcomes]
+    return Term("matrix_outcomes", tuple(values)) if is_random(matrix) else values[0]
+
+
+def _linear_roots(equation: Term, x: Term) -> Iterator[Term]:
+    for relation in _relations(equation, Entries(Context(), equation)):
+        if relation.op == "==" and x in relation.free:
+            at_1, at_2 = (Context().expanded(substitute(difference(relation)[0], {x: num(k)})) for k in (1, 2))
+            yield Context().expanded(1 + at_1 / (at_1 - at_2))
+            return
+
+
+def _is_about_matrices(claim: Claim) -> bool:
+    return any(has_matrices(unfold(formula)) for formula in (claim.statement, *claim.conditions))
+
+
+def instances(claim: Claim) -> Iterator[Point]:
+    """A point of the domain, then points at which the statement seems to fail, simplest first."""
+    if _is_about_matrices(claim):
+        example = {unfold(symbol): unfold(given) for symbol, given in claim.example}
+        yield from islice(_Sampler(claim, 0, example).points(), 1)
+        statement = unfold(claim.statement)
+        yield from (point for point in _Sampler(claim, 0, {}).points() if holds(substitute(statement, point)) is False)
+
+
+def evidence(claim: Claim, seed: int) -> Verdict | None:
+    """`supported` or `undecided` from a numerical attempt to refute the claim; None if it is not of this subject."""
+    if not _is_about_matrices(claim):
+        return None
+    statement, passed, largest = unfold(claim.statement), 0, 1
+    for point in _Sampler(claim, seed, {}).points():
+        result = holds(at_point := substitute(statement, point))
+        if result is False:
+            place = ", ".join(f"{symbol} = {given}" for symbol, given in point.items())
+            reason = f"the statement seems false{f' at {place}' * bool(place)}, but this could not be certified"
+            return Verdict(claim, "undecided", reason)
+        if result:
+            passed += 1
+            largest = max(largest, *(literal(n) for m in subterms(at_point) if is_matrix(m) for n in sizes(m)), 1)
+    if passed < _FEWEST_POINTS:
+        return Verdict(claim, "undecided", f"no proof was found, and only {passed} points could be evaluated")
+    reason = f"no proof was found; no counterexample at {passed} points, with matrices of size up to {largest}"
+    return Verdict(claim, "supported", reason, claim.assumes, effort={"points": passed, "precision_bits": _BITS})

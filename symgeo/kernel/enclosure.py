@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import acb, arb, ctx
 
@@ -33,7 +33,7 @@ class Enclosures:
         result = self._known.get(term)
         if result is None:
             if term.op == "num":
-                result = Interval.of(term.data)
+                result = _constant(term, self.bits)
             elif term.op == "pow" and term.args[1].op == "num":
                 result = _rational_power(self._enclose(term.args[0]), term.args[1].data)
             elif function := _FUNCTIONS.get(term.op):
@@ -45,6 +45,12 @@ class Enclosures:
             # An empty result means that the term is defined nowhere. Later steps assume ordered ends.
             self._known[term] = result = REALS if result.lo > result.hi else result
         return result
+
+
+@lru_cache(maxsize=4096)
+def _constant(number: Term, bits: int) -> Interval:
+    with ctx.workprec(bits):
+        return Interval.of(number.data)
 
 
 def enclose(term: Term, box: Box | None = None, bits: int = BITS) -> Interval:

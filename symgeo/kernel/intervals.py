@@ -93,21 +93,19 @@ class Interval(NamedTuple):
         return self.plus(other.negated())
 
     def times(self, other: Interval) -> Interval:
-        a, b = self, other
-        if not a.lo >= 0:
-            if a.hi <= 0:
-                return a.negated().times(b).negated()
-            if b.lo >= 0 or b.hi <= 0:
-                return b.times(a)
-            left, right = Interval(_ZERO, up(-a.lo)), Interval(_ZERO, a.hi)
-            return left.times(b).negated().join(right.times(b))
-        if b.lo >= 0:
-            low, high = _corner(a.lo, a.lo_open, b.lo, b.lo_open), _corner(a.hi, a.hi_open, b.hi, b.hi_open)
-        elif b.hi <= 0:
-            low, high = _corner(a.hi, a.hi_open, b.lo, b.lo_open), _corner(a.lo, a.lo_open, b.hi, b.hi_open)
+        a, b = (self, other) if self.lo >= _ZERO or self.hi <= _ZERO else (other, self)
+        if a.lo >= _ZERO:
+            near, far, low, high = (a.lo, a.lo_open), (a.hi, a.hi_open), (b.lo, b.lo_open), (b.hi, b.hi_open)
+        elif a.hi <= _ZERO:
+            near, far, low, high = (a.hi, a.hi_open), (a.lo, a.lo_open), (b.hi, b.hi_open), (b.lo, b.lo_open)
         else:
-            low, high = _corner(a.hi, a.hi_open, b.lo, b.lo_open), _corner(a.hi, a.hi_open, b.hi, b.hi_open)
-        return Interval(down(low[0]), up(high[0]), low[1], high[1])
+            return Interval(a.lo, _ZERO).times(b).join(Interval(_ZERO, a.hi).times(b))
+        # `near` and `far` are the ends of a by distance from zero; `low` is the end of b that gives the low product.
+        # At a zero end of b the near end is taken, since a zero that a attains makes the product attain it too.
+        low_side, high_side = (low[0], high[0]) if a.lo >= _ZERO else (-low[0], -high[0])
+        lo, lo_open = _corner(*(near if low_side >= _ZERO else far), *low)
+        hi, hi_open = _corner(*(near if high_side <= _ZERO else far), *high)
+        return Interval(down(lo), up(hi), lo_open, hi_open)
 
     def reciprocal(self) -> Interval:
         if self.lo >= 0:

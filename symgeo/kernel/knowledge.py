@@ -10,7 +10,7 @@ from math import floor, lcm
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import HALF, ONE, PI, RELATIONS, Term, num
+from symgeo.claims.terms import HALF, ONE, PI, RELATIONS, Term, add, mul, num
 from symgeo.kernel.enclosure import BITS, Box, Enclosures
 from symgeo.kernel.intervals import NONNEGATIVE, POSITIVE, REALS, Interval, down, up
 from symgeo.kernel.linear import ANY, SIGNS, Linear, Signs, combined, difference, linear, product_signs, sum_signs
@@ -156,14 +156,27 @@ class Knowledge:
         if not (span.lo > -1e9 and span.hi < 1e9):
             return ANY
         turn = floor(float((span.lo + span.hi) / (2 * arb.pi())))
-        gaps = self.signs(angle - turn * PI) | self.signs((turn + 1) * PI - angle)
+        gaps = self.signs(_over_pi(angle - turn * PI)) | self.signs(_over_pi((turn + 1) * PI - angle))
         return ANY if -1 in gaps else product_signs(gaps | {1}, SIGNS["<" if turn % 2 else ">"])
+
+
+def _over_pi(term: Term) -> Term:
+    """A term of the same sign, with any common factor pi taken out so that it is not rounded."""
+    summands = []
+    for part, coefficient in linear(term).items():
+        factors = list(part.args if part.op == "mul" else [part])
+        if PI not in factors:
+            return term
+        factors.remove(PI)
+        summands.append(mul(coefficient, *factors))
+    return add(*summands)
 
 
 def _span(form: Linear, enclosures: Enclosures) -> Interval:
     total = Interval.of(0)
     for part, coefficient in form.items():
-        total = total.plus(enclosures(part).times(Interval.of(coefficient)))
+        span = enclosures(part)
+        total = total.plus(span if coefficient == 1 else span.times(enclosures(num(coefficient))))
     return total
 
 

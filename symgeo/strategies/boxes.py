@@ -1,6 +1,8 @@
 """Branch and bound: cuts the domain until ball arithmetic settles every piece."""
 
 from fractions import Fraction
+from itertools import product
+from math import inf
 
 from flint import ctx
 
@@ -45,6 +47,21 @@ def _cut(span: Interval) -> Fraction:
     return hi * hi if lo == 0 and hi < Fraction(1, 16) else (lo + hi) / 2
 
 
+def _corner(cover: Cover, sides: tuple[int, ...]) -> Box:
+    """A tiny box in one corner of the domain. If even that is not settled, no amount of cutting will do."""
+    box = cover.start
+    with ctx.workprec(cover.bits):
+        for x, side in zip(cover.variables, sides, strict=True):
+            for _ in range(40):
+                span = box[x]
+                if not span.hi - span.lo > 1e-12 * (1 + abs(span.ball.mid())) and span.is_bounded:
+                    break
+                if span.lo > 1e12 or span.hi < -1e12:
+                    break
+                box = cover.halves(box, x, _cut(span))[side]
+    return box
+
+
 def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
     key = "boxes", goal
     if search.memory.get(key, 0) >= most_boxes:  # type: ignore[operator]
@@ -77,6 +94,9 @@ def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
         return x, cut, cuts(below, level + 1), cuts(above, level + 1)
 
     try:
+        if most_boxes > 12 and not all(cover.closes(_corner(cover, sides)) for sides in product((0, 1), repeat=len(names))):
+            search.memory[key] = inf
+            return None
         return search.by(by_boxes, goal, cuts(cover.start, 0), bits)
     except _GiveUp:
         return None

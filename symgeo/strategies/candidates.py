@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import RELATIONS, Term, num, substitute, subterms, variables
+from symgeo.claims.terms import HALF, PI, RELATIONS, ZERO, Term, call, num, substitute, subterms, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.intervals import fraction
@@ -43,9 +43,18 @@ def tidy(term: Term, point: Mapping[Term, Term]) -> Term:
 
 def near(number: arb, digits: int) -> Term:
     """The simplest rational that agrees to about so many significant digits."""
-    middle = fraction(number.mid())
+    middle = fraction(number.mid()) if abs(number.mid()) > 1e-300 else Fraction(0)
     slack = abs(middle) / 10**digits
     return num(simplest_between(middle - slack, middle + slack))
+
+
+def recognised(number: arb) -> Term:
+    """The simplest of a few closed forms that agrees with a number found by minimising."""
+    sign = -1 if number < 0 else 1
+    forms = [near(number, 7), near(number / arb.pi(), 7) * PI, sign * near(number * number, 7) ** HALF]
+    if 1e-9 < abs(number) < 40:
+        forms += [call("log", near(number.exp(), 7)), sign * call("exp", near(abs(number).log(), 7))]
+    return ZERO if abs(number) < 1e-9 else min(forms, key=lambda form: complexity(form)[0] - 7 * form.size)
 
 
 def _options(chart: Chart, axis: Axis, point: Exact, special: Sequence[Term]) -> list[Term]:

@@ -11,6 +11,7 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, logic
 from symgeo.kernel.verdicts import truth_goal
 from symgeo.strategies.facts import with_instances
+from symgeo.strategies.guided import by_outline, is_outlined
 from symgeo.strategies.operators import operators_in
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.variables import having
@@ -31,7 +32,10 @@ def prove_claim(search: Search, claim: Claim, depth: int) -> Proof:
                 )
         return finish(goal)
 
-    return using(truth_goal(claim), [*claim.uses, *map(Use, claim.steps)])
+    uses = [*claim.uses, *map(Use, claim.steps)]
+    if is_outlined(search):
+        return by_outline(search, truth_goal(claim), uses, depth)
+    return using(truth_goal(claim), uses)
 
 
 def _by_chain(search: Search, goal: Goal, steps: Sequence[Claim]) -> Proof:

@@ -10,14 +10,14 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.linear import difference, linear
+from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import algebra, logic
 from symgeo.kernel.rules.monotone import Segment, concave, descend, monotone
 from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.sampling import seen_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.segments import closing, is_finite_at, segment_of
-from symgeo.strategies.shapes import factors_of, grouped, is_algebraic, transcendental_parts
+from symgeo.strategies.shapes import grouped, is_algebraic, transcendental_parts
 from symgeo.strategies.solving import solutions
 from symgeo.strategies.variables import without_bystanders
 
@@ -26,9 +26,8 @@ _MOST_SPLITS = 2
 _GAMMA_FAMILY = ("loggamma", "digamma", "polygamma")
 
 
-def _leading_coefficients(normal: Term, x: Term) -> Iterator[Term]:
-    """Divisors that leave some transcendental part with a constant coefficient, so that a derivative removes it."""
-    parts = [part for part in transcendental_parts(normal) if x in part.free]
+def _leading_coefficients(normal: Term, parts: list[Term]) -> Iterator[Term]:
+    """Divisors that leave one of the parts with a constant coefficient, so that a derivative removes it."""
     for part in parts:
         if part.op != "exp":
             groups = grouped(
@@ -39,16 +38,16 @@ def _leading_coefficients(normal: Term, x: Term) -> Iterator[Term]:
                 yield groups[
                     max(powers, key=lambda key: key.args[1].data if key.op == "pow" and key is not part else 1)
                 ]
-    for key, coefficient in grouped(normal, lambda factor: factor.op == "exp" and x in factor.free).items():
+    for key, coefficient in grouped(normal, lambda factor: factor.op == "exp" and factor in parts).items():
         if key is not ONE:
             yield key
         if is_algebraic(coefficient) and any(part.op == "exp" for part in parts):
             yield key * coefficient
 
 
-def _divisors(context: Context, expression: Term, x: Term) -> list[Term]:
+def _divisors(context: Context, coefficients: Iterator[Term], x: Term) -> list[Term]:
     found = {}
-    for coefficient in _leading_coefficients(context.expanded(expression), x):
+    for coefficient in coefficients:
         with suppress(Rejected):
             factors = [part**power for part, power in factorised(context.known, coefficient)[1] if x in part.free]
             if factors:
@@ -69,9 +68,10 @@ def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> P
         return None
     key = "moves", goal, isolating
     if key not in search.memory:
-        moves = []
+        moves, normal = [], context.expanded(expression)
         for x in variables(expression):
-            for divisor in [ONE, *(_divisors(context, expression, x) if isolating else ())]:
+            parts = [part for part in transcendental_parts(normal) if x in part.free and isolating]
+            for divisor in [ONE, *_divisors(context, _leading_coefficients(normal, parts), x)]:
                 search.check_time()
                 with suppress(Rejected):
                     moves.append((_difficulty(context, derivative(expression / divisor, x), x), x, divisor))
@@ -200,12 +200,7 @@ def by_recurrence(search: Search, goal: Goal, depth: int) -> Proof:
                 return None
             return search.by(descend, scaled, segment_of(scaled.context, x), depth=depth - 1)
 
-        weights = [
-            call("mul", *(factor for factor in factors_of(monomial) if factor not in special))
-            for monomial in linear(normal)
-            if any(part in special for part in factors_of(monomial))
-        ]
-        divisors = dict.fromkeys([*_divisors(context, expression, x), *([ONE] * (ONE in weights))] or [ONE])
-        if proof := first(divided(search, goal, x, divisor, depth, step) for divisor in divisors):
+        divisor = next(iter(_divisors(context, _leading_coefficients(normal, special[-1:]), x)), ONE)
+        if proof := divided(search, goal, x, divisor, depth, step):
             return proof
     return None

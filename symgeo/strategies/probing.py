@@ -149,15 +149,21 @@ class Probe:
                 with ctx.workprec(candidates.BITS):
                     point = self.chart.point([max(-self.reach * 3, min(self.reach * 3, c)) for c in end])
                 yield from self._failure(point)
-                if point and self._margin(relation, end) < log(1e-12):
-                    yield from self._rounded(point)
+                if point and (margin := self._margin(relation, end)) < log(1e-12):
+                    yield from self._rounded(point, touches=margin < log(1e-24) and max(map(abs, end)) < 8)
 
-    def _rounded(self, point: Point) -> Iterator[tuple[Exact, Status]]:
+    def _rounded(self, point: Point, touches: bool) -> Iterator[tuple[Exact, Status]]:
         """A near-equality may be an exact one, or a failure, at a simple point close by."""
-        for digits in (2, 6) if all(1e-9 < abs(number) < 1e9 for number in point.values()) else ():
-            exact = {x: candidates.near(number, digits) for x, number in point.items()}
+        if not all(abs(number) < 1e9 for number in point.values()):
+            return
+        with ctx.workprec(candidates.BITS):
+            guesses = [{x: candidates.near(number, digits) for x, number in point.items()} for digits in (2, 6)]
+            guesses.append({x: candidates.recognised(number) for x, number in point.items()})
+        for exact in guesses:
             if (status := self.status(exact)) in (Status.FAILS, Status.TIGHT):
                 yield exact, status or Status.VAGUE
+        if touches and all(relation.op in ("<", ">") for relation in self.relations):
+            yield guesses[1], Status.TIGHT
 
     def solved(self) -> Iterator[tuple[Exact, Status]]:
         """z3's suggestions, for algebraic statements."""

@@ -20,6 +20,8 @@ def by_same_function(search: Search, goal: Goal, depth: int) -> Proof:
     if sorted(form.values()) != [-1, 1]:
         return None
     right, left = sorted(form, key=form.__getitem__)
+    # Logarithms of both sides are taken on purpose, and a deep search must not undo that.
+    depth = 0 if left.op == "log" else depth
     return search.by(algebra.same_function, goal, left, right, depth=depth) if left.op == right.op else None
 
 
@@ -40,10 +42,11 @@ def _splits_under_log(term: Term) -> bool:
 
 def _as_written(goal: Goal) -> Iterator[tuple[str, Term]]:
     left, right = goal.proposition.args[::-1] if goal.proposition.op[0] == "<" else goal.proposition.args
-    if right is not ZERO and any(_is_square_root(factor) for side in (left, right) for factor in factors_of(side)):
+    sides = (left, right) if right is not ZERO else ()
+    if any(map(_splits_under_log, sides)) and all(_splits_under_log(side) or is_algebraic(side) for side in sides):
+        yield "square" if any(_is_square_root(side) and not is_algebraic(side) for side in sides) else "log", right
+    elif any(_is_square_root(factor) for side in sides for factor in factors_of(side)):
         yield "square", right
-    if right is not ZERO and (_splits_under_log(left) or _splits_under_log(right)):
-        yield "log", right
 
 
 def _two_groups(context: Context, groups: dict[Term, Term]) -> Term | None:

@@ -1,7 +1,8 @@
 """Tactics that settle the signs of a goal's parts."""
 
-from symgeo.claims.terms import Term, call, subterms
+from symgeo.claims.terms import Term, call, subterms, variables
 from symgeo.kernel.algebra.normal_form import factorised
+from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import RELATION_OF, SIGNS, Signs, difference, linear
 from symgeo.kernel.rules import algebra, logic
@@ -9,6 +10,7 @@ from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.sampling import seen_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.shapes import is_algebraic
+from symgeo.strategies.solving import solutions
 
 _MOST_FACTS = 40
 
@@ -17,11 +19,21 @@ def _is_decided(signs: Signs) -> bool:
     return not {-1, 1} <= signs
 
 
+def _sign_change(context: Context, term: Term) -> Term:
+    """A condition that separates the term's signs: a plain bound on one variable, if there is one."""
+    for x in variables(term) if not is_algebraic(term) else ():
+        for root in solutions(context, term, x):
+            halves = [context.given(call(relation, x, root)) for relation in (">=", "<")]
+            if root.size < term.size and all(len(seen_signs(half, term) - {0}) == 1 for half in halves):
+                return call(">=", x, root)
+    return call(">=", term, 0)
+
+
 def by_factor_signs(search: Search, goal: Goal, depth: int) -> Proof:
     context = goal.context
     expression, relation = difference(goal.proposition)
     constant, factors = factorised(context.known, expression)
-    if len(factors) == 1 and factors[0][1] == 1 and linear(factors[0][0]).keys() == linear(expression).keys():
+    if len(factors) == 1 and factors[0][1] == 1 and (depth or linear(factors[0][0]).keys() == linear(expression).keys()):
         return None
     if relation == "==":
         vanishing = [
@@ -49,7 +61,7 @@ def by_factor_signs(search: Search, goal: Goal, depth: int) -> Proof:
             unseen.append([factor for factor, _ in factors].index(part))
         else:
             splits = len(mixed) > 1 and len(context.facts) < _MOST_FACTS and (depth or is_algebraic(part))
-            return search.by(logic.cases, goal, call(">=", part, 0), depth=depth) if splits else None
+            return search.by(logic.cases, goal, _sign_change(context, part), depth=depth) if splits else None
     if sign < 0 and unseen:
         relations[unseen[-1]] = RELATION_OF[frozenset(-s for s in SIGNS[relations[unseen[-1]] or ">"])]
     return search.by(algebra.by_factors, goal, tuple(relations), depth=depth)
@@ -86,7 +98,7 @@ def by_resolving_branches(search: Search, goal: Goal, depth: int) -> Proof:
             if seen <= SIGNS[relation] and not known <= SIGNS[relation] and (seen or depth):
                 if search.shows(context, call("valid", fact), depth):
                     return search.by(logic.have, goal, fact, depth=depth)
-        split = call("==" if _is_decided(known) else ">=", inner, 0)
+        split = call("==", inner, 0) if _is_decided(known) else _sign_change(context, inner)
         if split in context.facts or not (is_algebraic(inner) or not _is_decided(seen) or not seen):
             return None
         return search.by(logic.cases, goal, split, depth=depth)

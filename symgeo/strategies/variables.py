@@ -103,7 +103,10 @@ def without_bystanders(search: Search, goal: Goal, then: Callable[[Goal], Proof]
 def _is_homogeneous(goal: Goal, expression: Term, names: list[Term]) -> bool:
     ratios = []
     with ctx.workprec(BITS):
-        for point in samples(goal.context, expression)[4:10]:
+        points = samples(goal.context, expression)[4:10]
+        for sample in points:
+            # The degree may depend on the other variables, so those are held still.
+            point = {**points[0], **{x: sample[x] for x in names}}
             ratios.append(value(expression, {**point, **{x: point[x] * 2 for x in names}}) / value(expression, point))
     finite: list[arb] = [ratio for ratio in ratios if ratio.is_finite()]
     return len(finite) > 2 and all(abs(ratio - finite[0]) < 1e-15 for ratio in finite)

@@ -88,6 +88,10 @@ class Algebra(Special):
         rising = self.exp(value)
         return (rising + self.lift(side) / rising) / 2
 
+    def asinh(self, value: Ratio) -> Ratio:
+        side = -1 if value.num.leading_coefficient() < 0 else 1
+        return self.log(value * side + self.sqrt(value**2 + 1)) * side
+
     def tangent(self, value: Ratio) -> Ratio:
         cosine, sine = self.rotation(value)
         return sine / cosine
@@ -121,7 +125,7 @@ _FUNCTIONS: dict[str, Callable[..., Ratio]] = {
     "sinh": lambda algebra, x: algebra.hyperbolic(x, -1),
     "cosh": lambda algebra, x: algebra.hyperbolic(x, 1),
     "tanh": lambda algebra, x: algebra.lift(-2) / (algebra.exp(x * 2) + 1) + 1,
-    "asinh": lambda algebra, x: algebra.log(x + algebra.sqrt(x**2 + 1)),
+    "asinh": Algebra.asinh,
     "acosh": lambda algebra, x: algebra.log(x + algebra.sqrt(x**2 - 1)),
     "atanh": lambda algebra, x: algebra.log((x + 1) / (-x + 1)) / 2,
     "erf": lambda algebra, x: -algebra.erfc(x) + 1,

@@ -32,6 +32,14 @@ class Special(Angles):
         weights = [weight for weight, part in self.summands(value) if part.constant is None]
         return bool(weights) and all(weight % 2 == 0 and abs(weight) <= 8 for weight in weights)
 
+    def _mirrors(self, head: str, value: Ratio) -> bool:
+        """Whether to use the reflection formula: the value is not whole, and 1 - value is met too and is preferred."""
+        own, other = (self.term(part - self.whole_part(part)) for part in (value, -value))
+        if own is other or (head, other) not in self.plan.shifts or (head, own) in self.plan.shifts:
+            return False
+        below = self.knowledge.enclosures()(call("floor", self.term(value)))
+        return below.lo == below.hi and self.signs(value - fraction(below.lo)) <= {1}
+
     def gamma(self, value: Ratio) -> Ratio:
         constant = value.constant
         if constant is not None and constant.denominator <= 2 and abs(constant) <= _LARGEST_FACTORIAL:
@@ -45,6 +53,8 @@ class Special(Angles):
             # Legendre's duplication formula. Neither half is at a pole unless the whole is.
             halves = self.gamma(value / 2) * self.gamma((value + 1) / 2)
             return halves * self.exp((value - 1) * self.log(self.lift(2))) / self.sqrt(self.pi)
+        if self._mirrors("gamma", value):
+            return self.pi / (self.rotation(self.pi * value)[1] * self.gamma(-value + 1))
         *below, top = self._raised("gamma", value)
         result = self.function("gamma", top)
         for factor in below:
@@ -63,6 +73,10 @@ class Special(Angles):
             at_half = at_one * (2 ** (order + 1) - 1) if order else at_one - self.log(self.lift(4))
             steps = sum(unit / (start + step) ** (order + 1) for step in range(int(constant - start)))
             return (at_one if start == 1 else at_half) + steps
+        if order <= 1 and self._mirrors("polygamma", value):
+            cosine, sine = self.rotation(self.pi * value)
+            mirrored = self.polygamma(order, -value + 1)
+            return (self.pi / sine) ** 2 - mirrored if order else mirrored - self.pi * cosine / sine
         *below, top = self._raised("polygamma", value)
         result = self.function("polygamma", self.lift(order), top) if order else self.function("digamma", top)
         for argument in below:

@@ -12,14 +12,26 @@ _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mapsto", r"\succ
 _STACKS = {r"\frac", r"\tfrac", r"\dfrac", r"\binom"}
 _WORDS = re.compile(r"\\(?:arc)?(?:sin|cos|tan)h?|\\(?:log|exp|min|max|lim|det)")
 _STYLES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol|bar|hat|tilde|wide[a-z]+|overline)")
-_WIDTHS = {"+": 1.25, "-": 1.25, r"\,": 0.17, r"\!": 0, r"\cdot": 0.75, r"\times": 1.25, r"\quad": 1, r"\qquad": 2}
+_WIDTHS = {
+    "+": 1.25,
+    "-": 1.25,
+    r"\,": 0.17,
+    r"\;": 0.28,
+    r"\!": 0,
+    r"\cdot": 0.75,
+    r"\times": 1.25,
+    r"\quad": 1,
+    r"\qquad": 2,
+}
 _WIDTHS |= {r"\sum": 1.6, r"\prod": 1.5, r"\int": 1, r"\sqrt": 1, "(": 0.4, ")": 0.4, ",": 0.45}
 _WIDTHS |= dict.fromkeys(_RELATIONS, 1.35)
 
 
 class Part(NamedTuple):
     latex: str
-    reluctance: int  # to break the line before it: 0 at the main relation, more in sums, products and brackets
+    reluctance: (
+        int  # to break the line before it: least before words and at relations, more in sums, products and brackets
+    )
 
 
 class _Atom(NamedTuple):
@@ -121,12 +133,14 @@ def _reluctances(atoms: list[_Atom]) -> Iterator[int | None]:
     for atom in atoms:
         if previous in ("(", "[", "+", "-", ":", *_RELATIONS):
             yield None
-        elif atom.head in _RELATIONS or atom.head == ":" or previous in (",", ";", r"\quad", r"\qquad"):
-            yield 3 * depth
+        elif previous in (r"\quad", r"\qquad", r"\;") and atom.head == r"\text":
+            yield 4 * depth
+        elif atom.head in _RELATIONS or atom.head == ":" or previous in (",", ";"):
+            yield 4 * depth + 1
         elif atom.head in ("+", "-"):
-            yield 3 * depth + 1
+            yield 4 * depth + 2
         elif atom.head in (r"\cdot", r"\times", r"\big/") or previous == r"\,":
-            yield 3 * depth + 2
+            yield 4 * depth + 3
         else:
             yield None
         depth = max(depth + (atom.head in ("(", "[")) - (atom.head in (")", "]")), 0)

@@ -16,7 +16,8 @@ from symgeo.claims.latex import (
     latex,
     witness_latex,
 )
-from symgeo.claims.terms import Term, conjuncts
+from symgeo.claims.latex_layout import WIDEST, width
+from symgeo.claims.terms import Term, conjuncts, subterms
 from symgeo.claims.text import SUM
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
@@ -161,9 +162,10 @@ class _Composer:
             if self.printed.get(definition.name) != definition:
                 self.printed[definition.name] = self.vocabulary[definition.name] = definition
                 self.paths[definition] = self.path("definitions", definition.name)
-                heading = Block("heading", self.prose(definition.about), "Definition.", self.anchor(definition))
-                formula = Block("formula", formulas([definition_latex(definition)]))
-                yield Fragment("definition", [heading, formula], self.paths[definition])
+                about, formula = self.prose(definition.about), formulas([definition_latex(definition)])
+                heading = Block("heading", about or formula, "Definition.", self.anchor(definition))
+                blocks = [heading, Block("formula", formula)] if about else [heading]
+                yield Fragment("definition", blocks, self.paths[definition])
 
     def entry(self, label: str, claim: Claim, earlier: set[Definition]) -> Iterator[Block]:
         """`earlier` has the definitions that do not stand just above, and so need a link."""
@@ -174,7 +176,8 @@ class _Composer:
             yield Block("note", [], "Derivation")
             yield from self.steps(claim, "", 1)
         verdict = self.verdicts[claim]
-        distant = filter(earlier.__contains__, claim.definitions)
+        printed = subterms(Term("and", (claim.statement, *claim.conditions)), bound=True)
+        distant = dict.fromkeys(part.data for part in printed if part.op == "named" and part.data in earlier)
         notes = {
             "Counterexample": formulas(witness_latex(verdict)),
             "Check": self.prose(_capitalised(verdict.reason)),
@@ -224,12 +227,17 @@ class _Composer:
 
 
 def _statement(proposition: Proposition, depth: int = 0, known: Sequence[Term] = ()) -> Iterator[Block]:
-    *others, last = conjuncts(proposition.statement)
-    for relation in others:
-        yield Block("formula", formulas([latex(relation)]), depth=depth)
-    domain = formulas(conditions_latex(proposition.conditions)) if set(proposition.conditions) != set(known) else []
-    lead = "all for " if others else "for "
-    yield Block("formula", formulas([latex(last)]), depth=depth, aside=[*words(lead), *domain] if domain else [])
+    """A short domain follows the formula. A long one is a numbered list, so that each quantifier's reach is plain."""
+    *others, last = map(latex, conjuncts(proposition.statement))
+    domain = conditions_latex(proposition.conditions) if set(proposition.conditions) != set(known) else []
+    is_short = sum(map(width, domain)) <= WIDEST and not any(r"\quad" in condition for condition in domain)
+    aside = [*words("all for " if others else "for "), *formulas(domain)] if domain and is_short else []
+    yield from (Block("formula", formulas([relation]), depth=depth) for relation in others)
+    yield Block("formula", formulas([last]), depth=depth, aside=aside)
+    if not is_short:
+        numbered = (rf"\text{{({count})}}\;\; {condition}" for count, condition in enumerate(domain, 1))
+        listed = joined(([Span("math", each.replace(r"\quad", r"\;\;"))] for each in numbered), "; ")
+        yield Block("paragraph", sentence(listed), "Hypotheses", depth=depth)
 
 
 def _is_chain(claim: Claim) -> bool:

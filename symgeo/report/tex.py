@@ -44,7 +44,7 @@ def _math(latex: str, style: str = "") -> str:
     first, *rest = parts(latex)
     written = rf"\sgmath{{{style}{first.latex}}}"
     for part in rest:
-        written += rf"\penalty{min(40 * part.reluctance, 2000)} \sgmath{{{style}{part.latex}}}"
+        written += rf"\penalty{min(30 * part.reluctance, 2000)} \sgmath{{{style}{part.latex}}}"
     return written
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
+from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -97,6 +98,8 @@ def results(
     shared = shared_objects(everything)
     waiting = {claim: claim.lemmas for claim in everything if claim not in verdicts}
     jobs = jobs or (_processors() if len(waiting) > 1 else 1)
+    if len(waiting) > 1:
+        import_module("sympy")  # once here, and not in every new worker at the expense of a claim's time
     workers: list[Worker] = []
     busy: list[Worker] = []
     bar = _Progress(total=len(waiting), desc=progress, unit="claim", leave=False, disable=None if progress else True)

@@ -25,6 +25,7 @@ convex = Erratum(
 names = Claim("Größe_1.x", "edge^2 + ж^2 + x1^2 + Q_bar^2 + lambda_minus^2 >= 0", where="0 < alpha < 1", define=edge)
 powers = " + ".join(f"{k}*x^{2 * k}" for k in range(1, 30))
 long = Claim("long", f"sqrt(1 + {powers})/(1 + {powers}) + exp({powers}) + 2^({powers}) > -{'1234567890' * 15}")
+hypotheses = Claim("hypotheses", "x0 > 0", where=[f"x{k} > {' + '.join(['1'] * 3 * k) or 0}" for k in range(8)])
 remark = Remark("a-remark", "Nothing checks this. " + "x" * 200, source="https://example.org/" + "a_b%20" * 20)
 
 

@@ -59,7 +59,15 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(report):
     anchors = {f"#{value}" for name, value in page.attributes if name == "id"}
     assert {value for name, value in page.attributes if name == "href"} <= anchors
     assert [value[:22] for name, value in page.attributes if name == "src"] == ["data:image/png;base64,"]
-    for expected in ("Counterexample", "Correction", "What survives", "Step 2", "Cited without proof", "0.72423306"):
+    for expected in (
+        "Counterexample",
+        "Correction",
+        "What survives",
+        "Step 2",
+        "Hypotheses",
+        "Cited without proof",
+        "0.72423306",
+    ):
         assert expected in page.text
 
 

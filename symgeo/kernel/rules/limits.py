@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from symgeo.claims.terms import ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 from symgeo.kernel.asymptotics.expansion import Expansion, expand
-from symgeo.kernel.asymptotics.scale import Undetermined, iterated_log
+from symgeo.kernel.asymptotics.scale import Monomial, Undetermined, iterated_log
 from symgeo.kernel.asymptotics.series import Series
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
@@ -73,13 +73,13 @@ def by_expansion(goal: Goal, order: int, simplify: bool) -> Iterator[Obligation]
         yield goal.then(call("==", constant, value))
 
 
-def dominant(expansion: Expansion, series: Series) -> tuple[int, Term]:
-    """The trend of a monomial that outgrows all the others, and its coefficient, which may vanish."""
+def dominant(expansion: Expansion, series: Series) -> tuple[Monomial, Term]:
+    """A monomial that outgrows all the others, and its coefficient, which may vanish."""
     terms = [term for term in series.terms if expansion.signs(term[1]) != {0}]
     require(terms, "all terms cancel")
     (monomial, coefficient), others = terms[0], Series(tuple(terms[1:]), series.errors).monomials
     require(all(expansion.trend(other, monomial) < 0 for other in others), "no term leads")
-    return expansion.trend(monomial), coefficient
+    return monomial, coefficient
 
 
 def recurring(expansion: Expansion, coefficient: Term, angle: Term) -> Term:
@@ -103,7 +103,8 @@ def no_limit(goal: Goal, order: int, simplify: bool, first: Term, second: Term) 
     """The leading term grows, or it is bounded and differs at two angles of its phase."""
     (term,) = goal.about("undefined")
     expansion, series = series_of(goal.context, term, order, simplify)
-    trend, coefficient = dominant(expansion, series)
+    monomial, coefficient = dominant(expansion, series)
+    trend = expansion.trend(monomial)
     require(trend >= 0, "the body tends to zero")
     yield from needs(goal, expansion)
     values = [recurring(expansion, coefficient, angle) for angle in (first, second)]

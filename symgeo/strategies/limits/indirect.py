@@ -27,12 +27,13 @@ def _written_out(
     search: Search, context: Context, limit: Term, depth: int
 ) -> Iterator[tuple[tuple[Term, ...], Certificate]]:
     """Arguments for `equal_nearby` that remove the operators, and a certificate that the new body is the old."""
-    from symgeo.strategies.sums.rewriting import without_operators
+    from symgeo.strategies.sums.rewriting import without_operators, without_sums
 
     name = _name(context, limit)
     body = substitute(limit.args[0], {limit.args[1]: name})
     for reach in _reaches(limit):
-        if found := without_operators(search, limits.near(context, limit, name, reach), body, depth):
+        inside = limits.near(context, limit, name, reach)
+        if found := without_sums(search, inside, body, depth) or without_operators(search, inside, body, depth):
             yield (name, reach, found[0]), found[1]
             return
 

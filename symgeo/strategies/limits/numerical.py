@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from flint import arb, ctx
 
@@ -58,8 +59,8 @@ def _sampled(limit: Term, point: Mapping[Term, arb]) -> arb:
         else:
             places = [value(target, point) + arb(limit.data) / step for step in steps]
         samples = [value(body, {**point, x: place}) for place in places]
-    gaps = [abs(later - earlier) for earlier, later in zip(samples, samples[1:], strict=False)]
-    shrinking = not any(later > earlier * 0.6 for earlier, later in zip(gaps, gaps[1:], strict=False))
+    gaps = [abs(later - earlier) for earlier, later in pairwise(samples)]
+    shrinking = not any(later > earlier * 0.6 for earlier, later in pairwise(gaps))
     if not (shrinking and all(sample.is_finite() for sample in samples)):
         return arb.nan()
     return samples[-1] + arb(0, (3 * gaps[-1]).upper())

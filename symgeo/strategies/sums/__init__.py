@@ -1,40 +1,79 @@
-"""The search for certificates about sums."""
+"""The search for certificates about sums with explicit summands."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from flint import arb
 
-from symgeo.claims.terms import Term
+from symgeo.claims.terms import RELATIONS, Term, is_infinite, subterms
 from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal
-from symgeo.strategies.search import Proof, Search
+from symgeo.kernel.rules.series import Sum
+from symgeo.strategies.limits import signs
+from symgeo.strategies.numeric import is_explicit
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.sums import closed_forms, convergence, numerical, summands, tails
+from symgeo.strategies.sums.induction import by_induction
+
+__all__ = ["approximate", "attack", "by_induction", "converges", "diverges", "enclose", "evaluate"]
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:
     """A closed form, and a certificate for `evaluates(term, closed form)`."""
-    return None
+    return closed_forms.evaluate(search, context, term, depth)
 
 
 def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Term, Certificate] | None:
     """For a term without variables: a fact that bounds it to about `bits` bits, and a certificate for `valid(fact)`."""
-    return None
+    return tails.enclose(search, context, term, bits)
 
 
 def converges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `defined(term)`, once `evaluate` has failed."""
-    return None
+    return convergence.converges(search, goal, depth)
 
 
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
-    return None
+    return convergence.diverges(search, goal, depth)
+
+
+def _special_cases(total: Sum) -> Iterator[Term]:
+    """Conditions that a general formula needs: no base or ratio is zero, no ratio is one, and the range has a member."""
+    powers = (node for node in subterms(total.body) if node.op == "pow" and total.k in node.args[1].free)
+    suspects = [power.args[0] for power in powers if total.k not in power.args[0].free]
+    if not any(map(is_infinite, (total.first, total.last))):
+        suspects.append(total.last - total.first + 1)
+        with suppress(Rejected):
+            suspects += [summands.term_ratio(total, piece.base(total)).constant - 1 for piece in summands.pieces(total)]
+    for suspect in suspects:
+        if 0 in (known := total.context.signs(suspect)) and len(known) > 1:
+            yield signs.split_on(total.context, suspect)
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
-    """For a relation, or `valid` of one, that holds such a term with no closed form."""
-    return None
+    """For a relation, or `valid` of one, that holds a sum with no closed form, or with one that does not help."""
+    relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
+    sums = [node for node in subterms(relation) if node.op == "summation" and node.free and is_explicit(node.args[0])]
+    if relation.op not in RELATIONS or not sums or not depth:
+        return None
+    mentioned = {node.op for fact in goal.context.facts for node in subterms(fact)}
+
+    def by_cases() -> Proof:
+        condition = next((case for term in sums for case in _special_cases(Sum.of(goal.context, term))), None)
+        if condition is None or len(goal.context.facts) >= signs.MOST_FACTS:
+            return None
+        return signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
+
+    bounded = sums if relation.op != "==" and "summation" not in mentioned else []
+    return (
+        by_cases()
+        or by_induction(search, goal, depth)
+        or first(tails.by_integral(search, goal, term, depth) for term in bounded)
+    )
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
-    return arb.nan()
+    return numerical.approximate(term, point)

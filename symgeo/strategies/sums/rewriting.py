@@ -1,39 +1,69 @@
 """Small steps that several methods share."""
 
-from symgeo.claims.terms import ONE, ZERO, Term
+from collections.abc import Hashable
+from contextlib import suppress
+
+from symgeo.claims.terms import ONE, ZERO, Term, substitute
 from symgeo.kernel.context import Context
-from symgeo.kernel.goals import Certificate, Goal, evaluates
-from symgeo.kernel.rules import logic
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
+from symgeo.kernel.linear import collected
+from symgeo.kernel.rules import logic, series
 from symgeo.strategies import operators
-from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.search import Plan, Proof, Search
 
 Evaluation = tuple[Term, Certificate] | None
+Steps = list[tuple[Term, tuple[Term, Certificate]]]
 
 
-def without_operators(
-    search: Search, context: Context, term: Term, depth: int, *, all_of_them: bool = True
-) -> Evaluation:
+def without_operators(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
     """The term with values in the place of its operators, and a certificate for `evaluates(term, that)`."""
-    steps, result = [], term
+    steps: Steps = []
+    result = term
     for part in operators.operators_in(term):
         for old, found in steps:
             part = logic.replaced(part, old, found[0])
         if found := operators.evaluate(search, context, part, depth):
             steps.append((part, found))
             result = logic.replaced(result, part, found[0])
-        elif all_of_them:
+        else:
             return None
 
+    return _replacing(search, context, term, steps, result, depth) if steps else None
+
+
+def _replacing(search: Search, context: Context, term: Term, steps: Steps, result: Term, depth: int) -> Evaluation:
     def onward(goal: Goal, index: int) -> Proof:
         if index == len(steps):
             return search.by(logic.by_equality, goal, depth=depth)
         part, (value, proof) = steps[index]
-        return search.by(
-            logic.replace, goal, part, value, depth=depth, plans={1: proof, 2: lambda g: onward(g, index + 1)}
-        )
+        plans: dict[int, Plan] = {1: proof, 2: lambda rest: onward(rest, index + 1)}
+        return search.by(logic.replace, goal, part, value, depth=depth, plans=plans)
 
-    proof = onward(Goal(context, evaluates(term, result)), 0) if steps else None
+    proof = onward(Goal(context, evaluates(term, result)), 0)
     return (result, proof) if proof else None
+
+
+def over_range_of(search: Search, context: Context, term: Term, model: Term) -> Evaluation:
+    """A sum in terms of the one over the model's range, if their ends are a few steps apart."""
+    pairs = zip(model.args[2:], term.args[2:], strict=True)
+    moves = [ZERO if new is old else collected(new - old) for new, old in pairs]
+    if any(move.op != "num" or move.data not in range(-4, 5) for move in moves):
+        return None
+    ends = [int(move.data) for move in moves]
+    value = series.with_ends_moved(series.Sum.of(context, term), *ends)
+    proof = search.by(series.move_ends, Goal(context, evaluates(term, value)), *ends)
+    return (value, proof) if proof else None
+
+
+def without_sums(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
+    """For a term whose sums cancel once they are written over one range."""
+    sums = [node for node in operators.operators_in(term) if node.op == "summation"]
+    steps = [(part, found) for part in sums[1:] if (found := over_range_of(search, context, part, sums[0]))]
+    if not steps:
+        return None
+    result = context.simplified(substitute(term, {part: found[0] for part, found in steps}))
+    return None if operators.operators_in(result) else _replacing(search, context, term, steps, result, depth)
 
 
 def affine_in(context: Context, term: Term, part: Term) -> tuple[Term, Term] | None:
@@ -41,3 +71,36 @@ def affine_in(context: Context, term: Term, part: Term) -> tuple[Term, Term] | N
     intercept = context.simplified(logic.replaced(term, part, ZERO))
     slope = context.simplified(logic.replaced(term, part, ONE) - intercept)
     return (slope, intercept) if slope is not ZERO and context.equal(term, slope * part + intercept) else None
+
+
+def step(
+    search: Search, context: Context, term: Term, value: Term, rule: Rule, *args: Hashable, depth: int
+) -> Evaluation:
+    """One rule gives a value. The operators in that are evaluated in turn, and the result is simplified."""
+    proof = search.by(rule, Goal(context, evaluates(term, value)), *args, depth=depth)
+    if proof and operators.operators_in(value):
+        inner = without_operators(search, context, value, depth)
+        return tidied(search, context, term, _chained(search, context, term, (value, proof), inner), depth)
+    return tidied(search, context, term, (value, proof) if proof else None, depth)
+
+
+def _chained(
+    search: Search, context: Context, term: Term, first: tuple[Term, Certificate], second: Evaluation
+) -> Evaluation:
+    if second is None:
+        return None
+    goal = Goal(context, evaluates(term, second[0]))
+    proof = search.by(series.in_two_steps, goal, first[0], plans={0: first[1], 1: second[1]})
+    return (second[0], proof) if proof else None
+
+
+def tidied(search: Search, context: Context, term: Term, found: Evaluation, depth: int) -> Evaluation:
+    """The value in its normal form if that is no longer, and only if it is defined."""
+    if found is None or not search.shows(context, defined(found[0]), depth):
+        return None
+    with suppress(Rejected):
+        simple = context.simplified(found[0])
+        if simple.size < found[0].size and search.shows(context, defined(simple)):
+            proof = search.by(logic.by_equality, Goal(context, evaluates(found[0], simple)), depth=depth)
+            return _chained(search, context, term, found, (simple, proof) if proof else None) or found
+    return found

@@ -1,0 +1,161 @@
+"""Rules that evaluate a sum with an explicit summand, over a finite or an infinite range.
+
+An infinite sum is the limit of its partial sums. One over all whole numbers converges if both of its halves do.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symgeo.claims.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, valid
+from symgeo.kernel.linear import collected
+
+MOST_WRITTEN_TERMS = 400
+
+
+def moved(end: Term, offset: Operand) -> Term:
+    return end if is_infinite(end) else collected(end + offset)
+
+
+class Sum(NamedTuple):
+    """A sum whose index `k` is free in neither the context nor the ends."""
+
+    context: Context
+    body: Term
+    k: Term
+    first: Term
+    last: Term
+
+    @staticmethod
+    def of(context: Context, term: Term) -> "Sum":
+        require(term.op == "summation", "not a sum")
+        body, index, first, last = term.args
+        require(first is not INFINITY and last is not MINUS_INFINITY, "an end is on the wrong side")
+        k = fresh(index.data, term, *context.facts)
+        return Sum(context, substitute(body, {index: k}), k, first, last)
+
+    def at(self, index: Operand, term: Term | None = None) -> Term:
+        return substitute(term or self.body, {self.k: lift(index)})
+
+    def over(self, first: Term, last: Term, body: Term | None = None) -> Term:
+        return Term("summation", (body or self.body, self.k, first, last))
+
+    def bounds(self, x: Term) -> list[Term]:
+        return [call(op, x, end) for op, end in ((">=", self.first), ("<=", self.last)) if not is_infinite(end)]
+
+    @property
+    def inside(self) -> Context:
+        return self.context.given(integer(self.k), *self.bounds(self.k))
+
+    def proper(self, least_count: int = 0) -> Iterator[Goal]:
+        """The ends are whole, and the range has at least so many members."""
+        ends = [end for end in (self.first, self.last) if not is_infinite(end)]
+        yield from (Goal(self.context, valid(integer(end))) for end in ends)
+        if len(ends) == 2:
+            yield Goal(self.context, call(">=", self.last, self.first + least_count - 1))
+
+    def after(self, term: Term) -> Term:
+        """A function of the index just after the range: its value, or its limit."""
+        return (
+            Term("limit", (term, self.k, INFINITY), 0) if self.last is INFINITY else self.at(moved(self.last, 1), term)
+        )
+
+    def constants(self, *terms: Term) -> Iterator[Goal]:
+        require(all(self.k not in term.free for term in terms), "a constant depends on the index")
+        return (Goal(self.context, defined(term)) for term in terms)
+
+
+def asked(goal: Goal) -> tuple[Sum, Term]:
+    """The sum of an `evaluates` goal, and its value."""
+    term, value = goal.about("evaluates")
+    total = Sum.of(goal.context, term)
+    require(total.k not in value.free, "the value depends on the index")
+    return total, value
+
+
+@rule()
+def in_two_steps(goal: Goal, middle: Term) -> Iterator[Goal]:
+    term, value = goal.about("evaluates")
+    yield from (goal.then(evaluates(term, middle)), goal.then(evaluates(middle, value)))
+
+
+def written(total: Sum, count: int) -> Term:
+    require(0 <= count <= MOST_WRITTEN_TERMS and not is_infinite(total.first), "too many terms to write out")
+    return add(*(total.at(moved(total.first, step)) for step in range(count)))
+
+
+@rule()
+def term_by_term(goal: Goal, count: int) -> Iterator[Goal]:
+    total, value = asked(goal)
+    require(value is written(total, count) and not is_infinite(total.last), "not the terms of the sum")
+    yield from total.proper()
+    yield goal.then(call("==", total.last, total.first + count - 1))
+
+
+def halves(total: Sum, cut: Term) -> Term:
+    require(not is_infinite(cut) and total.k not in cut.free, "not a place to cut")
+    return total.over(total.first, moved(cut, -1)) + total.over(cut, total.last)
+
+
+@rule()
+def cut_at(goal: Goal, cut: Term) -> tuple[()]:
+    """If both parts are defined, the cut is whole and lies in the range or just after it."""
+    total, value = asked(goal)
+    require(value is halves(total, cut), "not the two parts of the sum")
+    return ()
+
+
+def with_ends_moved(total: Sum, first: int, last: int) -> Term:
+    """The sum over a range whose ends are so much higher, corrected by the terms that are gained or lost."""
+    require(not ((first and is_infinite(total.first)) or (last and is_infinite(total.last))), "the end is infinite")
+    require(max(abs(first), abs(last)) <= MOST_WRITTEN_TERMS, "too many terms")
+    lost = [moved(total.first, n) for n in range(first)] + [moved(total.last, -n) for n in range(-last)]
+    gained = [moved(total.first, -1 - n) for n in range(-first)] + [moved(total.last, 1 + n) for n in range(last)]
+    rest = total.over(moved(total.first, first), moved(total.last, last))
+    return add(rest, *map(total.at, lost), *(-total.at(index) for index in gained))
+
+
+@rule()
+def move_ends(goal: Goal, first: int, last: int) -> Iterator[Goal]:
+    total, value = asked(goal)
+    require(value is with_ends_moved(total, first, last), "not the sum over the moved range")
+    return total.proper()
+
+
+def reflected(total: Sum) -> Term:
+    return total.over(-total.last, -total.first, total.at(-total.k))
+
+
+@rule()
+def reflect(goal: Goal) -> tuple[()]:
+    total, value = asked(goal)
+    require(value is reflected(total), "not the reflected sum")
+    return ()
+
+
+def distributed(total: Sum, parts: tuple[Term, ...]) -> Term:
+    require(parts, "there are no parts")
+    return add(*(total.over(total.first, total.last, part) for part in parts))
+
+
+@rule("linearity")
+def distribute(goal: Goal, parts: tuple[Term, ...]) -> Iterator[Goal]:
+    total, value = asked(goal)
+    require(value is distributed(total, parts), "not the sums of the parts")
+    yield from total.proper()
+    yield Goal(total.inside, valid(call("==", total.body, add(*parts))))
+
+
+def telescoped(total: Sum, primitive: Term) -> Term:
+    require(not is_infinite(total.first), "the sum has no first term")
+    return total.after(primitive) - total.at(total.first, primitive)
+
+
+@rule("a telescoping sum")
+def telescope(goal: Goal, primitive: Term) -> Iterator[Goal]:
+    total, value = asked(goal)
+    require(value is telescoped(total, primitive), "not the difference between the ends")
+    yield from total.proper()
+    yield Goal(total.inside, valid(call("==", total.body, total.at(total.k + 1, primitive) - primitive)))

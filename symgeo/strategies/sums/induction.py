@@ -1,0 +1,132 @@
+"""Induction on a whole variable, for relations with sums, powers, factorials and binomials."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symgeo.claims.terms import ONE, RELATIONS, Term, call, num, substitute, subterms, variables
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Goal
+from symgeo.kernel.intervals import fraction
+from symgeo.kernel.linear import collected, difference, linear
+from symgeo.kernel.rules import algebra, induction, logic
+from symgeo.strategies.search import Plan, Proof, Search, first
+from symgeo.strategies.sums.rewriting import affine_in, over_range_of
+
+_STEPPING = frozenset({"factorial", "gamma", "loggamma", "binomial", "digamma", "polygamma", "summation"})
+_LATER_STARTS = (1, 2, 4, 8)
+
+
+def _steps_with(relation: Term, n: Term) -> bool:
+    """Whether going from n to n + 1 changes some part of the relation in a simple way, and every sum."""
+    nodes = [node for node in subterms(relation) if n in node.free]
+    if any(node.op == "summation" and n in node.args[0].free - {node.args[1]} for node in nodes):
+        return False
+    return any(node.op in _STEPPING or (node.op == "pow" and n in node.args[1].free) for node in nodes)
+
+
+def _ends(context: Context, n: Term) -> tuple[list[Term], Term | None]:
+    """Lower bounds on n, the best number last, and an upper bound."""
+    lower, upper = [], []
+    for fact in context.facts:
+        if fact.op in ("<", "<=", ">", ">=") and len(fact.free) > 1:
+            gap, relation = difference(fact)
+            slope = linear(gap).get(n)
+            if slope in (1, -1) and n not in (end := collected(n - slope * gap)).free:
+                whole = context.known.is_integer(end)
+                end = collected(end + slope) if whole and relation == ">" else end
+                (lower if slope > 0 else upper).extend([end] * (whole or slope < 0))
+    span = context.known.enclosures()(n)
+    lower += [num(fraction(span.lo.ceil()))] if span.lo.is_finite() else []
+    upper += [num(fraction(span.hi.floor()))] if span.hi.is_finite() else []
+    return lower, upper[0] if upper else None
+
+
+def _weights(context: Context, before: Term, after: Term, n: Term) -> Iterator[Term]:
+    """Multiples of the hypothesis whose removal rids the conclusion of a sum or of another part."""
+    old, new = (
+        [node for node in subterms(side) if node.op == "summation" and n in node.free] for side in (before, after)
+    )
+    if old and new:
+        slopes = affine_in(context, before, old[0]), affine_in(context, after, new[0])
+        if slopes[0] and slopes[1]:
+            yield context.simplified(slopes[1][0] / slopes[0][0])
+        return
+    for part in linear(before):
+        with suppress(Rejected):
+            yield context.simplified(substitute(part, {n: n + 1}) / part)
+    yield ONE
+
+
+def _take_step(search: Search, goal: Goal, hypothesis: Term, n: Term, depth: int) -> Proof:
+    """The goal is the relation at n + 1. Its sums are first written over the ranges that they have at n."""
+
+    def rewritten(inner: Goal, sums: list[Term]) -> Proof:
+        if not sums:
+            return concluded(inner)
+        later = substitute(sums[0], {n: n + 1})
+        if not (found := over_range_of(search, inner.context, later, sums[0])):
+            return None
+        plans: dict[int, Plan] = {1: found[1], 2: lambda rest: rewritten(rest, sums[1:])}
+        return search.by(logic.replace, inner, later, found[0], depth=depth, plans=plans)
+
+    def remainder(rest: Goal) -> Proof:
+        def alone(normal: Goal) -> Proof:
+            return search.by(logic.forget, normal, (hypothesis,), depth=depth)
+
+        # The form as written is often the easier one, unless sums have to cancel.
+        has_sum = any(node.op == "summation" for node in subterms(rest.proposition))
+        return search.by(algebra.normalise, rest, plans={0: alone}) if has_sum else alone(rest)
+
+    def concluded(inner: Goal) -> Proof:
+        (before, relation), after = difference(hypothesis), difference(inner.proposition)[0]
+        weights = list(dict.fromkeys(_weights(inner.context, before, after, n)))[:4]
+        strict = 0 if relation == ">" else None
+        tries = (((hypothesis, weight),) for weight in weights)
+        return first(
+            search.by(algebra.combine, inner, pairs, strict, depth=depth, plans={-1: remainder}) for pairs in tries
+        )
+
+    sums = [node for node in subterms(hypothesis) if node.op == "summation" and n in node.free]
+    return search.by(logic.well_formed, goal, depth=depth, plans={1: lambda inner: rewritten(inner, sums)})
+
+
+def _induct(search: Search, goal: Goal, relation: Term, n: Term, start: Term, last: Term | None, depth: int) -> Proof:
+    subgoals = search.subgoals(induction.induct, goal, n, start, last)
+    if not subgoals or not search.prove(subgoals[1], depth):
+        return None
+    plans = {2: lambda step: _take_step(search, step, relation, n, depth)}
+    return search.by(induction.induct, goal, n, start, last, depth=depth, plans=plans)
+
+
+def _from_start(search: Search, goal: Goal, relation: Term, n: Term, depth: int) -> Iterator[Proof]:
+    starts, last = _ends(goal.context, n)
+    for start in starts:
+        yield _induct(search, goal, relation, n, start, last, depth)
+    for start in (starts[-1] + later for later in _LATER_STARTS if starts and starts[-1].op == "num"):
+        # The step may hold only from some later point, and the first values are then taken one by one.
+        def tail(case: Goal, start: Term = start) -> Proof:
+            return _induct(search, case, relation, n, start, last, depth)
+
+        def head(case: Goal, start: Term = start) -> Proof:
+            def single(one: Goal) -> Proof:
+                return search.by(logic.eliminate, one, n, one.context.facts[-1].args[1], depth=depth)
+
+            ends = int(starts[-1].data), int(start.data) - 1
+            plans = dict.fromkeys(range(1, ends[1] - ends[0] + 2), single)
+            return search.by(logic.whole_cases, case, n, *ends, plans=plans)
+
+        yield search.by(logic.cases, goal, call(">=", n, start), plans={1: tail, 2: head})
+
+
+def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
+    """For a relation, or `valid` of one. Inductions are not nested."""
+    relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
+    if relation.op not in RELATIONS - {"!="} or not depth or search.memory.get(by_induction):
+        return None
+    search.memory[by_induction] = True
+    try:
+        whole = [n for n in variables(relation) if goal.context.known.is_integer(n) and _steps_with(relation, n)]
+        return first(proof for n in whole for proof in _from_start(search, goal, relation, n, depth - 1))
+    finally:
+        search.memory[by_induction] = False

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
@@ -42,10 +43,14 @@ def decide(
 
 def _capped(verdict: Verdict, lemmas: Mapping[Claim, Verdict]) -> Verdict:
     """A claim is no stronger than the weakest that it uses."""
+    if verdict.outcome != "supported":
+        return verdict
+    assumes = [*verdict.assumes]
     for lemma in verdict.claim.lemmas:
-        if verdict.outcome == "supported" and lemmas[lemma].outcome not in ("proved", "supported"):
+        if lemmas[lemma].outcome not in ("proved", "supported"):
             return Verdict(verdict.claim, "undecided", f"it rests on {lemma.id}, which is {lemmas[lemma].outcome}")
-    return verdict
+        assumes += lemmas[lemma].assumes
+    return replace(verdict, assumes=tuple(dict.fromkeys(assumes)))
 
 
 class _Attempt:

@@ -1,0 +1,76 @@
+"""Hypothesis strategies for formula text, domains and points."""
+
+import os
+from fractions import Fraction
+from itertools import product
+
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from oracle import Undefined, Unsure, holds
+
+# SYMGEO_FUZZ=100 runs a hundred times as many examples, and different ones each time.
+FUZZ = int(os.environ.get("SYMGEO_FUZZ", "1"))
+
+
+def fuzzing(examples):
+    return settings(
+        max_examples=examples * FUZZ,
+        derandomize=FUZZ == 1,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.explicit, Phase.generate, Phase.shrink],
+    )
+
+
+COMMON = "exp log sqrt abs sin cos atan".split()
+RARE = "tan asin acos sinh cosh tanh asinh acosh atanh floor erf erfc gamma loggamma digamma factorial LambertW".split()
+LEAVES = st.sampled_from("x x x y y n 0 1 2 3 (1/2) (-1) (3/2) pi E (1-x) (x+1) (x-y) (2*x) (pi*x) (x*y)".split())
+EXPONENTS = st.sampled_from("2 3 (-1) (-2) (1/2) (1/3) (3/2) (-1/2) (2/3) 0 n (n+1) y x 0.001".split())
+
+
+def _grown(parts):
+    return st.one_of(
+        st.builds("({} {} {})".format, parts, st.sampled_from("+-*/"), parts),
+        st.builds("({} {} {})".format, parts, st.sampled_from("+-*"), parts),
+        st.builds("{}({})".format, st.sampled_from(COMMON), parts),
+        st.builds("{}({})".format, st.sampled_from(COMMON + RARE), parts),
+        st.builds("({})**{}".format, parts, EXPONENTS),
+        st.builds("{}({}, {})".format, st.sampled_from(["min", "max", "min", "max", "binomial"]), parts, parts),
+    )
+
+
+expressions = st.recursive(LEAVES, _grown, max_leaves=6)
+_RANGES = ["{0} > 0", "{0} >= 0", "{0} < 0", "0 < {0} < 1", "0 <= {0} <= 1", "-1 <= {0} <= 1", "{0} > 1", "{0} != 0"]
+_RANGES += ["1/2 <= {0} < 3", "-2 < {0} <= -1/2", "{0}**2 <= 4", "0 < {0} < pi"]
+_LINKS = [
+    "x < y",
+    "x >= y",
+    "x*y > 0",
+    "x + y == 1",
+    "x**2 + y**2 <= 1",
+    "sqrt(x) < y",
+    "n >= 1",
+    "n > x",
+    "log(x) > 0",
+]
+domains = st.tuples(
+    *(st.none() | st.sampled_from([condition.format(name) for condition in _RANGES]) for name in "xy"),
+    st.none() | st.sampled_from(_LINKS),
+).map(lambda conditions: [condition for condition in conditions if condition])
+
+VALUES = [Fraction(text) for text in "0 1 -1 1/2 -1/2 2 -3/2 1/3 2/3 7/5 -1/7 5/2 1/1000 999/1000 -4 11".split()]
+WHOLES = [Fraction(n) for n in (1, 0, 2, -1, -2, 5)]
+
+
+def points(facts, *terms, stride=1):
+    """The points of a grid at which the facts surely hold."""
+    names = sorted({symbol.data for term in (*facts, *terms) for symbol in term.free})
+    grid = list(product(*(WHOLES if name == "n" else VALUES for name in names)))
+    for values in grid[:: stride if len(grid) > 100 else 1]:
+        point = dict(zip(names, values, strict=True))
+        try:
+            if all(holds(fact, point) for fact in facts):
+                yield point
+        except (Undefined, Unsure):
+            continue

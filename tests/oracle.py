@@ -1,0 +1,169 @@
+"""An evaluator of terms that shares no arithmetic with the kernel: exact fractions, else mpmath at 150 digits."""
+
+import math
+import operator
+from fractions import Fraction
+from functools import reduce
+
+import mpmath
+
+mp = mpmath.mp.clone()
+mp.dps = 150
+TINY = mp.mpf(10) ** -100
+COMPARISONS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+
+
+class Undefined(Exception):
+    pass
+
+
+class Unsure(Exception):
+    """Rounding, or sheer size, hides the answer."""
+
+
+def inexact(x):
+    return mp.mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
+
+
+def both(operation, a, b):
+    exact = isinstance(a, Fraction) and isinstance(b, Fraction)
+    return operation(a, b) if exact else operation(inexact(a), inexact(b))
+
+
+def sign(x):
+    if not isinstance(x, Fraction) and abs(x) < TINY:
+        raise Unsure
+    return (x > 0) - (x < 0)
+
+
+def is_whole(x):
+    if not isinstance(x, Fraction) and abs(x - mp.nint(x)) < TINY:
+        raise Unsure
+    return isinstance(x, Fraction) and x.denominator == 1
+
+
+def need(condition):
+    if not condition:
+        raise Undefined
+
+
+def power(base, exponent):
+    if abs(exponent) > 200:
+        raise Unsure
+    if sign(base) == 0:
+        need(sign(exponent) >= 0)
+        return Fraction(sign(exponent) == 0)
+    if sign(base) < 0:
+        need(is_whole(exponent))
+    whole = isinstance(exponent, Fraction) and exponent.denominator == 1
+    return base ** int(exponent) if whole else inexact(base) ** inexact(exponent)
+
+
+def off_poles(x):
+    return sign(x) > 0 or not is_whole(x)
+
+
+DOMAINS = {
+    "log": lambda x: sign(x) > 0,
+    "loggamma": lambda x: sign(x) > 0,
+    "asin": lambda x: sign(1 - abs(x)) >= 0,
+    "acos": lambda x: sign(1 - abs(x)) >= 0,
+    "atanh": lambda x: sign(1 - abs(x)) > 0,
+    "acosh": lambda x: sign(x - 1) >= 0,
+    "tan": lambda x: sign(mp.cos(inexact(x))) != 0,
+    "LambertW": lambda x: sign(inexact(x) + mp.exp(-1)) >= 0,
+    "gamma": off_poles,
+    "digamma": off_poles,
+    "polygamma": lambda _, x: off_poles(x),
+    "factorial": lambda x: off_poles(x + 1),
+    "polylog": lambda s, z: sign(1 - z) > 0 or (z == 1 and s > 1),
+}
+SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi"}
+
+
+def apply(op, args):
+    match op:
+        case "add" | "mul":
+            return reduce(lambda a, b: both(getattr(operator, op), a, b), args)
+        case "neg" | "abs":
+            return getattr(operator, op)(args[0])
+        case "div":
+            need(sign(args[1]))
+            return both(operator.truediv, *args)
+        case "pow" | "sqrt":
+            return power(*args, *[Fraction(1, 2)] * (op == "sqrt"))
+        case "min" | "max":
+            return {"min": min, "max": max}[op](args, key=inexact)
+        case "floor":
+            return Fraction(math.floor(args[0]) if is_whole(args[0]) else int(mp.floor(inexact(args[0]))))
+        case "binomial" if is_whole(args[1]) and abs(args[1]) < 200:
+            factors = [(args[0] - step) / (step + 1) for step in range(int(args[1]))]
+            return apply("mul", [Fraction(args[1] >= 0), *factors])
+        case "binomial" if min(map(inexact, [*args, both(operator.sub, *args)])) <= -1:
+            raise Unsure
+    if any(abs(arg) > 150 for arg in args) and op not in ("log", "atan", "asinh", "acosh", "LambertW"):
+        raise Unsure
+    need(DOMAINS.get(op, lambda *_: True)(*args))
+    return mp.re(getattr(mp, SPELLINGS.get(op, op))(*map(inexact, args)))
+
+
+def value(term, point):
+    """`point` maps names to fractions."""
+    match term.op:
+        case "num" | "decimal":
+            return Fraction(term.data)
+        case "var":
+            return point[term.data]
+        case "pi" | "E":
+            return +mp.pi if term.op == "pi" else +mp.e
+        case "summation" if "oo" not in str(term):
+            ends = [int(value(end, point)) for end in term.args[2:]]
+            points = [{**point, term.args[1].data: Fraction(k)} for k in range(ends[0], ends[1] + 1)]
+            return apply("add", [Fraction(0), *(value(term.args[0], inner) for inner in points)])
+        case "integrate" | "summation" | "limit" | "diff" | "apply":
+            raise Unsure
+    result = apply(term.op, [value(arg, point) for arg in term.args])
+    if not isinstance(result, Fraction) and not abs(result) < 1e30:
+        raise Unsure
+    return result
+
+
+def gap_sign(left, right):
+    """0 also where the sides agree to all the digits that can be trusted."""
+    gap = both(operator.sub, left, right)
+    return 0 if not isinstance(gap, Fraction) and abs(gap) < mp.mpf(10) ** -60 else sign(gap)
+
+
+def is_defined(term, point):
+    try:
+        if term.op in (*COMPARISONS, "and", "integer"):
+            return all(is_defined(arg, point) for arg in term.args)
+        value(term, point)
+    except Undefined:
+        return False
+    return True
+
+
+def holds(proposition, point):
+    """The meaning of the kernel's propositions at a point. Raises Undefined where one is vacuous."""
+    op, args = proposition.op, proposition.args
+    if op in COMPARISONS:
+        return gap_sign(*(value(arg, point) for arg in args)) in COMPARISONS[op]
+    match op:
+        case "and" | "or":
+            return (all if op == "and" else any)(holds(arg, point) for arg in args)
+        case "integer":
+            return is_whole(value(args[0], point))
+        case "defined" | "undefined":
+            return is_defined(args[0], point) == (op == "defined")
+        case "valid":
+            return is_defined(args[0], point) and holds(args[0], point)
+        case "evaluates":
+            wanted = value(args[1], point)
+            return is_defined(args[0], point) and gap_sign(value(args[0], point), wanted) == 0
+        case "forall":
+            first, last = (int(value(end, point)) for end in args[2:])
+            return all(holds(args[0], {**point, args[1].data: Fraction(k)}) for k in range(first, last + 1))
+        case "false":
+            return False
+    raise Unsure

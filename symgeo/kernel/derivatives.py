@@ -84,9 +84,10 @@ def derivative(term: Term, x: Term) -> Term:
         case "summation":
             require(all(x not in end.free for end in args[2:]), "the ends of a sum cannot vary continuously")
             return Term(op, (derivative(args[0], x), *args[1:]))
-        case "integrate" if x not in args[0].free - {args[1]}:
+        case "integrate":
+            inner = [Term(op, (derivative(args[0], x), *args[1:]))] if x in args[0].free - {args[1]} else []
             ends = [(end, side) for end, side in zip(args[2:], (-1, 1), strict=True) if x in end.free]
-            return add(*(chained(side * substitute(args[0], {args[1]: end}), end) for end, side in ends))
+            return add(*inner, *(chained(side * substitute(args[0], {args[1]: end}), end) for end, side in ends))
     raise Rejected(f"no derivative of {op}")
 
 

@@ -10,6 +10,7 @@ A goal says: at every point where the facts of its context hold, its proposition
     valid(p)             defined(p) and p
     evaluates(a, b)      wherever b is defined, a is defined and equals b
     exists(p)            valid(p) for some values of the symbols that the context does not mention
+    throughout(i)        the body of the integral i, a proposition, holds all along its closed range
     false                no point satisfies the context
 
 A rule reduces a goal to obligations, or raises `Rejected`. It checks what it is given and never searches.

@@ -65,6 +65,10 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
         ends = [end for end in args[2:] if not moving.isdisjoint(end.free)]
         found = [*of(*ends), defined(term)]
         found += [condition for end in ends if smooth for condition in smoothness_at(term, end)]
+    elif op == "integrate" and not any(map(is_infinite, args[2:])):
+        # The range is compact, so what holds of the integrand at each of its points holds uniformly.
+        inner = _conditions(args[0], moving | {args[1]}, smooth, False)
+        found = [*of(*args[2:]), *(Term("throughout", (Term(op, (condition, *args[1:])),)) for condition in inner)]
     else:
         raise Rejected(f"nothing is known of how {op} varies")
     return tuple(dict.fromkeys(found))

@@ -32,6 +32,8 @@ def operators_in(term: Term) -> list[Term]:
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
     """A value, and a certificate for `evaluates(term, value)`."""
+    if term.op == "integrate" and search.hints("keep"):
+        return None
     key = "value", context, term
     tried, found = search.memory.get(key, (-1, None))  # type: ignore[misc]
     if found is None and tried < depth:
@@ -45,6 +47,9 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evalua
 
 
 def _derivative(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
+    integrals = [node for node in operators_in(term.args[0]) if node.op == "integrate"]
+    if integrals and (found := _subject(integrals[0]).differentiate(search, context, term, depth)):
+        return found
     with suppress(Rejected):
         value = written_out(term)
         if proof := search.by(domains.differentiate, Goal(context, evaluates(term, value)), depth=depth):

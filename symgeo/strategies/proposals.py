@@ -27,7 +27,7 @@ def _bounded_effort() -> Iterator[None]:
         yield
         return
     earlier = signal.signal(signal.SIGVTALRM, _expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _CPU_SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _CPU_SECONDS, 0.2)  # Repeats, in case a finaliser swallows the first.
     try:
         yield
     finally:

@@ -7,7 +7,7 @@ from symgeo.claims.terms import RELATIONS, subterms
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import algebra, domains, logic
-from symgeo.strategies import matrices, measures, operators
+from symgeo.strategies import integrals, matrices, measures, operators
 from symgeo.strategies.facts import by_contradiction, with_instances
 from symgeo.strategies.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
@@ -94,5 +94,6 @@ _TACTICS = {
     "or": _either,
     "integer": _integer,
     "forall": _for_each,
+    "throughout": integrals.holds_throughout,
     FALSE.op: by_contradiction,
 }

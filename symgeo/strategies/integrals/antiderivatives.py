@@ -69,13 +69,12 @@ def _each(task: Task, terms: list[Term], nesting: int) -> Term | None:
     return add(*found)
 
 
-def separated(task: Task, part: Product) -> list[Product]:
+def separated(task: Task, part: Product, origin: Term | None = None) -> list[Product]:
     """The product with its rational part in partial fractions, about the root of another factor if there is one."""
     rational = rational_part(task, part)
     rest = part.without(*rational)
-    origins = (root(task, base.args[0] if base.op == "log" else base) for base in rest.powers)
-    origin = next(filter(None, origins), ZERO)
-    origin = task.lo if any(root(task, base) is task.tidy(task.lo) for base in rest.powers) else origin
+    roots = [root(task, base) for base in rest.powers]
+    origin = origin or (task.lo if task.tidy(task.lo) in roots else next(filter(None, roots), ZERO))
     expansion = partial_fractions(task, rational, origin)
     if expansion is None:
         return []
@@ -140,8 +139,10 @@ def _quadratic(task: Task, weights: list[Term], base: Term, exponent: Fraction) 
     if last == -1:
         ratio = log_size(task, size - a * y) - log_size(task, size + a * y)
         basic = call("atan", a * y / size) if sign > 0 else ratio / 2
+    elif sign > 0 and not task.shows(call(">", d, 0)):
+        basic = log_size(task, size * y + base**HALF)
     else:
-        basic = log_size(task, size * y + base**HALF) if sign > 0 else call("asin", task.tidy(size / d**HALF) * y)
+        basic = call("asinh" if sign > 0 else "asin", task.tidy(size / d**HALF) * y)
     return add(*found, share * basic / size)
 
 

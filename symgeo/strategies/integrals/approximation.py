@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise
 from math import sinh
 
@@ -114,7 +114,25 @@ def _stretched(function: Function, lo: arb, hi: arb) -> Function:
         at, slope = _stretch(u, lo, hi)
         return function(at) * slope
 
-    return value
+    @cache
+    def decay(side: int) -> tuple[arb, arb]:
+        edge, half = side * limits[side], side * limits[side] * 3 / 4
+        near, far = ((value(u - side) / value(u)).log() for u in (half, edge))
+        return value(edge), far + arb(0, (near - far).abs_upper() * 4)
+
+    def continued(u: arb) -> arb:
+        side = 1 if u > 0 else -1
+        if side not in limits or not side * u > limits[side]:
+            return value(u)
+        last, rate = decay(side)
+        return last if last.is_zero() else last * (rate * (limits[side] - side * u)).exp()
+
+    # Too near an end to be told from it, the integrand is taken to go on as the power that it has become.
+    is_bounded = lo.is_finite() and hi.is_finite()
+    ends = {-1: lo, 1: hi} if is_bounded else {-1: lo if lo.is_finite() else hi}
+    room = {side: 0.45 * ctx.prec + ((hi - lo if is_bounded else 1) / abs(end)).log() for side, end in ends.items()}
+    limits = {side: limit.mid() for side, limit in room.items() if limit > 10}
+    return continued
 
 
 def _cuts(guides: list[Function], lo: arb, hi: arb) -> list[arb]:

@@ -22,14 +22,20 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, defined, evaluates
 from symgeo.kernel.rules import integrals, logic
-from symgeo.kernel.rules.integral_table import mellin_transform
+from symgeo.kernel.rules.integral_table import from_table, mellin_transform
 from symgeo.kernel.rules.integrals import Integral
 from symgeo.strategies import operators
 from symgeo.strategies.integrals.antiderivatives import parts_to_differentiate, primitive, separated
 from symgeo.strategies.integrals.breaks import break_moves, finite_ends
 from symgeo.strategies.integrals.fractions import log_size
-from symgeo.strategies.integrals.products import at, product, summands
-from symgeo.strategies.integrals.substitutions import centre, hinted_substitutions, substitution_moves
+from symgeo.strategies.integrals.products import at, degree, product, summands
+from symgeo.strategies.integrals.questions import as_case
+from symgeo.strategies.integrals.substitutions import (
+    centre,
+    hinted_substitutions,
+    substitution_moves,
+    trigonometric_moves,
+)
 from symgeo.strategies.integrals.tables import arc, on_arc, table_moves
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import waves
@@ -66,15 +72,22 @@ class Evaluator:
                 if found := self.after(task, term, move, detours - cost):
                     self.search.memory[key] = found = self._tidied(context, term, found)
                     return found
+                if self._left <= 0:
+                    break
         return None
 
     def after(self, task: Task, term: Term, move: Move, detours: int) -> Result | None:
         goals = self.search.subgoals(move.rule, Goal(task.context, evaluates(term, term)), *move.args)
         if goals is None:
             return None
-        # A move that leads to other integrals mostly fails there, so its own conditions are left until last.
         left = goals[-1].proposition.args[0]
-        if not any(node.op == "integrate" for node in subterms(left)) and task.prove_all(goals[:-1], move) is None:
+        # A move that leads to other integrals mostly fails there, so its own conditions are left until last.
+        is_last = not any(node.op == "integrate" for node in subterms(left))
+        if is_last and task.prove_all(goals[:-1], move) is None:
+            doubts = task.doubts(goals[0].proposition) if move.rule is from_table else []
+            if any(as_case(self.search, task.context, doubt) for doubt in doubts):
+                # The entry applies in some cases only, which no other method will change.
+                self._left = 0
             return None
         found = self.resolved(task.context, left, detours)
         proofs = task.prove_all(goals[:-1], move) if found else None
@@ -82,7 +95,7 @@ class Evaluator:
             return None
         return found[0], Certificate(move.rule, move.args, (*proofs, found[1]))
 
-    def resolved(self, context: Context, term: Term, detours: int) -> Result | None:
+    def resolved(self, context: Context, term: Term, detours: int = _MOST_DETOURS) -> Result | None:
         """The term with each operator in it evaluated."""
         steps = []
         while part := next((node for node in subterms(term) if node.op in operators.OPERATORS), None):
@@ -131,8 +144,8 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
     methods: list[tuple[Callable[[Task], Iterator[Move]], int]] = [(_hinted_antiderivatives, 0)]
     methods += [(hinted_substitutions, 1)] * (detours == _MOST_DETOURS)
     methods += [(break_moves, 0), (table_moves, 0), (_mellin, 0), (_antiderivative, 0), (_sums, 0)]
-    methods += [(_mirror, 1), (_by_parts, 1), (substitution_moves, 1)] * (detours > 0)
-    methods += [(_proposed, 0)] * (detours == _MOST_DETOURS and task.depth > 0)
+    methods += [(_mirror, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)] * (detours > 0)
+    methods += [(_proposed, 0)] * (detours == _MOST_DETOURS and task.depth > 1)
     for method, cost in methods:
         with suppress(Rejected):
             for move in method(task):
@@ -144,7 +157,7 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
 def inner_operators(task: Task) -> Move | None:
     if not any(node.op in operators.OPERATORS for node in subterms(task.body)):
         return None
-    found = Evaluator(task.search, task.depth).resolved(task.inside, task.body, _MOST_DETOURS)
+    found = Evaluator(task.search, task.depth).resolved(task.inside, task.body)
     if found is None:
         return None
     return Move(integrals.linearity, (((ONE, found[0]),),), comparison=found[1])
@@ -171,14 +184,19 @@ def _hinted_antiderivatives(task: Task) -> Iterator[Move]:
 
 def _antiderivative(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
-    if on_arc(task, part) is not None and len(part.powers) > 2:
+    if on_arc(task, part) is not None and any(base.op == "log" for base in part.powers):
         return
     if (found := primitive(task, task.body)) is not None:
         yield by_antiderivative(task, found)
 
 
 def _proposed(task: Task) -> Iterator[Move]:
-    if task.body.size <= _LARGEST_FOR_SYMPY and (found := propose(task.inside, _sympy_primitive, task.body, task.x)):
+    if task.body.size > _LARGEST_FOR_SYMPY or degree(task, product(task, task.body).growth) == 2:
+        return
+    key = "proposed antiderivative", task.body, task.x
+    if key not in task.search.memory:
+        task.search.memory[key] = propose(task.inside, _sympy_primitive, task.body, task.x)
+    if isinstance(found := task.search.memory[key], Term):
         logs = [node for node in subterms(found) if node.op == "log" and not task.is_constant(node)]
         yield by_antiderivative(task, substitute(found, {node: log_size(task, node.args[0]) for node in logs}))
 
@@ -198,7 +216,8 @@ def _mirror(task: Task) -> Iterator[Move]:
     else:
         return
     twice = task.inside.simplified(task.body + at(task, task.body, total - task.x))
-    if twice.size < task.inside.simplified(task.body).size and not task.inside.equal(twice, 2 * task.body):
+    loses_x = task.x in product(task, task.body).powers and task.x not in product(task, twice).powers
+    if (loses_x or twice.size < task.tidy(task.body).size) and not task.inside.equal(twice, 2 * task.body):
         yield Move(integrals.average_with_mirror, (total,))
 
 
@@ -215,7 +234,7 @@ def _sums(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
     pieces = summands(task, task.body, keep_polynomials=True)
     if len(pieces) == 1 and (rest := on_arc(task, part)) is not None:
-        pieces = [piece.times(product(task, 1 / arc(task))) for piece in separated(task, rest)]
+        pieces = [piece.times(product(task, 1 / arc(task))) for piece in separated(task, rest, task.lo)]
     elif len(pieces) == 1:
         pieces = separated(task, part)
     if pieces and (len(pieces) > 1 or pieces[0].shape is not part.shape):
@@ -243,4 +262,8 @@ def _by_parts(task: Task) -> Iterator[Move]:
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Result | None:
     """A closed form, and a certificate for `evaluates(term, closed form)`."""
+    equations = (fact.args for fact in context.facts if fact.op == "==")
+    if any(name in term.free and not value.free for name, value in equations):
+        # The caller puts such values in first.
+        return None
     return Evaluator(search, depth).integral(context, term)

@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, add, call, is_infinite, substitute, subterms, variables
+from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitute, subterms
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, evaluates
-from symgeo.kernel.linear import difference, negation
+from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import integrals, logic
 from symgeo.kernel.rules.integrals import Integral, Parts
 from symgeo.strategies import operators
 from symgeo.strategies.integrals.closed_forms import orientation
 from symgeo.strategies.integrals.products import Product, at, coefficients, product
-from symgeo.strategies.integrals.substitutions import change, hinted_substitutions, substitution_moves
-from symgeo.strategies.integrals.tasks import Move, Task, open_questions
+from symgeo.strategies.integrals.questions import by_open_questions
+from symgeo.strategies.integrals.substitutions import (
+    change,
+    hinted_substitutions,
+    substitution_moves,
+    trigonometric_moves,
+)
+from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.sampling import looks_false
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.solving import solutions
 from symgeo.strategies.variables import by_elimination
-
-_MOST_QUESTIONS = 2
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -31,28 +34,6 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         if proof := by_elimination(search, goal, depth) or _compared(search, goal, depth):
             return proof
     return by_open_questions(search, goal, depth)
-
-
-def by_open_questions(search: Search, goal: Goal, depth: int) -> Proof:
-    """Split into cases on what the other methods wanted to know of the parameters."""
-    if depth < 1:
-        return None
-    cases = (_as_case(search, goal, question) for question in open_questions(search, goal.context))
-    useful = [case for case in dict.fromkeys(cases) if case and not {case, negation(case)} & set(goal.context.facts)]
-    return first(search.by(logic.cases, goal, case, depth=depth - 1) for case in useful[:_MOST_QUESTIONS])
-
-
-def _as_case(search: Search, goal: Goal, question: Term) -> Term | None:
-    """Where only equality is in doubt, the case gives a parameter's value, so that it can be eliminated."""
-    context, (expression, relation) = goal.context, difference(question)
-    if search.shows(context, negation(question)) or search.shows(context, question):
-        return None
-    if relation in ("!=", "==") or (relation == ">" and search.shows(context, call(">=", expression, 0))):
-        for x in variables(expression):
-            for value in solutions(context, expression, x):
-                if not search.shows(context, call("!=", x, value)):
-                    return call("==", x, value)
-    return question
 
 
 def _integrals_in(term: Term) -> list[Term]:
@@ -154,7 +135,7 @@ def _towards_one_range(tasks: list[Task], terms: list[Term]) -> Iterator[tuple[T
         for other in tasks:
             if (other.lo, other.hi) == (task.lo, task.hi):
                 continue
-            for move in [*hinted_substitutions(task), *substitution_moves(task)]:
+            for move in [*hinted_substitutions(task), *trigonometric_moves(task), *substitution_moves(task)]:
                 if move.rule is integrals.substitution:
                     value, segment, direction = move.args
                     if all(

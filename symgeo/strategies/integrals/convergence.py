@@ -5,25 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
+from math import ceil
 
-from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, num, subterms
+from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, mul, num, subterms
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, undefined
+from symgeo.kernel.intervals import fraction
 from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules import domains, integrals, logic
 from symgeo.kernel.rules import integral_convergence as tests
 from symgeo.kernel.rules.integrals import Integral
+from symgeo.strategies import operators
 from symgeo.strategies.integrals.antiderivatives import primitive
 from symgeo.strategies.integrals.breaks import inner_break
 from symgeo.strategies.integrals.closed_forms import by_antiderivative, hinted_primitives, inner_operators, orientation
-from symgeo.strategies.integrals.comparisons import by_open_questions
 from symgeo.strategies.integrals.enclosures import enclose
-from symgeo.strategies.integrals.products import degree, natural, product, root
+from symgeo.strategies.integrals.products import coefficients, degree, natural, product, root, summands
+from symgeo.strategies.integrals.questions import by_open_questions
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.variables import by_elimination
 
-_BOUNDS = {"sin": 1, "cos": 1, "erfc": 2, "atan": 2}
+_LARGEST_BOUND = 10**6
 _ROUGH_BITS = 16
 _SLICES = 8
 
@@ -44,7 +49,7 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
     if not term.free and (found := enclose(search, goal.context, term, _ROUGH_BITS)):
         plans = {0: found[1], 1: lambda bounded: search.by(domains.part_of_fact, bounded)}
         return search.by(logic.have, goal, found[0], plans=plans)  # type: ignore[arg-type]
-    return by_open_questions(search, goal, depth)
+    return by_elimination(search, goal, depth) or by_open_questions(search, goal, depth)
 
 
 def _convergence_moves(task: Task, term: Term) -> Iterator[Move]:
@@ -68,17 +73,29 @@ def _convergence_moves(task: Task, term: Term) -> Iterator[Move]:
             break
     else:
         yield Move(tests.continuous_integrand, (tuple(powers),))
-    part = product(task, task.body)
-    bounded = [base for base, exponent in part.powers.items() if base.op in _BOUNDS and natural(exponent)]
     if oscillates_for_ever(term) and not any(closed):
         yield Move(integrals.split_range, ((_middle(task),),))
-    elif bounded:
-        scale = 2 ** sum(natural(part.powers[base]) for base in bounded if _BOUNDS[base.op] > 1)
-        yield Move(tests.dominated, (task.tidy(scale * call("abs", part.without(*bounded).term)),))
+    elif majorant := _majorant(task):
+        yield Move(tests.dominated, (majorant,))
+    if len(pieces := summands(task, task.body, keep_polynomials=True)) > 1:
+        yield Move(integrals.linearity, (tuple((piece.weight, piece.shape) for piece in pieces),))
     if oscillates_for_ever(term) and any(closed) and (found := by_parts_on_tail(task, 2)):
         ends = [task.integral.at_end(found[0], side, closed) for side in (-1, 1)]
         if all(task.search.shows(task.context, defined(end), task.depth) for end in ends):
             yield by_antiderivative(task, found[0], found[1] + found[2])
+
+
+def _majorant(task: Task) -> Term | None:
+    """Bounded factors give way to their bounds, and log(u) to u where u >= 1."""
+    part, simpler = product(task, task.body), {}
+    for base, exponent in part.powers.items():
+        size = task.inside.known.enclosures()(call("abs", base**exponent)).hi
+        if not coefficients(task, base) and size < _LARGEST_BOUND:
+            simpler[base] = num(ceil(fraction(size)))
+        elif base.op == "log" and natural(exponent) and not coefficients(task, base.args[0]) and task.sign(base) > 0:
+            simpler[base] = base.args[0] ** exponent
+    rest = part.without(*simpler).term
+    return mul(*simpler.values(), task.sign(rest) * rest if task.sign(rest) else call("abs", rest)) if simpler else None
 
 
 def _middle(task: Task) -> Term:
@@ -109,6 +126,9 @@ def _sufficient_power(task: Task, side: int) -> Term | None:
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
     (term,) = goal.proposition.args
+    found = operators.evaluate(search, goal.context, term, 0)
+    if found and search.shows(goal.context, defined(found[0])):
+        return None
     task = Task(search, Integral.of(goal.context, term), depth)
     return first(_apply(task, goal, move) for move in _divergence_moves(task, term))
 
@@ -145,6 +165,6 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
 def _undefined_slices(task: Task) -> Iterator[Move]:
     if not (is_infinite(task.lo) or is_infinite(task.hi)):
         cuts = [task.tidy(task.lo + Fraction(k, _SLICES) * (task.hi - task.lo)) for k in range(_SLICES + 1)]
-        for lo, hi in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
+        for lo, hi in pairwise(cuts):
             if task.search.shows(task.changed(lo=lo, hi=hi).inside, undefined(task.body)):
                 yield Move(tests.part_of_range, (lo, hi))

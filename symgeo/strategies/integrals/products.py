@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import combinations
 
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, mul, order, substitute
+from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, mul, order, substitute, subterms
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.errors import require
 from symgeo.kernel.linear import collected, linear
@@ -59,23 +60,35 @@ def product(task: Task, term: Term) -> Product:
         exponents = ((base, task.tidy(exponent)) for base, exponent in found.powers.items())
         found.powers = {base: exponent for base, exponent in exponents if exponent is not ZERO}
         found.growth = task.inside.expanded(found.growth)
+        found = _with_conjugates_joined(task, found)
         task.search.memory[key] = found
     return task.search.memory[key]  # type: ignore[return-value]
+
+
+def _with_conjugates_joined(task: Task, part: Product) -> Product:
+    """Beside sqrt(x), the normal form writes 4 - x as (2 - sqrt(x))*(2 + sqrt(x))."""
+    surds = [base for base in part.powers if base.op == "add" and task.x**HALF in subterms(base)]
+    for first, second in combinations(surds, 2):
+        if part.powers[first] is part.powers[second] and coefficients(
+            task, joined := task.inside.expanded(first * second)
+        ):
+            return _with_conjugates_joined(
+                task, part.without(first, second).times(_read(task, joined, part.powers[first]))
+            )
+    return part
 
 
 def _read(task: Task, term: Term, exponent: Term) -> Product:
     """term**exponent. Unless the exponent is whole, it is |term| that is raised."""
     op, args = term.op, term.args
     if task.is_constant(term):
-        sign = 1 if whole(exponent) is not None else task.sign(term)
+        sign = 1 if task.context.known.is_integer(exponent) else task.sign(term)
         return Product((sign * term if sign else call("abs", term)) ** exponent)
     if op in ("mul", "div", "neg"):
         parts = [(-ONE, exponent)] * (op == "neg") + [(arg, exponent) for arg in args]
         parts[-1] = (args[1], -exponent) if op == "div" else parts[-1]
         return _multiplied([_read(task, *part) for part in parts])
     if op == "pow" and task.is_constant(args[1]):
-        if whole(args[1]) is None and args[1].op != "num" and task.sign(args[0]) != 1:
-            return Product(powers={args[0]: args[1] * exponent})
         return _read(task, args[0], args[1] * exponent)
     if op == "pow" and task.sign(args[0]) == 1:
         return _exponential(task, args[1] * call("log", args[0]) * exponent)
@@ -83,7 +96,7 @@ def _read(task: Task, term: Term, exponent: Term) -> Product:
         return _exponential(task, args[0] * exponent)
     if op == "tan":
         return _read(task, call("sin", *args) / call("cos", *args), exponent)
-    if op in ("var", "sin", "cos") or (op == "add" and natural(exponent) and _has_waves(task, term)):
+    if op == "var" or ((op in ("sin", "cos") or (op == "add" and natural(exponent))) and _has_waves(task, term)):
         return _base(task, term, exponent)
     constant, factors = factorised(task.inside.known, term)
     found = [_read(task, mul(constant), exponent)]
@@ -94,7 +107,9 @@ def _read(task: Task, term: Term, exponent: Term) -> Product:
 
 
 def _has_waves(task: Task, term: Term) -> bool:
-    return not task.is_constant(term) and (term.op in ("sin", "cos") or any(_has_waves(task, a) for a in term.args))
+    """Such a term stays as written, since the normal form would expand multiple angles."""
+    ops = {node.op for node in subterms(term) if not task.is_constant(node)}
+    return not ops.isdisjoint(("sin", "cos")) and ops.isdisjoint(("asin", "acos", "atan"))
 
 
 def _multiplied(products: list[Product]) -> Product:
@@ -106,7 +121,9 @@ def _multiplied(products: list[Product]) -> Product:
 
 def _base(task: Task, term: Term, exponent: Term) -> Product:
     """A base is made positive where its sign is known, so that its powers meet."""
-    is_whole = whole(exponent) is not None
+    if term.op == "log" and term.args[0].op == "abs" and (sign := task.sign(term.args[0].args[0])):
+        term = call("log", collected(sign * term.args[0].args[0]))
+    is_whole = task.context.known.is_integer(exponent)
     if is_whole and term.op not in ("add", "var"):
         return Product(powers={term: exponent})
     signs = task.inside.signs(term)

@@ -81,7 +81,6 @@ def hinted_substitutions(task: Task) -> Iterator[Move]:
 def substitution_moves(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
     nodes = [node for node in subterms(part.shape) if not task.is_constant(node)]
-    yield from _trigonometric(task, nodes)
     yield from _exponential(task, part, nodes)
     yield from _logarithmic(task, part, nodes)
     yield from _moved(task, part)
@@ -90,8 +89,10 @@ def substitution_moves(task: Task) -> Iterator[Move]:
 
 def centre(task: Task) -> Term:
     """The vertex of a quadratic in the integrand, or else 0."""
-    part = product(task, task.body)
-    quadratics = [c for base in [part.growth, *part.powers] if (c := coefficients(task, base)) and len(c) == 3]
+    inners = [node.args[0] for node in subterms(task.body) if node.op == "exp"]
+    quadratics = [
+        c for base in [*inners, *product(task, task.body).powers] if (c := coefficients(task, base)) and len(c) == 3
+    ]
     return task.tidy(-quadratics[0][1] / (2 * quadratics[0][2])) if quadratics else ZERO
 
 
@@ -171,12 +172,13 @@ def _radical(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]:
                 yield change(task, t, (lo + hi * t**2) / (1 + t**2), 1, *ends)
 
 
-def _trigonometric(task: Task, nodes: list[Term]) -> Iterator[Move]:
+def trigonometric_moves(task: Task) -> Iterator[Move]:
     """For a function of the sine and cosine of one angle: t is the tangent, the cosine, or the half-angle's tangent."""
+    shape = product(task, task.body).shape
+    nodes = [node for node in subterms(shape) if not task.is_constant(node)]
     turns = [node for node in nodes if node.op in ("sin", "cos")]
     lines = [line(task, node.args[0]) for node in turns]
     t, x = task.new_variable(), task.x
-    shape = product(task, task.body).shape
     if not turns or None in lines or x in substitute(shape, dict.fromkeys(turns, t)).free:
         return
     phase, rate = min(filter(None, lines), key=lambda pair: abs(pair[1].data) if pair[1].op == "num" else 0)
@@ -201,6 +203,8 @@ def _trigonometric(task: Task, nodes: list[Term]) -> Iterator[Move]:
     if by_tangent:
         yield change(task, t, origin + call("atan", t) / rate, 1, *_mapped(task, call("tan", turned), (ZERO, INFINITY)))
         return
+    if not is_rational and task.sign(HALF * PI - at(task, turned, task.hi)) > 0:
+        yield change(task, t, origin + call("asin", t) / rate, 1, *_mapped(task, call("sin", turned), (ZERO, ONE)))
     if by_cosine:
         yield change(task, t, origin + call("acos", t) / rate, -1, *_mapped(task, call("cos", turned), (ONE, -ONE)))
     if is_rational:

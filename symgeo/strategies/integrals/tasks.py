@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from symgeo.claims.terms import RELATIONS, Term, call, conjuncts, fresh, is_infinite
 from symgeo.kernel.context import Context
@@ -13,6 +13,7 @@ from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.regularity import continuity
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.integrals import Closed, Integral
+from symgeo.strategies.integrals.questions import open_questions
 from symgeo.strategies.search import Proof, Search
 
 
@@ -26,11 +27,6 @@ class Move(NamedTuple):
     args: tuple[Hashable, ...] = ()
     facts: tuple[Term, ...] = ()
     comparison: Proof = None
-
-
-def open_questions(search: Search, context: Context) -> list[Term]:
-    """Relations between parameters that a method needed and could not settle. A case split on one may help."""
-    return cast(list[Term], search.memory.setdefault(("integral questions", context), []))
 
 
 @dataclass(frozen=True)
@@ -98,16 +94,16 @@ class Task:
             self.ask(call(">", self.tidy(term), 0))
         return sign
 
-    def ask(self, proposition: Term) -> None:
-        if proposition.op in ("valid", "and"):
-            for part in conjuncts(proposition.args[0]) if proposition.op == "valid" else proposition.args:
-                if not self.search.shows(self.context, part):
-                    self.ask(part)
-            return
-        questions = open_questions(self.search, self.context)
+    def doubts(self, proposition: Term) -> list[Term]:
+        """The parts of a proposition that relate parameters and are not shown."""
+        parts = conjuncts(proposition.args[0] if proposition.op == "valid" else proposition)
         known = self.integral.over(self.body).free
-        if proposition.op in RELATIONS and proposition.free and proposition.free <= known:
-            questions += [proposition] * (proposition not in questions)
+        relations = (part for part in parts if part.op in RELATIONS and part.free and part.free <= known)
+        return [part for part in relations if not self.shows(part)]
+
+    def ask(self, proposition: Term) -> None:
+        questions = open_questions(self.search, self.context)
+        questions += [doubt for doubt in self.doubts(proposition) if doubt not in questions]
 
     def closed_for(self, term: Term) -> Closed:
         """The ends up to which the term can be shown continuous."""

@@ -113,7 +113,9 @@ def sizes(term: Term) -> tuple[Term, Term]:
 def relation(op: str, left: Term, right: Term) -> Term:
     """Matrices are ordered by the definiteness of their difference, and random scalars are 1 by 1 matrices."""
     if is_matrix(left) != is_matrix(right):
-        raise InputError(f"a matrix is compared with a number in {left} {op} {right}; take the Trace of a 1 by 1 matrix")
+        raise InputError(
+            f"a matrix is compared with a number in {left} {op} {right}; take the Trace of a 1 by 1 matrix"
+        )
     if not is_matrix(left):
         if not (op == "==" and any(has_matrices(side) and is_random(unfold(side)) for side in (left, right))):
             return Term(op, (left, right))

@@ -72,7 +72,9 @@ def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
 
 def _property(op: str, matrix: Any, convert: Callable[[Any], Term]) -> Term:
     if not getattr(matrix, "is_Matrix", False) or (op != "is_full_rank" and matrix.rows != matrix.cols):
-        raise InputError(f"{matrix} must be a {'square ' * (op != 'is_full_rank')}matrix to be {op[3:].replace('_', ' ')}")
+        raise InputError(
+            f"{matrix} must be a {'square ' * (op != 'is_full_rank')}matrix to be {op[3:].replace('_', ' ')}"
+        )
     return Term(op, (convert(matrix),))
 
 

@@ -1,10 +1,21 @@
-"""Divergence and entropy of centred Gaussians, in nats.
+"""Density, divergence and entropy of centred Gaussians, in nats.
 
 Covariances are `MatrixSymbol`s of any dimension, expressions in them, or explicit matrices. Traces, determinants and
 inverses stay unevaluated, so the result is the formula as it is printed; `.doit()` evaluates it on explicit matrices.
 """
 
-from sympy import Determinant, Expr, Inverse, MatMul, MatrixExpr, S, Trace, log, pi
+from sympy import Determinant, Expr, Inverse, MatAdd, MatMul, MatrixExpr, S, Trace, exp, log, pi, sqrt
+
+
+def density(point: MatrixExpr, covariance: MatrixExpr) -> Expr:
+    """The density of N(0, covariance) at a column vector."""
+    exponent = -Trace(MatMul(point.T, Inverse(covariance), point)) / 2
+    return exp(exponent) / sqrt((2 * pi) ** covariance.rows * Determinant(covariance))
+
+
+def e_mixture(first: MatrixExpr, second: MatrixExpr) -> MatrixExpr:
+    """The covariance of the normalised geometric mean of two densities, whose precision is the mean of theirs."""
+    return Inverse(MatMul(S.Half, MatAdd(Inverse(first), Inverse(second))))
 
 
 def kl_divergence(truth: MatrixExpr, model: MatrixExpr) -> Expr:

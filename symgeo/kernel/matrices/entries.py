@@ -98,29 +98,42 @@ class Entries:
                 return self._total([self.matrix(args[1], outcome)], self._value(args[0], outcome))
             case "matrix_mul":
                 start = self.matrix(args[0], outcome)
-                return reduce(lambda a, b: self.times(a, self.matrix(b, outcome), literal(shape(b)[1])), args[1:], start)
+                return reduce(
+                    lambda a, b: self.times(a, self.matrix(b, outcome), literal(shape(b)[1])), args[1:], start
+                )
             case "matrix_transpose":
                 return _transposed(self.matrix(args[0], outcome), rows)
             case "matrix_inverse":
                 return self._inverse(self.matrix(args[0], outcome))
             case "matrix_power":
                 base = self.matrix(Term("matrix_inverse", args[:1]) if args[1].data < 0 else args[0], outcome)
-                return reduce(lambda a, _: self.times(a, base, cols), range(abs(int(args[1].data))), _diagonal([ONE] * rows))
+                return reduce(
+                    lambda a, _: self.times(a, base, cols), range(abs(int(args[1].data))), _diagonal([ONE] * rows)
+                )
             case "matrix_blocks":
                 bands = [zip(*(self.matrix(block, outcome) for block in row), strict=True) for row in grid(term)]
                 return [[entry for piece in pieces for entry in piece] for band in bands for pieces in band]
             case "matrix_block_diagonal":
                 starts = [sum(literal(shape(block)[1]) for block in args[:k]) for k in range(len(args))]
-                placed = [(s, row) for s, block in zip(starts, args, strict=True) for row in self.matrix(block, outcome)]
+                placed = [
+                    (s, row) for s, block in zip(starts, args, strict=True) for row in self.matrix(block, outcome)
+                ]
                 return [[ZERO] * start + row + [ZERO] * (cols - start - len(row)) for start, row in placed]
             case "matrix_expectation":
-                seen = [[self.matrix(given, other) for given in args[1:]] for other in self.outcomes]
-                entries = [entry for each in seen for given in each for row in given for entry in row]
-                require(all(entry.op == "num" for entry in entries), "outcomes cannot be told apart")
-                values = [self.matrix(args[0], other) for other in self.outcomes]
-                alike = [value for value, each in zip(values, seen, strict=True) if each == seen[outcome]]
-                return self._total(alike, ONE / len(alike))
+                return self._expectation(term, outcome)
         raise Rejected("the entries are not known")
+
+    def _expectation(self, term: Term, outcome: int) -> Grid:
+        """The mean over the outcomes at which what is given has the same value."""
+        classes: dict[tuple[Term, ...], list[int]] = {}
+        for other in self.outcomes:
+            seen = tuple(entry for given in term.args[1:] for row in self.matrix(given, other) for entry in row)
+            require(all(entry.op == "num" for entry in seen), "outcomes cannot be told apart")
+            classes.setdefault(seen, []).append(other)
+        for alike in classes.values():
+            mean = self._total([self.matrix(term.args[0], other) for other in alike], ONE / len(alike))
+            self._done |= {(term, other): mean for other in alike}
+        return self._done[term, outcome]
 
     def _total(self, matrices: list[Grid], scale: Term) -> Grid:
         rows = zip(*matrices, strict=True)
@@ -148,7 +161,8 @@ class Entries:
     def relations(self, proposition: Term) -> list[Term]:
         """Scalar relations that together say the same as a property of matrices."""
         check_fit(proposition)
-        return list(dict.fromkeys(found for k in self.outcomes for found in self._relations(proposition, k)))
+        outcomes = self.outcomes if any(map(is_random, proposition.args)) else [0]
+        return list(dict.fromkeys(found for k in outcomes for found in self._relations(proposition, k)))
 
     def _relations(self, proposition: Term, outcome: int) -> Iterator[Term]:
         op, (rows, cols) = proposition.op, map(literal, shape(proposition.args[0]))

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from symgeo.claims.matrices import product, transposed
-from symgeo.claims.terms import ONE, Term, add, call, mul, order
+from symgeo.claims.terms import ONE, ZERO, Term, add, call, mul, num, order
 from symgeo.kernel.context import Context
+from symgeo.kernel.linear import collected, linear
 from symgeo.kernel.matrices.shapes import is_square, shape
 from symgeo.kernel.matrices.structure import Structure
-from symgeo.kernel.matrices.words import Sum, Word, plain, rank
+from symgeo.kernel.matrices.words import Sum, Word, letters_of, plain, rank
 
 
 def narrow_places(word: Word) -> list[int]:
@@ -33,6 +34,14 @@ class Invariants(Structure):
             value = self.reduced(self.collect(value.rows, value.cols, pairs))
         return value
 
+    def untidy(self, value: Sum) -> Sum:
+        """Move 1 by 1 words back out of the coefficient of a 1 by 1 identity, so that a relation can rewrite them."""
+        pairs = [pair for pair in value.parts.items() if pair[0]]
+        for part, weight in linear(value.parts.get((), ZERO)).items():
+            is_word = value.rows is ONE and part.op == "trace" and shape(part.args[0]) == (ONE, ONE)
+            pairs.append((letters_of(part.args[0]), num(weight)) if is_word else ((), weight * part))
+        return self.collect(value.rows, value.cols, pairs)
+
     def trace(self, value: Sum) -> Term:
         return add(*(c * (self._trace(word) if word else value.rows) for word, c in value.parts.items()))
 
@@ -45,18 +54,24 @@ class Invariants(Structure):
         if len(places) > 2:
             return self._trace(turns[0][: places[1]], turned) * self._trace(turns[0][places[1] :], turned)
         least = min(turns, key=rank)
+        atom = call("trace", product(*least))
         for turn in turns if least not in turned else ():
             if self.rewritten(turn) is not None:
                 value = self.reduced(Sum.of(*turn))
                 traces = {inner: self._trace(inner, turned | {least}) if inner else value.rows for inner in value.parts}
-                return add(*(c * traces[inner] for inner, c in value.parts.items()))
+                total = add(*(c * traces[inner] for inner, c in value.parts.items()))
+                # The trace may come back with another weight, as that of a skew matrix does; then solve for it.
+                weight = linear(total).get(atom, 0)
+                return total if weight in (0, 1) else collected(total - weight * atom) / (1 - weight)
         if len(least) == 1 and least[0].op == "matrix_diagonal":
             return self.total(self.entry_of(least[0], least[0].args[1]), *least[0].args[1:])
-        return call("trace", product(*least))
+        return atom
 
     def _factors(self, value: Sum) -> tuple[Word, Term] | None:
         """The letters and the coefficient, if the matrix is a multiple of a product of square letters."""
-        return next((pair for pair in value.parts.items() if len(value.parts) == 1 and all(map(is_square, pair[0]))), None)
+        return next(
+            (pair for pair in value.parts.items() if len(value.parts) == 1 and all(map(is_square, pair[0]))), None
+        )
 
     def _rank_one_updates(self, value: Sum) -> Iterator[tuple[Sum, Sum, Sum]]:
         """Ways to write the matrix as M + u v, where M is invertible, u is a column and v a row."""
@@ -112,7 +127,9 @@ class Invariants(Structure):
             return self.sequence("matrix_diagonal", 1 / diagonal[0], *diagonal[1:])
         factors = self._factors(value)
         if factors and (self.is_nonzero(factors[1]) or self.context.signs(value.rows) <= {1}):
-            return self.times(self.plus(Sum.unit(value.rows, 1 / factors[1])), *map(self._letter_inverse, factors[0][::-1]))
+            return self.times(
+                self.plus(Sum.unit(value.rows, 1 / factors[1])), *map(self._letter_inverse, factors[0][::-1])
+            )
         if blocks := self.diagonal_blocks(value):
             made = self.partitions[value.rows]
             return self.placed({(k, k): self.inverse(block) for k, block in enumerate(blocks)}, made, made)

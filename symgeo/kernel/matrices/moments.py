@@ -16,7 +16,7 @@ from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.linear import linear
 from symgeo.kernel.matrices.invariants import Invariants
 from symgeo.kernel.matrices.shapes import shape
-from symgeo.kernel.matrices.words import Sum, Word, plain, rank
+from symgeo.kernel.matrices.words import Sum, Word, letters_of, plain, rank
 
 Given: TypeAlias = frozenset[Term]
 _HIGHEST_DEGREE = 8
@@ -160,8 +160,7 @@ class Moments(Invariants):
 def _traces(factor: Term) -> list[Word]:
     base, power = factor.args if factor.op == "pow" else (factor, ONE)
     require(base.op == "trace" and power.op == "num" and power.data in range(_HIGHEST_DEGREE), "not a polynomial")
-    (matrix,) = base.args
-    return [matrix.args if matrix.op == "matrix_mul" else (matrix,)] * int(power.data)
+    return [letters_of(base.args[0])] * int(power.data)
 
 
 def _has_moments(term: Term) -> bool:

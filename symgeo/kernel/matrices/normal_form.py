@@ -72,7 +72,7 @@ class Algebra(Moments):
         self._done.clear()
         for left, right in equations(fact):
             check_fit(Term("is_equal", (left, right)))
-            self.relate(self.minus(self.matrix(left), self.matrix(right)))
+            self.relate(self.untidy(self.minus(self.matrix(left), self.matrix(right))))
         if fact.op in ("is_invertible", "is_positive_definite", "is_orthogonal"):
             value = self.matrix(fact.args[0])
             self.regular[value.term] = value
@@ -136,7 +136,8 @@ class Algebra(Moments):
         check_fit(term)
         matrix = term.args[0]
         if term.op == "determinant":
-            return mul(*(self.determinant(self.tidy(self.matrix(part))) for part in _square_factors(matrix)))
+            factors = [self.determinant(self.tidy(self.matrix(part))) for part in _square_factors(matrix)]
+            return self.context.simplified(mul(*factors)) if factors[1:] else factors[0]
         if term.op == "trace":
             return self.trace(self.tidy(self.matrix(matrix)))
         row, col = (self.selector(n, collected(k), ONE) for n, k in zip(shape(matrix), term.args[1:], strict=True))

@@ -92,7 +92,12 @@ class Structure(Words):
         if size is ONE:
             return self.plus(Sum.unit(ONE, substitute(entry, {self.index: first})))
         pairs = [
-            (() if rest is ONE and op == "matrix_diagonal" else (call(op, call("lambda", rest, self.index), first, last),), c)
+            (
+                ()
+                if rest is ONE and op == "matrix_diagonal"
+                else (call(op, call("lambda", rest, self.index), first, last),),
+                c,
+            )
             for c, rest in self._monomials(entry, first, last)
         ]
         return self.collect(size, size if op == "matrix_diagonal" else ONE, pairs)

@@ -32,6 +32,10 @@ def plain(letter: Term) -> Term:
     return letter.args[0] if letter.op == "matrix_transpose" else letter
 
 
+def letters_of(matrix: Term) -> Word:
+    return matrix.args if matrix.op == "matrix_mul" else (matrix,)
+
+
 @dataclass(frozen=True)
 class Sum:
     rows: Term
@@ -158,6 +162,8 @@ class Words:
                 value = self.rules.pop(old)
                 self._pending.append(self.minus(value.only(old), value))
             self.rules[lead] = value = self.scaled(rest, -1 / zero.parts[lead])
+            if len(lead) == 1 and value.parts == {(transposed(lead[0]),): ONE}:
+                self.symmetric.add(plain(lead[0]))
             if list(value.parts) == [()] and all(map(is_square, lead)) and self.is_nonzero(value.parts[()]):
                 # For square matrices, a left inverse is a right inverse.
                 self._pending.append(self.minus(value.only(lead[1:] + lead[:1]), value))

@@ -156,7 +156,9 @@ def by_diagonal_entries(goal: Goal) -> Iterator[Goal]:
     require(goal.proposition.op in signs and goal.proposition.args[0].op == "matrix_diagonal", "not a diagonal matrix")
     sequence, first, last = goal.proposition.args[0].args
     require(not is_random(sequence), "a sequence is random")
-    yield goal.then(call("forall", call(signs[goal.proposition.op], sequence.args[0], 0), sequence.args[1], first, last))
+    yield goal.then(
+        call("forall", call(signs[goal.proposition.op], sequence.args[0], 0), sequence.args[1], first, last)
+    )
 
 
 @rule("a singular matrix")

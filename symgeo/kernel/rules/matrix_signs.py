@@ -67,7 +67,11 @@ def from_definite(goal: Goal) -> Iterator[Goal]:
 def full_rank(goal: Goal, way: str) -> Iterator[Goal]:
     """A matrix has full rank if its transpose has, or if it or one of its two Gram matrices is invertible."""
     (matrix,) = goal.about("is_full_rank")
-    squares = {"square": matrix, "rows": product(matrix, transposed(matrix)), "columns": product(transposed(matrix), matrix)}
+    squares = {
+        "square": matrix,
+        "rows": product(matrix, transposed(matrix)),
+        "columns": product(transposed(matrix), matrix),
+    }
     require(way == "transpose" or way in squares, "no such way")
     wanted = call("is_full_rank", transposed(matrix)) if way == "transpose" else call("is_invertible", squares[way])
     check_fit(wanted)

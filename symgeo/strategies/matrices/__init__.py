@@ -1,7 +1,7 @@
 """The search for certificates about matrices."""
 
 from symgeo.claims.matrices import OPS, PROPERTIES, has_matrices, is_random
-from symgeo.claims.terms import RELATIONS, Term, subterms
+from symgeo.claims.terms import RELATIONS, Term, subterms, variables
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, domains, logic, matrices
@@ -45,7 +45,9 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if op not in RELATIONS and op not in PROPERTIES:
         return None
     proof = search.by(algebra.evident, goal) or _by_method(search, goal, depth)
-    if proof is None and all(part.op in OPS or not has_matrices(part) or _is_plain(part) for part in subterms(proposition)):
+    if proof is None and all(
+        part.op in OPS or not has_matrices(part) or _is_plain(part) for part in subterms(proposition)
+    ):
         raise Rejected("no other method knows more of matrices")
     return proof
 
@@ -67,7 +69,10 @@ def _by_method(search: Search, goal: Goal, depth: int) -> Proof:
     else:
         proof = _PROPERTIES.get(proposition.op, equations.in_words)(search, goal, depth)
     sizes = [size for symbol in proposition.free if symbol.op == "matrix" for size in symbol.args]
-    if proof is None and sizes and all(size.op == "num" and size.data <= _LARGEST_ENTRYWISE for size in sizes):
+    is_small = all(size.op == "num" and size.data <= _LARGEST_ENTRYWISE for size in sizes)
+    # Equations between entries are slow to use, so they wait until the other methods have had their turn.
+    is_due = depth >= 3 or not any(fact.op in ("is_equal", "is_orthogonal") for fact in goal.context.facts)
+    if proof is None and sizes and is_small and is_due:
         return search.by(matrices.by_entries, goal, depth=depth)
     return proof
 
@@ -77,17 +82,20 @@ def _about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     facts = tuple(filter(has_matrices, goal.context.facts))
     if not facts:
         return None
-    return (
-        search.by(algebra.evident, goal)
-        or search.by(logic.forget, goal, facts, depth=depth)
-        or equations.in_words(search, goal, depth)
-        or definiteness.with_signs(search, goal, depth)
-    )
+    proof = search.by(algebra.evident, goal) or search.by(logic.forget, goal, facts, depth=depth)
+    linked = (x for x in variables(goal.proposition) if any(x in fact.free for fact in facts))
+    if proof is None and not all(map(goal.context.known.is_integer, linked)):
+        proof = equations.in_words(search, goal, depth) or definiteness.with_signs(search, goal, depth)
+    if proof is None:
+        raise Rejected("no other method can use the facts about matrices")
+    return proof
 
 
 def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
     (term,) = goal.proposition.args
-    inverses = (part for part in subterms(term) if part.op in ("matrix_inverse", "matrix_power") and not is_random(part))
+    inverses = (
+        part for part in subterms(term) if part.op in ("matrix_inverse", "matrix_power") and not is_random(part)
+    )
     return search.by(matrices.singular, goal, depth=depth) or first(
         search.by(domains.in_part, goal, part, depth=depth) for part in inverses
     )

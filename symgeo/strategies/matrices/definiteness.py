@@ -11,7 +11,7 @@ from symgeo.kernel.matrices.normal_form import Algebra, vanishes
 from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.rules import logic, matrices, matrix_signs
 from symgeo.kernel.rules.matrix_signs import DEFINITE, SEMIDEFINITE
-from symgeo.strategies.matrices.equations import in_words
+from symgeo.strategies.matrices.equations import by_determinant, in_words
 from symgeo.strategies.search import Proof, Search, first
 
 _MOST_SIGNS = 12
@@ -81,7 +81,8 @@ def definite(search: Search, goal: Goal, depth: int) -> Proof:
 def full_rank(search: Search, goal: Goal, depth: int) -> Proof:
     if call("is_full_rank", transposed(goal.proposition.args[0])) in goal.context.facts:
         return search.by(matrix_signs.full_rank, goal, "transpose")
-    return first(search.by(matrix_signs.full_rank, goal, way, depth=depth) for way in ("square", "rows", "columns"))
+    plainly = {0: lambda square: search.by(logic.assumption, square) or by_determinant(search, square, depth)}
+    return first(search.by(matrix_signs.full_rank, goal, way, plans=plainly) for way in ("square", "rows", "columns"))
 
 
 def _candidates(goal: Goal) -> Iterator[Term]:
@@ -94,7 +95,9 @@ def _candidates(goal: Goal) -> Iterator[Term]:
     for atom in atoms:
         factors = _factors(atom.args[0]) if atom.op == "trace" else []
         for outer in [product(*factors[-count:]) for count in range(1, (len(factors) + 1) // 2 + 1)]:
-            yield from (call("trace", _around(known, outer)) for known in _known_definite(goal.context, shape(outer)[0]))
+            yield from (
+                call("trace", _around(known, outer)) for known in _known_definite(goal.context, shape(outer)[0])
+            )
         if factors:
             yield from (call("trace", known) for known in _known_definite(goal.context, shape(atom.args[0])[0]))
 
@@ -103,7 +106,8 @@ def with_signs(search: Search, goal: Goal, depth: int) -> Proof:
     """Add what definiteness says of the signs of traces and determinants, then reduce to numbers."""
     found = []
     for atom in islice(dict.fromkeys(_candidates(goal)), _MOST_SIGNS) if goal.proposition.op != "==" else ():
-        for kind in (DEFINITE, SEMIDEFINITE):
+        is_weak = atom.op == "trace" and goal.proposition.op in ("<=", ">=")
+        for kind in (DEFINITE, SEMIDEFINITE)[is_weak:]:
             if search.shows(goal.context, valid(call(kind, atom.args[0])), depth):
                 found.append((atom, kind))
                 break

@@ -49,10 +49,15 @@ def equal(search: Search, goal: Goal, depth: int) -> Proof:
     )
 
 
+def by_determinant(search: Search, goal: Goal, depth: int) -> Proof:
+    """From the normal form of the determinant alone."""
+    return search.by(matrices.by_determinant, goal, plans={0: lambda scalar: in_words(search, scalar, depth)})
+
+
 def invertible(search: Search, goal: Goal, depth: int) -> Proof:
     inverse = search.memory.get(("inverse", goal.proposition.args[0]))
     return (
-        search.by(matrices.by_determinant, goal, plans={0: lambda scalar: in_words(search, scalar, depth)})
+        by_determinant(search, goal, 0)
         or search.by(matrices.by_diagonal_entries, goal, depth=depth)
         or (search.by(matrices.by_right_inverse, goal, inverse, depth=depth) if isinstance(inverse, Term) else None)
         or search.by(matrix_signs.from_definite, goal, depth=depth)

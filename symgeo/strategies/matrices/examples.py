@@ -11,6 +11,7 @@ from flint import ctx
 from symgeo.claims.claim import Claim
 from symgeo.claims.matrices import PROPERTIES, explicit, has_matrices, is_matrix, is_random, sizes
 from symgeo.claims.terms import (
+    HALF,
     RELATIONS,
     Term,
     add,
@@ -26,6 +27,7 @@ from symgeo.claims.terms import (
 from symgeo.claims.verdict import Verdict
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import defined
 from symgeo.kernel.linear import SIGNS, difference
 from symgeo.kernel.matrices.entries import Entries, literal
 from symgeo.strategies.matrices.pools import Pools
@@ -36,7 +38,8 @@ _BITS = 192
 _ROUNDS = 60
 _FEWEST_POINTS = 20
 _MOST_TRIES = 150
-_MOST_BITS_OF_OUTCOME = 6
+_MOST_WORK = 200_000
+_MOST_BITS_OF_OUTCOME = 5
 _LONGEST_RANGE = 50
 
 
@@ -93,11 +96,16 @@ class _Sampler:
         others = [unfold(s) for s in claim.symbols if unfold(s) not in start and s not in self.sizes]
         # A symbol that an equation gives, or a number, comes after those from which it can be worked out.
         self.others = sorted(others, key=lambda s: (s in sides, s.op == "var", not is_random(s), order(s)))
-        self.tries = 0
+        self.tries = self.work = 0
 
     def _fits(self, point: Point, new: set[Term] | None) -> bool:
         due = (c for c in self.conditions if c.free <= point.keys() and (new is None or not new.isdisjoint(c.free)))
-        return all(holds(substitute(condition, point)) for condition in due)
+        return all(self.holds(condition, point) for condition in due)
+
+    def holds(self, proposition: Term, point: Point) -> bool | None:
+        explicit_form = substitute(proposition, point)
+        self.work += explicit_form.size
+        return holds(explicit_form)
 
     def shapes(self) -> list[Point]:
         """Values of the sizes, smallest first."""
@@ -105,23 +113,29 @@ class _Sampler:
         points = ({**self.start, **dict(zip(self.sizes, map(num, c), strict=False))} for c in sorted(choices, key=sum))
         return list(islice((point for point in points if self._fits(point, None)), 40))
 
-    def _solved(self, symbol: Term, point: Point) -> Iterator[Term]:
-        """The value that an equation gives, if the symbol is one side of it or a number in which it is linear."""
-        for condition in self.conditions:
-            if condition.op in ("is_equal", "==") and condition.free - point.keys() == {symbol}:
-                with suppress(Rejected):
-                    if symbol.op == "var":
-                        yield from _linear_roots(_listed(substitute(condition, point)), symbol)
-                    for side, other in (condition.args, condition.args[::-1]):
-                        if side is symbol and symbol.op == "matrix" and symbol not in other.free:
-                            yield _worked_out(_listed(substitute(other, point)))
+    def _equations_for(self, symbol: Term, point: Point) -> list[Term]:
+        """The equations in which only this symbol is open, and is a number or a whole side."""
+        return [
+            condition
+            for condition in self.conditions
+            if condition.op in ("is_equal", "==")
+            and condition.free - point.keys() == {symbol}
+            and (symbol.op == "var" or [side for side in condition.args if symbol in side.free] == [symbol])
+        ]
 
     def _values(self, symbol: Term, point: Point, pools: Pools) -> Iterator[Term]:
-        yield from self._solved(symbol, point)
+        equations = self._equations_for(symbol, point)
         if symbol.op == "var":
-            yield from pools.numbers(symbol in self.whole)
+            for equation in equations[:1]:
+                with suppress(Rejected):
+                    yield from _roots(_listed(substitute(equation, point)), symbol)
+            yield from islice(pools.numbers(symbol in self.whole), 0 if any(map(has_matrices, equations)) else None)
         elif symbol.op == "function":
             yield from pools.functions(next(len(n.args) - 1 for n in self.nodes if n.args[:1] == (symbol,)))
+        elif equations:
+            with suppress(Rejected):
+                found = _worked_out(_listed(substitute(next(s for s in equations[0].args if s is not symbol), point)))
+                yield from [found] * (is_random(symbol) or not is_random(found))
         elif symbol.op == "matrix" and not is_random(symbol):
             yield from pools.matrices(*_shape_at(symbol, point))
         elif symbol.op == "matrix":
@@ -131,35 +145,35 @@ class _Sampler:
             place = randoms.index(symbol)
             yield from pools.random_matrices(*_shape_at(symbol, point), range(*ends[place : place + 2]), 2 ** ends[-1])
 
-    def _complete(self, point: Point, rest: list[Term], pools: Pools) -> Point | None:
+    def _complete(self, point: Point, pools: Pools) -> Point | None:
+        rest = [symbol for symbol in self.others if symbol not in point]
         if not rest:
             return point
-        symbol, seen = rest[0], set()
+        symbol, seen = next((symbol for symbol in rest if self._equations_for(symbol, point)), rest[0]), set()
         is_free = not any(symbol in condition.free for condition in self.conditions)
         for candidate in islice(self._values(symbol, point, pools), 1 if is_free else None):
             self.tries += 1
-            require(self.tries <= _MOST_TRIES, "no point was found")
+            require(self.tries <= _MOST_TRIES and self.work <= _MOST_WORK, "no point was found")
             more = {**point, symbol: candidate}
-            if candidate not in seen and self._fits(more, {symbol}) and (done := self._complete(more, rest[1:], pools)):
+            if candidate not in seen and self._fits(more, {symbol}) and (done := self._complete(more, pools)):
                 return done
             seen.add(candidate)
         return None
 
     def points(self) -> Iterator[Point]:
         """Distinct points, with sizes and entries that grow."""
-        shapes, seen, failures = self.shapes(), set(), 0
+        shapes, seen = self.shapes(), set()
         for count in range(_ROUNDS if shapes else 0):
             self.tries, point = 0, None
             shape = shapes[min(count // 4, len(shapes) - 1)] if count < _ROUNDS // 2 else self.rng.choice(shapes)
             with suppress(Rejected):
-                point = self._complete(shape, self.others, Pools(self.rng, min(1 + count // 8 + count % 2, 5)))
-            if point is None:
-                failures += self.tries
-                if failures > 8 * _MOST_TRIES:
-                    return
-            elif (key := tuple(point.values())) not in seen:
+                spread = min(1 + count // 8 + count % 2, 5)
+                point = self._complete(shape, Pools(self.rng, spread, plainest_first=count % 12 == 0))
+            if point is not None and (key := tuple(point.values())) not in seen:
                 seen.add(key)
                 yield point
+            if self.work > _MOST_WORK:
+                return
 
 
 def _shape_at(symbol: Term, point: Point) -> tuple[int, int]:
@@ -170,15 +184,17 @@ def _shape_at(symbol: Term, point: Point) -> tuple[int, int]:
 def _worked_out(matrix: Term) -> Term:
     entries = Entries(Context(), matrix)
     values = [explicit(entries.matrix(matrix, outcome)) for outcome in entries.outcomes]
-    return Term("matrix_outcomes", tuple(values)) if is_random(matrix) else values[0]
+    return Term("matrix_outcomes", tuple(values)) if len(set(values)) > 1 else values[0]
 
 
-def _linear_roots(equation: Term, x: Term) -> Iterator[Term]:
-    for relation in _relations(equation, Entries(Context(), equation)):
-        if relation.op == "==" and x in relation.free:
-            at_1, at_2 = (Context().expanded(substitute(difference(relation)[0], {x: num(k)})) for k in (1, 2))
-            yield Context().expanded(1 + at_1 / (at_1 - at_2))
-            return
+def _roots(equation: Term, x: Term) -> Iterator[Term]:
+    """The solution of the first entry that holds x, if that is linear in x or in its square."""
+    found = (relation for relation in _relations(equation, Entries(Context(), equation)) if x in relation.free)
+    for relation in islice(found, 1):
+        at_1, at_2 = (Context().expanded(substitute(difference(relation)[0], {x: num(k)})) for k in (1, 2))
+        share = at_1 / (at_1 - at_2)
+        for root in (1 + share, (1 + 3 * share) ** HALF):
+            yield from [Context().expanded(root)] if _seems_true(defined(root)) else []
 
 
 def _is_about_matrices(claim: Claim) -> bool:
@@ -190,8 +206,8 @@ def instances(claim: Claim) -> Iterator[Point]:
     if _is_about_matrices(claim):
         example = {unfold(symbol): unfold(given) for symbol, given in claim.example}
         yield from islice(_Sampler(claim, 0, example).points(), 1)
-        statement = unfold(claim.statement)
-        yield from (point for point in _Sampler(claim, 0, {}).points() if holds(substitute(statement, point)) is False)
+        statement, sampler = unfold(claim.statement), _Sampler(claim, 0, {})
+        yield from (point for point in sampler.points() if sampler.holds(statement, point) is False)
 
 
 def evidence(claim: Claim, seed: int) -> Verdict | None:
@@ -199,16 +215,17 @@ def evidence(claim: Claim, seed: int) -> Verdict | None:
     if not _is_about_matrices(claim):
         return None
     statement, passed, largest = unfold(claim.statement), 0, 1
-    for point in _Sampler(claim, seed, {}).points():
-        result = holds(at_point := substitute(statement, point))
+    sampler = _Sampler(claim, seed, {})
+    for point in sampler.points():
+        result = sampler.holds(statement, point)
         if result is False:
             place = ", ".join(f"{symbol} = {given}" for symbol, given in point.items())
             reason = f"the statement seems false{f' at {place}' * bool(place)}, but this could not be certified"
             return Verdict(claim, "undecided", reason)
         if result:
             passed += 1
-            largest = max(largest, *(literal(n) for m in subterms(at_point) if is_matrix(m) for n in sizes(m)), 1)
+            largest = max([largest, *(n for symbol in point if is_matrix(symbol) for n in _shape_at(symbol, point))])
     if passed < _FEWEST_POINTS:
         return Verdict(claim, "undecided", f"no proof was found, and only {passed} points could be evaluated")
-    reason = f"no proof was found; no counterexample at {passed} points, with matrices of size up to {largest}"
+    reason = f"no proof was found; no counterexample at {passed} points, with unknown matrices of size up to {largest}"
     return Verdict(claim, "supported", reason, claim.assumes, effort={"points": passed, "precision_bits": _BITS})

@@ -9,6 +9,7 @@ from symgeo.claims.matrices import explicit
 from symgeo.claims.terms import Term, add, call, num, var
 
 Rows: TypeAlias = list[list[Fraction]]
+_PLAIN_NUMBERS = ("1", "2", "1/2", "0", "3", "1/4", "-1", "5", "10")
 
 
 def as_term(rows: Rows) -> Term:
@@ -32,10 +33,13 @@ def _unit(rows: int, cols: int) -> Rows:
 
 
 class Pools:
-    """Entries are whole numbers of size at most `spread`; from a spread of 4 on, they are also scaled."""
+    """Entries are whole numbers of size at most `spread`; from a spread of 4 on, they are also scaled.
 
-    def __init__(self, rng: Random, spread: int) -> None:
-        self.rng, self.spread = rng, spread
+    The least special values usually come first, so that a condition gets no more than it asks for.
+    """
+
+    def __init__(self, rng: Random, spread: int, *, plainest_first: bool) -> None:
+        self.rng, self.spread, self.direction = rng, spread, -1 if plainest_first else 1
 
     def _generic(self, rows: int, cols: int) -> Rows:
         scale = Fraction(4) ** self.rng.randint(-2, 1) if self.spread >= 4 else Fraction(1)
@@ -67,12 +71,11 @@ class Pools:
         yield [[entry * self.rng.randint(1, self.spread) for entry in row] for row in _unit(rows, cols)]
 
     def matrices(self, rows: int, cols: int) -> Iterator[Term]:
-        """Mostly the least special kinds first, so that a condition gets no more than it asks for."""
         kinds = list(self._kinds(rows, cols))
         if self.rng.random() < 0.3:
             self.rng.shuffle(kinds)
         zero = [[Fraction(0)] * cols] * rows
-        return map(as_term, [*kinds, _unit(rows, cols), zero])
+        return map(as_term, [*[*kinds, _unit(rows, cols)][:: self.direction], zero])
 
     def random_matrices(self, rows: int, cols: int, bits: range, outcomes: int) -> Iterator[Term]:
         """Arbitrary values; or values made from uncorrelated signs that depend only on these bits of the outcome."""
@@ -87,7 +90,9 @@ class Pools:
         arbitrary = [self._generic(rows, cols) for _ in range(outcomes)]
         centred = [*arbitrary[: outcomes // 2], *([[-x for x in r] for r in v] for v in arbitrary[: outcomes // 2])]
         scaled = [[[scale * x for x in row] for row in value] for value in white]
-        for values in (arbitrary, centred, [_plus(value, mean) for value in mixed], mixed, scaled, white):
+        for values in (arbitrary, centred, [_plus(value, mean) for value in mixed], mixed, scaled, white)[
+            :: self.direction
+        ]:
             yield Term("matrix_outcomes", tuple(map(as_term, values)))
 
     def functions(self, arity: int) -> Iterator[Term]:
@@ -95,7 +100,7 @@ class Pools:
         k = add(*((place + 1) * argument for place, argument in enumerate(arguments)))
         a, b = (self.rng.randint(1, self.spread) for _ in range(2))
         bodies = [a * k - b - 1, a / (1 + (k - b) ** 2), b + a * k**2, a / (b + k**2), num(a), num(1)]
-        for body in bodies:
+        for body in bodies[:: self.direction]:
             for argument in reversed(arguments):
                 body = call("lambda", body, argument)
             yield body
@@ -103,5 +108,5 @@ class Pools:
     def numbers(self, is_whole: bool) -> Iterator[Term]:
         reach = self.spread + 1
         drawn = [Fraction(self.rng.randint(-reach, reach), self.rng.randint(1, self.spread)) for _ in range(4)]
-        for value in [*drawn, *map(Fraction, "1 2 1/2 0 3 1/4 -1 5 10".split())]:
+        for value in [*drawn * (self.direction > 0), *map(Fraction, _PLAIN_NUMBERS)]:
             yield from [num(value)] * (value.denominator == 1 or not is_whole)

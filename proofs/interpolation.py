@@ -1,0 +1,193 @@
+"""The risk of the minimum-norm interpolator: the theorem, its corollary and the tail bounds, for every n and p."""
+
+from sympy import (
+    BlockDiagMatrix,
+    BlockMatrix,
+    Eq,
+    Identity,
+    IndexedBase,
+    MatMul,
+    MatrixSymbol,
+    Q,
+    Trace,
+    ZeroMatrix,
+    symbols,
+)
+
+from symgeo import Claim, Column, Diagonal, ForAll, RandomMatrix, Section, Step, define, derive, expectation
+from symgeo.theory import interpolation as theory
+
+n, p, j, k, sigma, tau = symbols("n p j k sigma tau")
+X, Sigma, M = MatrixSymbol("X", n, p), MatrixSymbol("Sigma", p, p), MatrixSymbol("M", n, n)
+beta, w, y = MatrixSymbol("beta", p, 1), MatrixSymbol("w", p, 1), MatrixSymbol("y", n, 1)
+x, noise, fresh_noise = RandomMatrix("x", p, 1), RandomMatrix("eps", n, 1), RandomMatrix("eps_new", 1, 1)
+lam, coefficient = IndexedBase("lambda"), IndexedBase("b")
+
+A = define("A", theory.right_inverse(X))()
+P = define("P_X", theory.projector(X))()
+fit = define("beta_hat(y)", theory.interpolator(X, y), about="The interpolator of the responses y.")
+missed = define("beta_perp", theory.unobserved_signal(X, beta), latex=r"\beta_{\perp}")()
+delta = define("delta", fit(X * beta + noise) - beta, about="The error of the fit to the noisy responses.")()
+R = define(
+    "R",
+    expectation(Trace(x.T * beta + fresh_noise - x.T * fit(X * beta + noise)) ** 2),
+    about="The prediction risk, over the training noise and a fresh observation.",
+)()
+terms = theory.risk_terms(X, Sigma, beta, sigma**2, tau**2)
+
+DESIGN = ["n < p", Q.fullrank(X)]
+TRAINING = [Eq(expectation(noise), ZeroMatrix(n, 1)), Eq(expectation(noise * noise.T), sigma**2 * Identity(n))]
+FRESH = [
+    Eq(expectation(x * x.T, given=noise), Sigma),
+    Eq(expectation(fresh_noise, given=[x, noise]), ZeroMatrix(1, 1)),
+    Eq(expectation(Trace(fresh_noise) ** 2, given=[x, noise]), tau**2),
+]
+
+
+def squared_norm(vector: MatrixSymbol) -> Trace:
+    return Trace(MatMul(vector.T, vector))
+
+
+theorem = Section(
+    "The risk of minimum-norm interpolation",
+    "The design X is fixed, with n rows and p columns, so the training data are random only through their noise."
+    " Nothing is asked of the distributions beyond the stated moments. The paper's fresh feature has second moment"
+    " `Sigma`; its proof needs that to hold given the training data, and the claims say so.",
+)
+
+shortest = derive(
+    "shortest-solution",
+    squared_norm(w),
+    [
+        Step(
+            "==",
+            squared_norm(fit(y)) + squared_norm(w - fit(y)),
+            "The fit lies in the row space, and its difference from another solution is orthogonal to that.",
+        ),
+        Step(">=", squared_norm(fit(y)), "The last term vanishes only if the two are the same vector."),
+    ],
+    where=[*DESIGN, Eq(X * w, y)],
+    expect="proved",
+    source="Interpolation risk, setup",
+)
+
+interpolator = Claim(
+    "interpolator",
+    [Eq(X * fit(y), y), squared_norm(w) >= squared_norm(fit(y))],
+    where=[*DESIGN, Eq(X * w, y)],
+    uses=shortest,
+    expect="proved",
+    source="Interpolation risk, setup",
+    about="The formula fits the responses, and no solution w is shorter.",
+)
+
+projector = Claim(
+    "projector",
+    [Eq(MatMul(P, P), P), Q.symmetric(P), Eq(P * X.T, X.T), Eq(P, X.T * A.T)],
+    where=DESIGN,
+    expect="proved",
+    source="Interpolation risk, definition",
+    about="It is an orthogonal projection that leaves each row of X as it is, and whose values are combinations of the"
+    " rows.",
+)
+
+error_split = Claim(
+    "error-split",
+    Eq(delta, A * noise - missed),
+    where=DESIGN,
+    expect="proved",
+    source="Interpolation risk, proof of the theorem",
+)
+
+cross_term_zero = Claim(
+    "cross-term-zero",
+    Eq(
+        expectation(Trace(delta.T * Sigma * delta)),
+        Trace(missed.T * Sigma * missed) + expectation(Trace(noise.T * A.T * Sigma * A * noise)),
+    ),
+    where=[*DESIGN, *TRAINING],
+    uses=error_split,
+    expect="proved",
+    source="Interpolation risk, proof of the theorem",
+    about="The terms that are linear in the training noise have mean zero.",
+)
+
+quadratic_trace = Claim(
+    "quadratic-trace",
+    [
+        Eq(expectation(Trace(noise.T * M * noise)), Trace(M * expectation(noise * noise.T))),
+        Eq(expectation(Trace(noise.T * A.T * Sigma * A * noise)), terms.fitted_noise),
+    ],
+    where=[*DESIGN, *TRAINING],
+    expect="proved",
+    source="Interpolation risk, proof of the theorem",
+)
+
+risk_theorem = derive(
+    "risk-theorem",
+    R,
+    [
+        Step("==", expectation(Trace(fresh_noise - x.T * delta) ** 2), "The true signal cancels."),
+        Step(
+            "==",
+            tau**2 + expectation(Trace(x.T * delta) ** 2),
+            "Given the feature and the training data, the fresh noise has mean zero and a known square.",
+        ),
+        Step("==", tau**2 + expectation(Trace(delta.T * Sigma * delta)), "Average over the feature, given the data."),
+        Step(
+            "==",
+            tau**2 + Trace(missed.T * Sigma * missed) + expectation(Trace(noise.T * A.T * Sigma * A * noise)),
+            "Split the error into missed signal and fitted noise.",
+            uses=cross_term_zero,
+        ),
+        Step("==", terms.total, "Average over the training noise.", uses=quadratic_trace),
+    ],
+    where=[*DESIGN, *TRAINING, *FRESH],
+    expect="proved",
+    source="Interpolation risk, theorem",
+    about="The three terms are fresh noise, signal outside the row space, and fitted training noise.",
+)
+
+aligned = Section("A design along the axes")
+
+first_axes = BlockMatrix([[Identity(n), ZeroMatrix(n, p - n)]])
+coordinate_projector = BlockDiagMatrix(Identity(n), ZeroMatrix(p - n, p - n))
+aligned_terms = theory.aligned_risk_terms(lam.__getitem__, coefficient.__getitem__, n, p, sigma**2, tau**2)
+
+aligned_matrices = Claim(
+    "aligned-matrices",
+    [Q.fullrank(X), Eq(P, coordinate_projector), Eq(theory.noise_gain(X), coordinate_projector)],
+    where=["n < p", Eq(X, first_axes)],
+    expect="proved",
+    source="Interpolation risk, aligned designs",
+)
+
+corollary = Claim(
+    "corollary",
+    Eq(R, aligned_terms.total),
+    where=[
+        "n < p",
+        Eq(X, first_axes),
+        Eq(Sigma, Diagonal(lam[j], (j, 1, p))),
+        Eq(beta, Column(coefficient[j], (j, 1, p))),
+        *TRAINING,
+        *FRESH,
+    ],
+    uses=[aligned_matrices, risk_theorem],
+    expect="proved",
+    source="Interpolation risk, corollary",
+    about="The observed eigenvalues weigh the training noise, and the others weigh the signal.",
+)
+
+lower, upper = theory.tail_bounds(lam.__getitem__, coefficient.__getitem__, n, p)
+
+tail_bounds = Claim(
+    "tail-bounds",
+    [lower <= aligned_terms.missed_signal, aligned_terms.missed_signal <= upper],
+    where=["1 <= n < p", ForAll(ForAll(lam[k] <= lam[j], (k, j, p)), (j, 1, p))],
+    integer=["n", "p"],
+    expect="proved",
+    source="Interpolation risk, after the corollary",
+    about="For eigenvalues in descending order, the missed signal lies between its squared norm times the last"
+    " eigenvalue and that norm times the first unobserved one.",
+)

@@ -1,0 +1,147 @@
+"""The worked examples and the pitfalls of the interpolation paper. Decimals are exact."""
+
+from sympy import BlockMatrix, Eq, Identity, ImmutableMatrix, MatMul, MatrixSymbol, Rational, Trace, ZeroMatrix, symbols
+
+from symgeo import Claim, Erratum, Outcomes, Remark, Section, define, expectation
+from symgeo.theory import interpolation as theory
+
+from .interpolation import Sigma, X, beta
+
+unit_terms = theory.risk_terms(X, Sigma, beta, 1, 0)
+signal = define("S(X, Sigma, beta)", unit_terms.missed_signal, about="The theorem's term for the missed signal.")
+gain = define("T(X, Sigma)", unit_terms.fitted_noise, about="Its term for the fitted noise, per unit of variance.")
+
+eigenvalues = symbols("lambda1:7")
+listed = ", ".join(map(str, eigenvalues))
+effective_rank = define(f"r({listed})", theory.effective_rank(eigenvalues, 6), about="The effective rank.")
+tail_rank = define(
+    "r_tail(lambda4, lambda5, lambda6)",
+    theory.tail_rank(eigenvalues, 3, 6),
+    about="The effective rank of what three observations leave out.",
+)
+
+NOISE, FRESH_NOISE = 0.2, 0.1
+ISOTROPIC = [1] * 6
+SPIKED = [4, 2, 1, 0.5, 0.25, 0.25]
+DECAYING = [Rational(1, 2**power) for power in range(6)]
+FOURTH, SIXTH = [0, 0, 0, 2, 0, 0], [0, 0, 0, 0, 0, 2]
+design = define("X_3", BlockMatrix([[Identity(3), ZeroMatrix(3, 3)]]), about="The design of the examples.")()
+
+
+def worked(id: str, number: int, spectrum: list, coefficients: list, printed: tuple[float, float, float]) -> Claim:
+    """The claim that the fitted noise, the missed signal and the risk have the printed values."""
+    covariance = ImmutableMatrix.diag(*spectrum)
+    missed = signal(design, covariance, ImmutableMatrix(coefficients))
+    terms = theory.RiskTerms(FRESH_NOISE, missed, NOISE * gain(design, covariance))
+    values = terms.fitted_noise, terms.missed_signal, terms.total
+    return Claim(id, list(map(Eq, values, printed)), expect="proved", source=f"Interpolation risk, example {number}")
+
+
+def ranks(id: str, spectrum: list, trace: float, whole: float, tail: float) -> Claim:
+    return Claim(
+        id,
+        [
+            Eq(Trace(ImmutableMatrix.diag(*spectrum)), trace),
+            Eq(effective_rank(*spectrum), whole),
+            Eq(tail_rank(*spectrum[3:]), tail),
+        ],
+        expect="proved",
+        source="Interpolation risk, effective dimension",
+    )
+
+
+examples = Section(
+    "Worked examples of the risk",
+    "Three observations in six dimensions, with training noise of variance 0.2 and fresh noise of variance 0.1. Each"
+    " figure is computed from the theorem's matrix formula, not from the corollary.",
+)
+
+iso_example = worked("iso-example", 1, ISOTROPIC, [0, 0, 0, 1, 0.5, 0], (0.6, 1.25, 1.95))
+spiked_coord4 = worked("spiked-coord4", 2, SPIKED, FOURTH, (1.4, 2, 3.5))
+spiked_coord6 = worked("spiked-coord6", 2, SPIKED, SIXTH, (1.4, 1, 2.5))
+
+tail = symbols("b4:7")
+iso_comparison = Claim(
+    "iso-comparison",
+    Eq(signal(design, Identity(6), ImmutableMatrix([0, 0, 0, *tail])), 4),
+    where="b4**2 + b5**2 + b6**2 == 4",
+    example={"b4": 2, "b5": 0, "b6": 0},
+    expect="proved",
+    source="Interpolation risk, example 2",
+    about="Under isotropy, a squared norm of 4 costs 4 in whichever unobserved direction it lies.",
+)
+
+decay_coord4 = worked("decay-coord4", 3, DECAYING, FOURTH, (0.35, 0.5, 0.95))
+decay_coord6 = worked("decay-coord6", 3, DECAYING, SIXTH, (0.35, 0.125, 0.575))
+
+rank_iso = ranks("rank-iso", ISOTROPIC, 6, 6, 3)
+rank_spiked = ranks("rank-spiked", SPIKED, 8, 2, 2)
+rank_decay = ranks("rank-decay", DECAYING, 1.96875, 1.96875, 1.75)
+
+STEEP = [1, *[0.0002] * 5]
+last_axes = BlockMatrix([[ZeroMatrix(3, 3), Identity(3)]])
+
+rank_no_guarantee = Claim(
+    "rank-no-guarantee",
+    [
+        Eq(effective_rank(*STEEP), 1.001),
+        Eq(signal(last_axes, ImmutableMatrix.diag(*STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
+    ],
+    expect="proved",
+    source="Interpolation risk, effective dimension and pitfall",
+    about="The effective rank is close to its least possible value, but the design misses the one direction that"
+    " matters. Even without noise the risk is 10000.",
+)
+
+pitfall = Section(
+    "Fresh noise that depends on the feature",
+    "U and V are independent fair signs, listed by their values at four equally likely outcomes. The training noise is"
+    " V, the fresh feature is U, and the fresh noise is their product.",
+)
+
+U, V = define("U", Outcomes(1, 1, -1, -1))(), define("V", Outcomes(1, -1, 1, -1))()
+zero, row, plane_beta = ZeroMatrix(1, 1), ImmutableMatrix([[1, 0]]), MatrixSymbol("beta", 2, 1)
+feature = define("x_U", BlockMatrix([[U], [zero]]), about="The fresh feature, padded with a zero.")()
+one_row = define("X_1", row, about="The design of the pitfall.")()
+error = define("delta_V", theory.interpolator(one_row, one_row * plane_beta + V) - plane_beta)()
+cross_term = expectation(Trace(U * V * feature.T * error))
+second_moment = expectation(feature * feature.T)
+
+pitfall_independent = Claim(
+    "pitfall-independent",
+    [Eq(expectation(U * V), zero), Eq(expectation(U * V, given=V), zero), Eq(MatMul(U, V, U, V), Identity(1))],
+    expect="proved",
+    source="Interpolation risk, pitfall",
+    about="The product is a sign with mean zero whatever V is, so it is a fair sign independent of V.",
+)
+
+pitfall_dimension = Remark(
+    "pitfall-dimension",
+    "The setup asks for more features than observations, so for at least two. The example's single feature is padded"
+    " with a second that is always zero, which changes none of its numbers.",
+    source="Interpolation risk, pitfall",
+)
+
+pitfall_cross_term = Erratum(
+    Claim(
+        "pitfall-cross-term",
+        Eq(cross_term, 0),
+        expect="refuted",
+        source="Interpolation risk, pitfall",
+        about="The paper finds the fresh noise uncorrelated with the feature, and leaves the impression that its"
+        " example has no cross term. But the cross term also holds the estimation error, and with it V.",
+    ),
+    correction=Claim(
+        "pitfall-corrected",
+        [
+            Eq(cross_term, 1),
+            Eq(expectation(Trace(U * V - feature.T * error) ** 2), 0),
+            Eq(1 + signal(one_row, second_moment, plane_beta) + gain(one_row, second_moment), 2),
+        ],
+        expect="proved",
+        source="Interpolation risk, pitfall, corrected",
+        about="The cross term is 1 and the risk is 0, where the theorem's formula gives 2.",
+    ),
+    survives="The warning stands, and the example shows more than the paper claims for it: without the conditional"
+    " mean assumption, the theorem is false.",
+)

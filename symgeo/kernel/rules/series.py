@@ -56,6 +56,9 @@ class Sum(NamedTuple):
         if len(ends) == 2:
             yield Goal(self.context, call(">=", self.last, self.first + least_count - 1))
 
+    def require_tail(self) -> None:
+        require(self.last is INFINITY and not is_infinite(self.first), "not a series with a first term")
+
     def after(self, term: Term) -> Term:
         """A function of the index just after the range: its value, or its limit."""
         return (

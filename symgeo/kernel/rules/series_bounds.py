@@ -1,4 +1,4 @@
-"""Rules that bound a sum, and that say whether a series converges."""
+"""Rules that bound a sum."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -7,26 +7,20 @@ from itertools import product
 
 from flint import ctx
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Term, call, is_infinite, mul, num, substitute
-from symgeo.kernel.asymptotics.expansion import Expansion
-from symgeo.kernel.asymptotics.scale import Imprecise, Monomial, iterated_log
-from symgeo.kernel.asymptotics.series import Series
+from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, is_infinite, mul, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.enclosure import Enclosures, enclose
 from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Goal, Obligation, defined, evaluates, rule, valid
+from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
 from symgeo.kernel.intervals import Interval, fraction
 from symgeo.kernel.regularity import smoothness
-from symgeo.kernel.rules import limits
 from symgeo.kernel.rules.bounds import MOST_BITS
+from symgeo.kernel.rules.logic import replaced
 from symgeo.kernel.rules.series import Sum, moved, reflected
 
 MOST_ADDED_TERMS = 200_000
 _MOST_MAJORANTS = 16
-# The series of 1/(t log(t) log(log(t)) log(log(log(t)))**s) converges for s = 2, and not for s = 1.
-_DIVERGENT: Monomial = frozenset((count, -ONE) for count in range(4))
-_CONVERGENT: Monomial = frozenset((count, -ONE if count < 3 else num(-2)) for count in range(4))
 
 
 def between(low: Term, term: Term, high: Term) -> Term:
@@ -65,14 +59,10 @@ def geometric_bound(total: Sum, ratio: Term) -> Term:
     )
 
 
-def _is_tail(total: Sum) -> None:
-    require(total.last is INFINITY and not is_infinite(total.first), "not a series with a first term")
-
-
 @rule("a geometric majorant")
 def geometric_tail(goal: Goal, ratio: Term) -> Iterator[Goal]:
     low, total, high = _bounded(goal)
-    _is_tail(total)
+    total.require_tail()
     require(high is geometric_bound(total, ratio) and low is -high, "not the geometric bound")
     yield from (
         *total.proper(),
@@ -90,7 +80,7 @@ def geometric_tail(goal: Goal, ratio: Term) -> Iterator[Goal]:
 def alternating_tail(goal: Goal, size: Term) -> Iterator[Goal]:
     """The summand is (-1)**k, or its negative, times a size that falls to zero."""
     low, total, high = _bounded(goal)
-    _is_tail(total)
+    total.require_tail()
     start = total.at(total.first)
     require(low is call("min", start, 0) and high is call("max", start, 0), "not the bounds by the first term")
     yield from total.proper()
@@ -125,11 +115,11 @@ def integral_test(goal: Goal, primitive: Term, weights: tuple[Term, Term], risin
 
 
 def cut_up(total: Sum, start: int, stop: int) -> list[Term]:
-    """The infinite series that are left when the terms from `start` to before `stop` are taken out."""
+    """The sums that are left when the terms from `start` to before `stop` are taken out."""
     require(0 <= stop - start <= MOST_ADDED_TERMS, "too many terms to add")
-    require(total.first in (MINUS_INFINITY, num(start)) and total.last in (INFINITY, num(stop - 1)), "not the range")
+    require(total.first in (MINUS_INFINITY, num(start)), "not the start of the range")
     left = [reflected(total._replace(last=num(start - 1)))] * is_infinite(total.first)
-    return left + [total.over(num(stop), INFINITY)] * is_infinite(total.last)
+    return left + [total.over(num(stop), total.last)] * (total.last is not num(stop - 1))
 
 
 @lru_cache(maxsize=64)
@@ -159,72 +149,36 @@ def partial_sum(goal: Goal, start: int, stop: int, bits: int, tails: tuple[tuple
     yield Goal(total._replace(first=num(start), last=num(stop - 1)).inside, defined(total.body))
 
 
-def _swing(expansion: Expansion, monomial: Monomial, coefficient: Term) -> Term | None:
-    """For a term that falls to zero and swings with bounded partial sums, what must not vanish (Dirichlet's test)."""
-    phases = expansion.phases & coefficient.free
-    if len(phases) != 1 or not phases <= expansion.angles.keys() or expansion.trends(monomial) != {-1}:
-        return None
-    (phase,) = phases
-    (size, speed), *others = expansion.angles[phase].terms
-    waves = [substitute(coefficient, {phase: at}) * call(op, phase) for op, at in (("cos", ZERO), ("sin", PI / 2))]
-    if others or size != iterated_log(0) or not expansion.is_steady(speed):
-        return None
-    return call("sin", speed / 2) if expansion.context.equal(coefficient, waves[0] + waves[1]) else None
-
-
-def unsummed(total: Sum, order: int, simplify: bool) -> tuple[Expansion, Series, list[Term]]:
-    """The summand's series less the parts whose sums converge, and what must not vanish for that to be so."""
-    expansion, series = limits.series_of(
-        total.context, Term("limit", (total.body, total.k, INFINITY), 0), order, simplify
-    )
-    terms, nonzero = [], []
-    for monomial, coefficient in series.terms:
-        if swing := _swing(expansion, monomial, coefficient) if 1 in expansion.trends(monomial, _CONVERGENT) else None:
-            nonzero.append(swing)
-        elif expansion.signs(coefficient) != {0} and expansion.trend(monomial, _CONVERGENT) > 0:
-            terms.append((monomial, coefficient))
-    errors = tuple(error for error in series.errors if 1 in expansion.trends(error, _CONVERGENT))
-    if errors and not terms:
-        raise Imprecise("the error is not summable")
-    return expansion, Series(tuple(terms), errors), nonzero
-
-
-def _expanded_tail(goal: Goal, total: Sum, expansion: Expansion, nonzero: list[Term]) -> Iterator[Obligation]:
-    yield from total.proper()
-    yield from limits.needs(goal, expansion)
-    yield from (goal.then(call("!=", term, 0)) for term in nonzero)
+def majorant_sum(total: Sum) -> Term:
+    return total.over(total.first, total.last, call("add", *majorants(total.inside, total.body, total.k)))
 
 
 @rule("the comparison test")
-def convergent(goal: Goal, order: int, simplify: bool) -> Iterator[Obligation]:
-    total = Sum.of(goal.context, *goal.about("defined"))
-    _is_tail(total)
-    expansion, rest, nonzero = unsummed(total, order, simplify)
-    require(not rest.terms, "a term of the expansion is not summable")
-    yield from _expanded_tail(goal, total, expansion, nonzero)
+def majorised(goal: Goal, least: Term) -> Iterator[Goal]:
+    low, total, high = _bounded(goal)
+    require(low is -high, "the bounds are not opposite")
+    yield goal.then(valid(between(least, majorant_sum(total), high)))
     yield Goal(total.inside, defined(total.body))
 
 
-@rule("the comparison test")
-def divergent(goal: Goal, order: int, simplify: bool, angle: Term) -> Iterator[Obligation]:
-    """The terms do not tend to zero, or they keep one sign and fall too slowly, up to a convergent part."""
-    total = Sum.of(goal.context, *goal.about("undefined"))
-    require(total.last is INFINITY, "the sum has a last term")
-    expansion, rest, nonzero = unsummed(total, order, simplify)
-    monomial, coefficient = limits.dominant(expansion, rest)
-    falls_slowly = expansion.is_steady(coefficient) and -1 not in expansion.trends(monomial, _DIVERGENT)
-    require(falls_slowly or -1 not in expansion.trends(monomial), "the leading term may be summable")
-    yield from _expanded_tail(goal, total, expansion, nonzero)
-    yield goal.then(valid(call("!=", limits.recurring(expansion, coefficient, angle), 0)))
-    if is_infinite(total.first):
-        # Otherwise the two halves might cancel, and some would call that convergence.
-        yield Goal(total.inside, call(">=", total.body, 0))
+@rule("termwise comparison")
+def compare_terms(goal: Goal) -> Iterator[Goal]:
+    """The smaller sum has smaller terms. If its range is shorter, no term of the larger is negative."""
+    (fact,) = goal.about("valid")
+    require(fact.op == "<=", "not a comparison of sums")
+    small, large = (Sum.of(goal.context, side) for side in fact.args)
+    yield from (goal.then(defined(side)) for side in fact.args)
+    require(small.k not in fact.free, "the index is taken")
+    yield Goal(small.inside, call("<=", small.body, large.at(small.k)))
+    if (small.first, small.last) != (large.first, large.last):
+        yield Goal(large.inside, call(">=", large.body, 0))
+        for outer, inner, relation in ((large.first, small.first, "<="), (large.last, small.last, ">=")):
+            require(is_infinite(outer) or not is_infinite(inner), "the range is not within the other")
+            yield from [goal.then(call(relation, outer, inner))] * (not is_infinite(outer))
 
 
 @rule()
-def restated(goal: Goal, low: Term, high: Term) -> Iterator[Goal]:
-    """The bounds are the values of other bounds."""
-    new_low, total, new_high = _bounded(goal)
-    yield goal.then(valid(between(low, total.over(total.first, total.last), high)))
-    yield from (goal.then(evaluates(low, new_low)), goal.then(evaluates(high, new_high)))
-    yield from (goal.then(defined(new_low)), goal.then(defined(new_high)))
+def restated(goal: Goal, fact: Term, old: Term, new: Term) -> Iterator[Goal]:
+    """A fact with a value in the place of one of its parts."""
+    require(goal.proposition is valid(replaced(fact, old, new)), "not the restated fact")
+    yield from (goal.then(valid(fact)), goal.then(defined(new)), goal.then(evaluates(old, new)))

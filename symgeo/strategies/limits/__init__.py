@@ -7,7 +7,8 @@ from flint import arb
 from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
-from symgeo.strategies.limits import indirect, numerical, signs, values
+from symgeo.strategies import expansion_signs
+from symgeo.strategies.limits import indirect, numerical, values
 from symgeo.strategies.search import Proof, Search
 
 
@@ -39,11 +40,11 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """For a goal with a limit that has no one closed form: split on the sign that it depends on."""
     for limit in (node for node in subterms(goal.proposition) if node.op == "limit"):
         term = values.open_sign(search, goal.context, limit)
-        if term and len(goal.context.facts) < signs.MOST_FACTS:
-            if fact := signs.provable_sign(search, goal.context, term, depth):
-                return signs.knowing(search, goal, fact, depth, lambda case: search.prove(case, depth))
-            condition = signs.split_on(goal.context, term)
-            return signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
+        if term and len(goal.context.facts) < expansion_signs.MOST_FACTS:
+            if fact := expansion_signs.provable_sign(search, goal.context, term, depth):
+                return expansion_signs.knowing(search, goal, fact, depth, lambda case: search.prove(case, depth))
+            condition = expansion_signs.split_on(goal.context, term)
+            return expansion_signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
     return None
 
 

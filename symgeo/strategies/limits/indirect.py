@@ -1,13 +1,22 @@
 """Limits of bodies that hold sums, integrals, derivatives or other limits."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
 
-from symgeo.claims.terms import BINDERS, ONE, Term, fresh, is_infinite, num, substitute, subterms
+from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, call, fresh, is_infinite, num, substitute, subterms
 from symgeo.kernel.context import Context
-from symgeo.kernel.goals import Certificate, Goal, defined, evaluates
-from symgeo.kernel.rules import limits
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
+from symgeo.kernel.rules import limit_sums, limits
+from symgeo.kernel.rules.series import Sum
+from symgeo.strategies import operators
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.sums import comparison
+from symgeo.strategies.sums.rewriting import affine_in, without_operators, without_sums
 
+_MOST_NESTED_QUOTIENTS = 2
 Evaluation = tuple[Term, Certificate]
 
 
@@ -27,8 +36,6 @@ def _written_out(
     search: Search, context: Context, limit: Term, depth: int
 ) -> Iterator[tuple[tuple[Term, ...], Certificate]]:
     """Arguments for `equal_nearby` that remove the operators, and a certificate that the new body is the old."""
-    from symgeo.strategies.sums.rewriting import without_operators, without_sums
-
     name = _name(context, limit)
     body = substitute(limit.args[0], {limit.args[1]: name})
     for reach in _reaches(limit):
@@ -39,14 +46,16 @@ def _written_out(
 
 
 def evaluate(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
-    from symgeo.strategies import operators
-
     for args, same in _written_out(search, context, limit, depth):
         if found := operators.evaluate(search, context, limits.with_body(context, limit, args[0], args[2]), depth):
             goal = Goal(context, evaluates(limit, found[0]))
             if proof := search.by(limits.equal_nearby, goal, *args, depth=depth, plans={-2: same, -1: found[1]}):
                 return found[0], proof
-    return _by_continuity(search, context, limit, depth) or _by_changes(search, context, limit, depth)
+    for method in (_by_continuity, _of_partial_sums, _by_changes, _of_riemann_sums, _by_squeezing):
+        with suppress(Rejected):
+            if found := method(search, context, limit, depth):
+                return found
+    return None
 
 
 def has_none(search: Search, goal: Goal, depth: int) -> Proof:
@@ -66,33 +75,85 @@ def _by_continuity(search: Search, context: Context, limit: Term, depth: int) ->
     return None
 
 
-def _by_changes(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
-    """The body is read as `top / bottom`, where the top is linear in one operator."""
-    from symgeo.strategies import operators
-    from symgeo.strategies.sums.rewriting import affine_in
+class _Affine(NamedTuple):
+    """Near the point, the body in the variable `name` is `slope * operator + intercept`."""
 
-    name, reach = _name(context, limit), _reaches(limit)[0]
-    inside, body = limits.near(context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
-    moving = [node for node in subterms(body) if node.op in BINDERS and name in node.free]
-    if len(moving) != 1 or not (parts := affine_in(inside, body, moving[0])) or name not in parts[0].free:
+    name: Term
+    reach: Term
+    inside: Context
+    operator: Term
+    slope: Term
+    intercept: Term
+
+    @staticmethod
+    def of(context: Context, limit: Term) -> "_Affine":
+        name, reach = _name(context, limit), _reaches(limit)[0]
+        inside, body = limits.near(context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
+        moving = [node for node in subterms(body) if node.op in BINDERS and name in node.free]
+        if len(moving) != 1 or not (parts := affine_in(inside, body, moving[0])):
+            raise Rejected("the body is not affine in one operator")
+        return _Affine(name, reach, inside, moving[0], *parts)
+
+
+def _through(
+    search: Search, context: Context, limit: Term, other: Term, depth: int, rule: Rule, *args: Hashable
+) -> Evaluation | None:
+    """By a rule whose last goal is the value of another operator."""
+    if not (found := operators.evaluate(search, context, other, depth)):
         return None
-    discrete = limits.is_sequence(context, limit)
-    for sign in (1, -1) if discrete else (1,):
-        bottom = inside.simplified(sign / parts[0])
-        top = sign * moving[0] + inside.simplified(parts[1] * bottom)
-        quotient = limits.change(top, name, discrete) / limits.change(bottom, name, discrete)
-        nested = search.memory.setdefault(_by_changes, [])
-        assert isinstance(nested, list)
-        if len(nested) >= 2:
-            return None
-        nested.append(limit)
-        try:
-            found = operators.evaluate(search, context, limits.with_body(context, limit, name, quotient), depth)
-            for vanishing in (False, True) if found else ():
-                assert found
-                goal, args = Goal(context, evaluates(limit, found[0])), (name, reach, top, bottom, vanishing)
-                if proof := search.by(limits.by_changes, goal, *args, depth=depth, plans={-1: found[1]}):
-                    return found[0], proof
-        finally:
-            nested.pop()
+    proof = search.by(rule, Goal(context, evaluates(limit, found[0])), *args, depth=depth, plans={-1: found[1]})
+    return (found[0], proof) if proof else None
+
+
+def _of_partial_sums(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
+    return _through(search, context, limit, limit_sums.whole_series(limit), depth, limit_sums.partial_sums)
+
+
+def _of_riemann_sums(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
+    form = _Affine.of(context, limit)
+    total, n = Sum.of(form.inside, form.operator), form.name
+    y = fresh("y", form.operator, n, total.k, *context.facts)
+    function = form.inside.given(call(">", y, 0)).simplified(total.at(n * y) * n * form.slope)
+    if n in function.free:
+        return None
+    integral = Term("integrate", (function, y, ZERO, ONE))
+    return _through(
+        search, context, limit, integral, depth, limit_sums.riemann_sums, n, form.slope, form.operator, integral
+    )
+
+
+def _by_squeezing(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
+    form = _Affine.of(context, limit)
+    sides: list[dict[Term, Term]] = [{}, {}]
+    for upper, side in enumerate(sides):
+        for bound in comparison.bounds(search, form.inside, form.operator, bool(upper), depth):
+            body = form.slope * bound.value + form.intercept
+            if found := operators.evaluate(search, context, limits.with_body(context, limit, form.name, body), depth):
+                side[found[0]] = body
+    for value in (value for value in sides[0] if value in sides[1]):
+        pair = [side[value] for side in sides][:: -1 if form.inside.signs(form.slope) == {-1} else 1]
+        if proof := search.by(limits.squeeze, Goal(context, evaluates(limit, value)), *form[:2], *pair, depth=depth):
+            return value, proof
     return None
+
+
+def _by_changes(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
+    """The body is read as a quotient whose top is the operator plus something explicit. This nests only so often."""
+    form, discrete = _Affine.of(context, limit), limits.is_sequence(context, limit)
+    nesting = search.memory.get(_by_changes, 0)
+    if form.name not in form.slope.free or not isinstance(nesting, int) or nesting >= _MOST_NESTED_QUOTIENTS:
+        return None
+    search.memory[_by_changes] = nesting + 1
+    try:
+        for sign, vanishing in product((1, -1) if discrete else (1,), (False, True)):
+            bottom = form.inside.simplified(sign / form.slope)
+            top = sign * form.operator + form.inside.simplified(form.intercept * bottom)
+            quotient = limits.change(top, form.name, discrete) / limits.change(bottom, form.name, discrete)
+            other = limits.with_body(context, limit, form.name, quotient)
+            if found := _through(
+                search, context, limit, other, depth, limits.by_changes, *form[:2], top, bottom, vanishing
+            ):
+                return found
+        return None
+    finally:
+        search.memory[_by_changes] = nesting

@@ -11,7 +11,8 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.rules import limits
-from symgeo.strategies.limits import signs
+from symgeo.strategies import expansion_signs
+from symgeo.strategies.numeric import value
 
 _WHOLE_STEPS = (16, 64, 256, 1024)
 _REAL_STEPS = tuple(2**power for power in (6, 12, 24, 48))
@@ -20,9 +21,9 @@ _REAL_STEPS = tuple(2**power for power in (6, 12, 24, 48))
 @lru_cache(maxsize=1024)
 def _exact(context: Context, limit: Term) -> Term | type[Rejected]:
     try:
-        return signs.with_enough_terms(lambda *effort: limits.finite_part(*limits.series_of(context, limit, *effort)))[
-            2
-        ]
+        return expansion_signs.with_enough_terms(
+            lambda *effort: limits.finite_part(*limits.series_of(context, limit, *effort))
+        )[2]
     except Rejected as failure:
         return type(failure)
 
@@ -34,8 +35,6 @@ def at_point(term: Term, point: Mapping[Term, arb]) -> Term:
 
 def approximate(limit: Term, point: Mapping[Term, arb]) -> arb:
     """By expansion where possible, since no sample can tell x**1e-30 from 1."""
-    from symgeo.strategies.numeric import value
-
     found = _exact(Context(), limit)
     if not isinstance(found, Term):
         try:
@@ -49,8 +48,6 @@ def approximate(limit: Term, point: Mapping[Term, arb]) -> arb:
 
 def _sampled(limit: Term, point: Mapping[Term, arb]) -> arb:
     """The last of some values, if their differences shrink; the radius allows for differences that only halve."""
-    from symgeo.strategies.numeric import value
-
     body, x, target = limit.args
     steps = _WHOLE_STEPS if limits.is_sequence(Context(), limit) else _REAL_STEPS
     with ctx.workprec(ctx.prec + 200):

@@ -10,7 +10,7 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, defined, evaluates
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import limits
-from symgeo.strategies.limits import signs
+from symgeo.strategies import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
 
 _ANGLES = ((ZERO, PI), (PI, ZERO), (PI / 2, ZERO), (PI / 4, ZERO), (PI / 3, PI))
@@ -18,7 +18,9 @@ _ANGLES = ((ZERO, PI), (PI, ZERO), (PI / 2, ZERO), (PI / 4, ZERO), (PI / 3, PI))
 
 def expanded_value(search: Search, context: Context, limit: Term) -> tuple[int, bool, Term]:
     search.check_time()
-    return signs.with_enough_terms(lambda *effort: limits.finite_part(*limits.series_of(context, limit, *effort)))
+    return expansion_signs.with_enough_terms(
+        lambda *effort: limits.finite_part(*limits.series_of(context, limit, *effort))
+    )
 
 
 def open_sign(search: Search, context: Context, limit: Term) -> Term | None:
@@ -26,7 +28,7 @@ def open_sign(search: Search, context: Context, limit: Term) -> Term | None:
     try:
         expanded_value(search, context, limit)
     except Undetermined as doubt:
-        return doubt.term if signs.is_askable(doubt) else None
+        return doubt.term if expansion_signs.is_askable(doubt) else None
     except Rejected:
         pass
     return None
@@ -38,10 +40,10 @@ def _candidates(search: Search, context: Context, limit: Term, depth: int, left:
     if term is None:
         with suppress(Rejected):
             yield expanded_value(search, context, limit)[2]
-    elif left and (fact := signs.provable_sign(search, context, term, depth)):
+    elif left and (fact := expansion_signs.provable_sign(search, context, term, depth)):
         yield from _candidates(search, context.given(fact), limit, depth, left - 1)
     elif left:
-        condition = signs.split_on(context, term)
+        condition = expansion_signs.split_on(context, term)
         yield from _candidates(search, context.given(condition), limit, depth, left - 1)
         if condition.op == ">" and -1 in context.signs(condition.args[0]):
             yield from _candidates(search, context.given(negation(condition)), limit, depth, left - 1)
@@ -54,11 +56,13 @@ def has_value(search: Search, goal: Goal, depth: int) -> Proof:
         order, simplify, _ = expanded_value(search, case.context, case.proposition.args[0])
         return search.by(limits.by_expansion, case, order, simplify, depth=depth)
 
-    return signs.settling(search, goal, depth, attempt)
+    return expansion_signs.settling(search, goal, depth, attempt)
 
 
 def by_expansion(search: Search, context: Context, limit: Term, depth: int) -> tuple[Term, Certificate] | None:
-    for value, _ in zip(_candidates(search, context, limit, depth, signs.MOST_QUESTIONS), range(2), strict=False):
+    for value, _ in zip(
+        _candidates(search, context, limit, depth, expansion_signs.MOST_QUESTIONS), range(2), strict=False
+    ):
         if search.shows(context, defined(value), depth) and (
             proof := has_value(search, Goal(context, evaluates(limit, value)), depth)
         ):
@@ -77,8 +81,8 @@ def has_none(search: Search, goal: Goal, depth: int) -> Proof:
                 return True
             return False
 
-        order, simplify, found = signs.with_enough_terms(diverges)
+        order, simplify, found = expansion_signs.with_enough_terms(diverges)
         tries = (search.by(limits.no_limit, case, order, simplify, *pair, depth=depth) for pair in _ANGLES)
         return first(tries) if found else None
 
-    return signs.settling(search, goal, depth, attempt)
+    return expansion_signs.settling(search, goal, depth, attempt)

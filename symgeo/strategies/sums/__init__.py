@@ -9,11 +9,12 @@ from symgeo.claims.terms import RELATIONS, Term, is_infinite, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal
+from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.series import Sum
-from symgeo.strategies.limits import signs
+from symgeo.strategies import expansion_signs
 from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.sums import closed_forms, convergence, numerical, summands, tails
+from symgeo.strategies.sums import closed_forms, comparison, convergence, numerical, summands, tails
 from symgeo.strategies.sums.induction import by_induction
 
 __all__ = ["approximate", "attack", "by_induction", "converges", "diverges", "enclose", "evaluate"]
@@ -40,7 +41,7 @@ def diverges(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _special_cases(total: Sum) -> Iterator[Term]:
-    """Conditions that a general formula needs: no base or ratio is zero, no ratio is one, and the range has a member."""
+    """What a general formula needs: no base is zero, no ratio is one, and the range has a member."""
     powers = (node for node in subterms(total.body) if node.op == "pow" and total.k in node.args[1].free)
     suspects = [power.args[0] for power in powers if total.k not in power.args[0].free]
     if not any(map(is_infinite, (total.first, total.last))):
@@ -49,7 +50,7 @@ def _special_cases(total: Sum) -> Iterator[Term]:
             suspects += [summands.term_ratio(total, piece.base(total)).constant - 1 for piece in summands.pieces(total)]
     for suspect in suspects:
         if 0 in (known := total.context.signs(suspect)) and len(known) > 1:
-            yield signs.split_on(total.context, suspect)
+            yield expansion_signs.split_on(total.context, suspect)
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -58,20 +59,23 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     sums = [node for node in subterms(relation) if node.op == "summation" and node.free and is_explicit(node.args[0])]
     if relation.op not in RELATIONS or not sums or not depth:
         return None
-    mentioned = {node.op for fact in goal.context.facts for node in subterms(fact)}
 
     def by_cases() -> Proof:
         condition = next((case for term in sums for case in _special_cases(Sum.of(goal.context, term))), None)
-        if condition is None or len(goal.context.facts) >= signs.MOST_FACTS:
+        if condition is None or len(goal.context.facts) >= expansion_signs.MOST_FACTS:
             return None
-        return signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
+        return expansion_signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
 
-    bounded = sums if relation.op != "==" and "summation" not in mentioned else []
-    return (
-        by_cases()
-        or by_induction(search, goal, depth)
-        or first(tails.by_integral(search, goal, term, depth) for term in bounded)
-    )
+    def by_bounds(plain: Goal) -> Proof:
+        return first(comparison.by_bounds(search, plain, term, depth - 1) for term in sums[:2])
+
+    def compared() -> Proof:
+        if relation.op in ("==", "!="):
+            return None
+        is_plain = relation is goal.proposition
+        return by_bounds(goal) if is_plain else search.by(logic.well_formed, goal, depth=depth, plans={1: by_bounds})
+
+    return by_induction(search, goal, depth) or compared() or by_cases()
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:

@@ -1,12 +1,12 @@
 """Closed forms of sums."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, is_infinite, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, evaluates
+from symgeo.kernel.goals import Goal, Rule, evaluates
 from symgeo.kernel.rules import series, series_table
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
@@ -32,8 +32,8 @@ class _Evaluator:
         self.search, self.context, self.term, self.depth = search, context, term, depth
         self.total = Sum.of(context, term)
 
-    def _step(self, value: Term, *rule_and_args: object) -> Evaluation:
-        return step(self.search, self.context, self.term, value, *rule_and_args, depth=self.depth)  # type: ignore[arg-type]
+    def _step(self, value: Term, rule: Rule, *args: Hashable) -> Evaluation:
+        return step(self.search, self.context, self.term, value, rule, *args, depth=self.depth)
 
     def _parts(self, parts: list[Term]) -> Evaluation:
         return self._step(series.distributed(self.total, tuple(parts)), series.distribute, tuple(parts))

@@ -2,9 +2,9 @@
 
 from symgeo.claims.terms import INFINITY, MINUS_INFINITY, PI, RELATIONS, ZERO, Term, is_infinite, subterms
 from symgeo.kernel.goals import Goal, evaluates
-from symgeo.kernel.rules import domains, series, series_bounds
+from symgeo.kernel.rules import domains, series, series_convergence
 from symgeo.kernel.rules.series import Sum, moved
-from symgeo.strategies.limits.signs import settling, with_enough_terms
+from symgeo.strategies.expansion_signs import settling, with_enough_terms
 from symgeo.strategies.numeric import is_explicit, value
 from symgeo.strategies.sampling import samples
 from symgeo.strategies.search import Proof, Search, first
@@ -13,7 +13,7 @@ from symgeo.strategies.solving import solutions
 
 def _effort(goal: Goal) -> tuple[int, bool]:
     total = Sum.of(goal.context, goal.proposition.args[0])
-    return with_enough_terms(lambda *effort: series_bounds.unsummed(total, *effort))[:2]
+    return with_enough_terms(lambda *effort: series_convergence.unsummed(total, *effort))[:2]
 
 
 def converges(search: Search, goal: Goal, depth: int) -> Proof:
@@ -28,7 +28,7 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
     if total.last is not INFINITY:
         return None
     return settling(
-        search, goal, depth, lambda case: search.by(series_bounds.convergent, case, *_effort(case), depth=depth)
+        search, goal, depth, lambda case: search.by(series_convergence.convergent, case, *_effort(case), depth=depth)
     )
 
 
@@ -55,7 +55,7 @@ def diverges(search: Search, goal: Goal, depth: int) -> Proof:
 
     def attempt(case: Goal) -> Proof:
         effort = _effort(case)
-        return first(search.by(series_bounds.divergent, case, *effort, angle, depth=depth) for angle in (ZERO, PI))
+        return first(search.by(series_convergence.divergent, case, *effort, angle, depth=depth) for angle in (ZERO, PI))
 
     gaps = (
         search.by(domains.undefined_summand, goal, n, depth=depth)

@@ -32,7 +32,7 @@ def _end_correction(terms: list[arb]) -> arb:
 
 
 def _integral(f: Summand, reach: arb | None) -> arb:
-    """From _HEAD to `reach` or infinity, by the trapezoid rule in a doubly exponential variable; nan at a sharp peak."""
+    """From _HEAD to `reach` or infinity, by doubly exponential quadrature; nan if there is a sharp peak."""
     length = None if reach is None else (reach / _HEAD).log()
     terms: list[arb] = []
     for index in range(-32, 33 if length else 120):
@@ -59,7 +59,7 @@ def _integral(f: Summand, reach: arb | None) -> arb:
 
 
 def _smooth(f: Summand, count: int | None) -> arb:
-    """The sum over 0, 1, ... of a function that varies slowly away from the start, less the correction at its far end."""
+    """The sum from 0 of a function that varies slowly after the start, with no correction at the far end."""
     head = [f(n) for n in range(_HEAD + len(_GREGORY))]
     total = sum(head[:_HEAD], arb(0)) + _end_correction(head[_HEAD:])
     return total + _integral(f, None if count is None else arb(count))

@@ -6,9 +6,9 @@ from contextlib import suppress
 from symgeo.claims.terms import ONE, ZERO, Term, substitute
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
+from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, valid
 from symgeo.kernel.linear import collected
-from symgeo.kernel.rules import logic, series
+from symgeo.kernel.rules import logic, series, series_bounds
 from symgeo.strategies import operators
 from symgeo.strategies.search import Plan, Proof, Search
 
@@ -104,3 +104,13 @@ def tidied(search: Search, context: Context, term: Term, found: Evaluation, dept
             proof = search.by(logic.by_equality, Goal(context, evaluates(found[0], simple)), depth=depth)
             return _chained(search, context, term, found, (simple, proof) if proof else None) or found
     return found
+
+
+def with_value(search: Search, context: Context, shown: tuple[Term, Certificate], part: Term, depth: int) -> Evaluation:
+    """A fact and a certificate for its validity, from the same pair with an operator still in the fact."""
+    if not (found := operators.evaluate(search, context, part, depth)):
+        return None
+    fact = logic.replaced(shown[0], part, found[0])
+    goal, plans = Goal(context, valid(fact)), {0: shown[1], 2: found[1]}
+    proof = search.by(series_bounds.restated, goal, shown[0], part, found[0], depth=depth, plans=plans)
+    return (fact, proof) if proof else None

@@ -58,7 +58,7 @@ def polynomial(weights: Sequence[Term], k: Term) -> Term:
 
 
 def combination(context: Context, k: Term, target: Term, columns: Sequence[Term]) -> list[Term] | None:
-    """Weights, free of k, with which the columns add up to the target. All are polynomials; earlier ones are preferred."""
+    """Weights with which the columns add up to the target, as polynomials in k. Earlier columns are preferred."""
     table = [coefficients(context, column, k) for column in (*columns, target)]
     lists = [column for column in table if column is not None]
 

@@ -1,30 +1,28 @@
-"""Bounds on sums: a partial sum with bounded tails, and comparison with an integral."""
+"""Bounds on a sum without variables: some terms are added up, and the rest is bounded."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import INFINITY, ONE, Term, call, fresh, is_infinite, mul, num, substitute
+from symgeo.claims.terms import INFINITY, ONE, Term, call, is_infinite, mul, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Certificate, Goal, valid
+from symgeo.kernel.goals import Certificate, Goal, Rule, valid
 from symgeo.kernel.intervals import fraction
-from symgeo.kernel.rules import limits, logic, series_bounds
+from symgeo.kernel.rules import limits, series_bounds
 from symgeo.kernel.rules.series import Sum
 from symgeo.kernel.rules.series_bounds import between
-from symgeo.strategies import operators
-from symgeo.strategies.limits.signs import with_enough_terms
+from symgeo.strategies.expansion_signs import with_enough_terms
 from symgeo.strategies.numeric import is_explicit, simplest_between, value
-from symgeo.strategies.sampling import seen_signs
-from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.sums.rewriting import without_operators
+from symgeo.strategies.search import Search
+from symgeo.strategies.sums.rewriting import with_value
 
 _SPARE_BITS = 40
-_MOST_FAST_TERMS, _MOST_FINITE_TERMS = 1 << 14, 20_000
+_MOST_FAST_TERMS, _MOST_FINITE_TERMS = 1 << 14, 5000
 _FAR = (1, 2, 3, 5, 10, 100, 10**4, 10**8, 10**16)
 
 
@@ -54,14 +52,14 @@ def _geometric_ratio(total: Sum) -> Term | None:
     return num(1 - _simple(1 - most.max(arb(0.25)), Fraction(-1, 8)))
 
 
-def _proved(search: Search, total: Sum, low: Term, high: Term, *rule_and_args: object) -> Bounds | None:
+def _proved(search: Search, total: Sum, low: Term, high: Term, rule: Rule, *args: Hashable) -> Bounds | None:
     goal = Goal(total.context, valid(between(low, total.over(total.first, total.last), high)))
-    proof = search.by(*rule_and_args[:1], goal, *rule_and_args[1:], depth=2)  # type: ignore[arg-type,call-arg]
+    proof = search.by(rule, goal, *args, depth=2)
     return Bounds(low, high, proof) if proof else None
 
 
 def _power_primitive(total: Sum) -> Term:
-    """A function that rises to zero, and whose derivative is of the size of the summand."""
+    """A function whose derivative is of the size of the summand."""
     limit, k = Term("limit", (total.body, total.k, INFINITY), 0), total.k
     monomial, _ = with_enough_terms(lambda *effort: _leading(*limits.series_of(total.context, limit, *effort)))[2]
     require(all(isinstance(base, int) for base, _ in monomial), "the summand is not like a power")
@@ -72,7 +70,7 @@ def _power_primitive(total: Sum) -> Term:
         integrated = integrated or exponent.op != "num" or exponent.data != 0
         factors += [] if exponent.op == "num" and not exponent.data else [logs**exponent]
         logs = call("log", logs)
-    return -mul(*factors)
+    return mul(*factors)
 
 
 def _leading(expansion: limits.Expansion, series: limits.Series) -> tuple[limits.Monomial, Term]:
@@ -84,54 +82,69 @@ def _leading(expansion: limits.Expansion, series: limits.Series) -> tuple[limits
 
 def _like_a_power(search: Search, total: Sum) -> Bounds | None:
     primitive = _power_primitive(total)
-    quotient = total.inside.simplified(total.body / derivative(primitive, total.k))
+    if _along(total, total.body / derivative(primitive, total.k))[0] < 0:
+        primitive = -primitive
+    slope = derivative(primitive, total.k)
+    quotient = total.inside.simplified(total.body / slope)
     seen = _along(total, quotient)
-    if not (all(number > 0 for number in seen) or all(number < 0 for number in seen)):
+    if not all(number > 0 for number in seen):
         return None
-    rising = seen[0] < 0
-    sizes = [abs(number).mid() for number in seen]
+    sizes = [number.mid() for number in seen]
+    sign, rising = 1 if _along(total, slope)[0] > 0 else -1, _along(total, derivative(slope, total.k))[0] > 0
     for slack in (Fraction(1, 1000), Fraction(1, 20), Fraction(2, 5)):
         weights = num(_simple(min(sizes), -slack)), num(_simple(max(sizes), slack))
-        if not quotient.free:
-            weights = (total.context.simplified(call("abs", quotient)),) * 2
         # Negative terms lie above the larger multiple.
-        args = (-primitive, weights[::-1], True) if rising else (primitive, weights, False)
-        if found := _proved(
-            search, total, *series_bounds.integral_bounds(total, *args), series_bounds.integral_test, *args
+        if found := integral_test(
+            search, total, primitive, weights[::sign] if quotient.free else (quotient,) * 2, rising
         ):
-            return _evaluated(search, total, found)
+            return found
     return None
 
 
-def _evaluated(search: Search, total: Sum, bounds: Bounds) -> Bounds | None:
-    """The same bounds, with values in the place of their limits."""
-    context, term = total.context, total.over(total.first, total.last)
-    ends = [without_operators(search, context, end, 1) for end in bounds[:2]]
-    if not (ends[0] and ends[1]):
+def integral_test(search: Search, total: Sum, *args: Any) -> Bounds | None:
+    """The bounds by that rule, with values in the place of their limits."""
+    bounds = _proved(search, total, *series_bounds.integral_bounds(total, *args), series_bounds.integral_test, *args)
+    if not bounds or total.last is not INFINITY:
+        return bounds
+    limit = Term("limit", (args[0], total.k, INFINITY), -1)
+    fact = between(bounds.low, total.over(total.first, total.last), bounds.high)
+    found = with_value(search, total.context, (fact, bounds.proof), limit, 1)
+    return Bounds(found[0].args[0].args[0], found[0].args[1].args[1], found[1]) if found else None
+
+
+def _majorised(search: Search, total: Sum) -> Bounds | None:
+    larger = Sum.of(total.context, series_bounds.majorant_sum(total))
+    if not (bounds := _like_a_power(search, larger)):
         return None
-    goal = Goal(context, valid(between(ends[0][0], term, ends[1][0])))
-    proof = search.by(
-        series_bounds.restated, goal, *bounds[:2], plans={0: bounds.proof, 1: ends[0][1], 2: ends[1][1]}, depth=1
-    )
-    return Bounds(ends[0][0], ends[1][0], proof) if proof else None
+    goal = Goal(total.context, valid(between(-bounds.high, total.over(total.first, total.last), bounds.high)))
+    proof = search.by(series_bounds.majorised, goal, bounds.low, depth=1, plans={0: bounds.proof})
+    return Bounds(-bounds.high, bounds.high, proof) if proof else None
+
+
+def _alternating(search: Search, total: Sum) -> Bounds | None:
+    start = total.at(total.first)
+    if not value(start * total.at(total.first + 1), {}) < 0:
+        return None
+    size = total.inside.simplified((-ONE) ** total.k * total.body)
+    size = size if value(total.at(total.first, size), {}) > 0 else -size
+    return _proved(search, total, call("min", start, 0), call("max", start, 0), series_bounds.alternating_tail, size)
 
 
 def _slow_tail(search: Search, total: Sum) -> Bounds | None:
-    start = total.at(total.first)
-    if value(start * total.at(total.first + 1), {}) < 0:
-        size = total.inside.simplified((-ONE) ** total.k * total.body)
-        size = size if value(total.at(total.first, size), {}) > 0 else -size
-        return _proved(
-            search, total, call("min", start, 0), call("max", start, 0), series_bounds.alternating_tail, size
-        )
-    return _like_a_power(search, total)
+    for method in (_alternating, _like_a_power, _majorised):
+        with suppress(Rejected):
+            if found := method(search, total):
+                return found
+    return None
 
 
 def _tails(total: Sum, reach: int) -> tuple[int, int, list[Sum]]:
-    """Where the added terms start and stop, and the series that are left."""
+    """Where the added terms start and stop, and the sums that are left."""
     first, last = (None if is_infinite(end) else int(end.data) for end in (total.first, total.last))
     start = min(last or 0, 0) - reach + 1 if first is None else first
-    stop = max(first or 0, 0) + reach if last is None else last + 1
+    stop = max(first or 0, 0) + reach
+    if last is not None and (first is None or last < stop + _MOST_FINITE_TERMS):
+        stop = last + 1
     return start, stop, [Sum.of(total.context, rest) for rest in series_bounds.cut_up(total, start, stop)]
 
 
@@ -139,7 +152,7 @@ def _fast_tails(search: Search, total: Sum, bits: int) -> tuple[int, int, list[B
     reach = 8
     while reach <= _MOST_FAST_TERMS:
         start, stop, rests = _tails(total, reach)
-        ratios = [ratio for rest in rests if (ratio := _geometric_ratio(rest))]
+        ratios = [ratio for rest in rests if rest.last is INFINITY and (ratio := _geometric_ratio(rest))]
         if len(ratios) == len(rests):
             highs = [series_bounds.geometric_bound(*pair) for pair in zip(rests, ratios, strict=True)]
             scale = arb(1).min(
@@ -158,8 +171,6 @@ def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Te
     ends = [end for end in term.args[2:] if not is_infinite(end)]
     if not is_explicit(total.body) or any(end.op != "num" or end.data.denominator > 1 for end in ends):
         return None
-    if len(ends) == 2 and ends[1].data - ends[0].data > _MOST_FINITE_TERMS:
-        return None
     found = _fast_tails(search, total, bits)
     if found is None:
         start, stop, rests = _tails(total, 200 if bits <= 32 else 1500 if bits <= 96 else 10_000)
@@ -172,27 +183,3 @@ def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Te
     fact, plans = between(low, term, high), {index: tail.proof for index, tail in enumerate(tails)}
     proof = search.by(series_bounds.partial_sum, Goal(context, valid(fact)), *args, depth=1, plans=plans)
     return (fact, proof) if proof else None
-
-
-def _integral_bounds(search: Search, total: Sum, depth: int) -> Iterator[Bounds | None]:
-    """For a monotone summand that has an antiderivative."""
-    y = fresh("y", total.body, total.k, *total.context.facts)
-    slopes = seen_signs(total.inside, derivative(total.body, total.k))
-    if is_infinite(total.first) or {-1, 1} <= slopes:
-        return
-    beyond = total.context.given(call(">", y, total.first))
-    if found := operators.evaluate(search, beyond, Term("integrate", (total.body, total.k, total.first, y)), depth):
-        args = substitute(found[0], {y: total.k}), (ONE, ONE), 1 in slopes
-        bounds = _proved(
-            search, total, *series_bounds.integral_bounds(total, *args), series_bounds.integral_test, *args
-        )
-        yield bounds and (_evaluated(search, total, bounds) if total.last is INFINITY else bounds)
-
-
-def by_integral(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
-    total = Sum.of(goal.context, term)
-    with suppress(Rejected):
-        for bounds in filter(None, _integral_bounds(search, total, depth)):
-            fact = between(bounds.low, total.over(total.first, total.last), bounds.high)
-            return search.by(logic.have, goal, fact, depth=depth, plans={0: bounds.proof})
-    return None

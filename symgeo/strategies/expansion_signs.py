@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from symgeo.claims.terms import Term, call, variables
+from symgeo.claims.terms import Term, add, call, variables
 from symgeo.kernel.asymptotics.scale import Imprecise, Undetermined
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
@@ -53,6 +53,8 @@ def _factors(term: Term) -> Iterator[Term]:
         yield from (factor for arg in term.args for factor in _factors(arg))
     elif term.op == "pow" and term.args[1].op == "num":
         yield from _factors(term.args[0])
+    elif (form := linear(term)) and [part.op for part in form] == ["log", "log"] and not sum(form.values()):
+        yield add(*(part.args[0] * (1 if weight > 0 else -1) for part, weight in linear(term).items()))
     else:
         yield term.args[0] - 1 if term.op == "log" else term
 

@@ -84,6 +84,8 @@ def _implied_by_definedness(fact: Term) -> Iterator[Term]:
             yield call(">", node.args[0], 0)
         elif node.op == "div":
             yield call("!=", node.args[1], 0)
+        elif node.op == "LambertW":
+            yield call(">=", node.args[0], -call("exp", -1))
         elif node.op == "pow" and node.args[1].op == "num" and node.args[1].data.denominator > 1:
             yield call(">=" if node.args[1].data > 0 else ">", node.args[0], 0)
 

@@ -1,0 +1,131 @@
+"""The Marchenko-Pastur law, its tail integrals, and their closed forms."""
+
+from sympy import Expr, Integral, symbols
+
+from symgeo import Claim, Section, define
+from symgeo.theory import marchenko_pastur as law
+
+alpha, c, t, u = symbols("alpha c t u")
+
+lower = define("lambda_minus", law.lower_edge(alpha))
+upper = define("lambda_plus", law.upper_edge(alpha))
+p = define(
+    "p(u)",
+    law.density(u, alpha).xreplace({law.lower_edge(alpha): lower(), law.upper_edge(alpha): upper()}),
+    about="The Marchenko-Pastur density.",
+)
+
+
+def _tail(integral: Integral) -> Integral:
+    """The same integral, with the density and the edge called by their names."""
+    return Integral(integral.function / law.density(u, alpha) * p(u), (u, c, upper()))
+
+
+r = define("r(c)", _tail(law.tail_mass_integral(c, alpha)), about="The fraction of the eigenvalues above the cutoff c.")
+inverse_tail = define("I_inv(c)", _tail(law.tail_inverse_integral(c, alpha)), latex="I_{-1}")
+log_tail = define("I_log(c)", _tail(law.tail_log_integral(c, alpha)), latex=r"I_{\log}")
+
+eigenvalue = define("lam(t)", law.eigenvalue(t, alpha), latex=r"\lambda", about="The point of the support at angle t.")
+phase = define("phi(t)", law.phase(t, alpha))
+
+
+def in_the_angle(formula: Expr) -> Expr:
+    return formula.xreplace({law.phase(t, alpha): phase(t), law.eigenvalue(t, alpha): eigenvalue(t)})
+
+
+weight = define("w(t)", in_the_angle(law.angle_density(t, alpha)), about="The density of the angle.")
+
+LAW = (lower, upper, p, r, inverse_tail, log_tail, eigenvalue, phase, weight)
+RATIO = "0 < alpha < 1"
+TAILS = {"keep": ["r(c)", "I_inv(c)", "I_log(c)"]}
+_PROVED = {"define": LAW, "expect": "proved"}
+
+section = Section(
+    "The Marchenko-Pastur law",
+    "As the dimension N and the sample size D grow with `alpha = N/D` fixed below 1, the sample eigenvalues fill an "
+    "interval with a known density. A rank is then the same thing as a cutoff in that interval. "
+    "In the angle that parametrises the interval, the three integrals above the cutoff have closed forms.",
+)
+
+edges = Claim(
+    "mp-edges",
+    ["0 < lambda_minus", "lambda_minus < 1", "1 < lambda_plus", "p(lambda_minus) == 0", "p(lambda_plus) == 0"],
+    where=RATIO,
+    about="The edges lie on either side of 1, and the density vanishes at both.",
+    **_PROVED,
+)
+positive = Claim("mp-positive", "p(u) > 0", where=[RATIO, "lambda_minus < u < lambda_plus"], **_PROVED)
+angle_range = Claim(
+    "angle-range",
+    ["lambda_minus < lam(t)", "lam(t) < lambda_plus", "lam(0) == lambda_plus", "lam(pi) == lambda_minus"],
+    where=[RATIO, "0 < t < pi"],
+    about="The angle runs through the support from the top.",
+    **_PROVED,
+)
+angle_density = Claim(
+    "angle-density",
+    "p(lam(t))*2*sqrt(alpha)*sin(t) == w(t)",
+    where=[RATIO, "0 < t < pi"],
+    about="The change of variable removes the square root.",
+    **_PROVED,
+)
+
+
+def _closed_form(id: str, tail: str, formula: Expr, about: str = "") -> Claim:
+    closed = define(f"{tail}_closed(t)", in_the_angle(formula), latex=rf"\hat{{{_LETTERS[tail]}")
+    return Claim(
+        id,
+        f"{tail}(lam(t)) == {tail}_closed(t)",
+        where=[RATIO, "0 <= t <= pi"],
+        define=[*LAW, closed],
+        expect="proved",
+        about=about,
+        uses=angle_density.at(t="s"),
+        hints={**TAILS, "between": ["s", "t", 0]},
+    )
+
+
+_LETTERS = {"r": "r}", "I_inv": "I}_{-1}", "I_log": r"I}_{\log}"}
+mass_closed_form = _closed_form(
+    "tail-mass-closed-form",
+    "r",
+    law.tail_mass(t, alpha),
+    "Both sides vanish at the upper edge and have the same derivative. The tables evaluate this formula and the next two.",
+)
+inverse_closed_form = _closed_form("tail-inverse-closed-form", "I_inv", law.tail_inverse(t, alpha))
+log_closed_form = _closed_form("tail-log-closed-form", "I_log", law.tail_log(t, alpha))
+
+mass = Claim(
+    "mp-mass",
+    "r(lambda_minus) == 1",
+    where=RATIO,
+    about="The density has total mass 1, so there is no atom at zero.",
+    uses=mass_closed_form.at(t="pi"),
+    hints=TAILS,
+    **_PROVED,
+)
+mass_falls = Claim(
+    "tail-mass-falls",
+    "r(a) > r(b)",
+    where=[RATIO, "lambda_minus <= a < b <= lambda_plus"],
+    hints={**TAILS, "between": ["t", "a", "b"]},
+    **_PROVED,
+)
+mass_positive = Claim(
+    "tail-mass-positive",
+    "r(c) > 0",
+    where=[RATIO, "lambda_minus <= c < lambda_plus"],
+    hints={**TAILS, "between": ["t", "c", "lambda_plus"]},
+    **_PROVED,
+)
+cutoff_definition = Claim(
+    "cutoff-definition",
+    ["r(lambda_minus) == 1", "r(a) > r(b)", "r(lambda_plus) == 0"],
+    where=[RATIO, "lambda_minus <= a < b <= lambda_plus"],
+    source="KL decomposition, eq. 21",
+    about="The tail mass falls strictly from 1 to 0, so each kept fraction has exactly one cutoff.",
+    uses=[mass, mass_falls],
+    assumes="the intermediate value theorem",
+    hints=TAILS,
+    **_PROVED,
+)

@@ -1,0 +1,334 @@
+"""The global optimum: three phases, and the threshold between the last two."""
+
+from sympy import symbols
+
+from symgeo import Claim, Erratum, Figure, Remark, Section, Step, ThresholdTable, define, derive
+
+from . import cost, cutoff
+from .marchenko_pastur import RATIO, TAILS, edges, lower, mass_positive, upper
+
+G = define(
+    "G(epsilon, alpha) = GE(epsilon, epsilon) - GE(lambda_plus, epsilon)",
+    using=cutoff.ERRORS,
+    about="The error at the local minimum less that of rank 0. Its root between the lower edge and 1 is the threshold.",
+)
+PHASES = (*cutoff.ERRORS, G, cost.conjugate)
+THRESHOLD = [RATIO, "lambda_minus < epsilon_star < 1, G(epsilon_star, alpha) == 0"]
+_ANY_CUTOFF = "lambda_minus <= c <= lambda_plus"
+_PROVED = {"define": PHASES, "expect": "proved"}
+_PROOF = "KL decomposition, proof of Proposition 2"
+_QUARTER = {"alpha": "1/4"}
+
+section = Section(
+    "The three phases",
+    "The cutoff at the lower edge keeps every direction, and the cutoff at the upper edge keeps none. "
+    "A phase is stated by comparing its best cutoff with an arbitrary one, c.",
+)
+
+rank_zero = Claim(
+    "ge-rank-zero",
+    "N/2*GE(lambda_plus, epsilon) == N*(f(epsilon) - 1)/2",
+    where=[RATIO, "epsilon > 0, N >= 1"],
+    integer="N",
+    source=_PROOF,
+    hints=TAILS,
+    **_PROVED,
+)
+costlier_edge = Claim(
+    "lower-edge-costlier",
+    "f(lambda_minus) > f(lambda_plus)",
+    where=RATIO,
+    uses=cost.edge_gap_positive.at(x="sqrt(alpha)"),
+    **_PROVED,
+)
+retain_any_floor = Claim(
+    "retain-all-any-floor",
+    "GE(lambda_minus, epsilon) < GE(c, epsilon)",
+    where=[RATIO, "epsilon > 0, f(epsilon) >= f(lambda_minus), lambda_minus < c <= lambda_plus"],
+    about="Full rank is best if the floor costs at least as much as the lower edge. Large floors do, as well as small.",
+    uses=[
+        edges,
+        costlier_edge,
+        cost.f_at_most_level.at(a=lower(), t="c", b=upper(), y="f(epsilon)"),
+        cutoff.middle_helps.at(a="lambda_minus", b="c"),
+    ],
+    hints=TAILS,
+    example={**_QUARTER, "epsilon": "1/4", "c": 1},
+    **_PROVED,
+)
+retain_all = Claim(
+    "retain-all",
+    "GE(lambda_minus, epsilon) < GE(c, epsilon)",
+    where=[RATIO, "0 < epsilon <= lambda_minus < c <= lambda_plus"],
+    source="KL decomposition, Proposition 2 (1)",
+    about="With the floor at or below the lower edge, full rank beats every other.",
+    uses=[edges, cost.f_falls.at(a="epsilon", b=lower()), retain_any_floor],
+    hints={**TAILS, "split": "epsilon == lambda_minus"},
+    **_PROVED,
+)
+
+envelope = derive(
+    "envelope",
+    "diff(G(epsilon, alpha), epsilon)",
+    [
+        Step("=", "-r(epsilon)*diff(f(epsilon), epsilon)", "The terms from the moving cutoff cancel."),
+        Step("=", "r(epsilon)*(1 - epsilon)/epsilon^2", "Put in the derivative of the cost."),
+        Step(">", "0", "Some mass lies above the floor.", uses=[edges, mass_positive.at(c="epsilon")]),
+    ],
+    where=[RATIO, "lambda_minus < epsilon < 1"],
+    source=_PROOF,
+    hints=TAILS,
+    **_PROVED,
+)
+difference_rises = Claim(
+    "difference-increasing",
+    "G(a, alpha) < G(b, alpha)",
+    where=[RATIO, "lambda_minus <= a < b <= 1"],
+    uses=[edges, mass_positive.at(c="t")],
+    hints={**TAILS, "between": ["t", "a", "b"]},
+    **_PROVED,
+)
+difference_signs = Claim(
+    "difference-signs",
+    ["G(lambda_minus, alpha) < 0", "G(1, alpha) > 0"],
+    where=RATIO,
+    source=_PROOF,
+    about="The local minimum wins when the floor is at the lower edge, and rank 0 wins when it is at 1.",
+    uses=[
+        edges,
+        retain_all.at(epsilon="lambda_minus", c="lambda_plus"),
+        cutoff.large_hurts.at(a=1, b="lambda_plus", epsilon=1),
+    ],
+    hints=TAILS,
+    **_PROVED,
+)
+threshold_unique = Claim(
+    "threshold-unique",
+    ["G(lambda_minus, alpha) < 0", "G(1, alpha) > 0", "epsilon == epsilon_star"],
+    where=[*THRESHOLD, "lambda_minus < epsilon < 1, G(epsilon, alpha) == 0"],
+    source="KL decomposition, eq. 36",
+    about="The difference changes sign, so it has a root; and any two roots are equal.",
+    uses=[
+        difference_signs,
+        difference_rises.at(a="epsilon", b="epsilon_star"),
+        difference_rises.at(a="epsilon_star", b="epsilon"),
+    ],
+    assumes="the intermediate value theorem",
+    hints={**TAILS, "split": ["epsilon < epsilon_star", "epsilon > epsilon_star"]},
+    example=_QUARTER,
+    **_PROVED,
+)
+
+two_candidates = Claim(
+    "two-candidates",
+    "GE(epsilon, epsilon) < GE(c, epsilon)",
+    where=[RATIO, "lambda_minus < epsilon < 1, G(epsilon, alpha) <= 0, lambda_minus <= c < lambda_plus, c != epsilon"],
+    about="If the local minimum is no worse than rank 0, it beats every other positive rank.",
+    uses=[
+        edges,
+        cutoff.small_hurts.at(a="c", b="epsilon"),
+        cutoff.middle_helps.at(a="epsilon", b="c"),
+        cost.f_falls.at(a="epsilon", b="c"),
+        cutoff.large_hurts.at(a="c", b="lambda_plus"),
+    ],
+    hints={**TAILS, "split": ["c < epsilon", "c <= 1", "f(c) <= f(epsilon)"]},
+    example={**_QUARTER, "epsilon": "1/2", "c": 1},
+    **_PROVED,
+)
+interior = Claim(
+    "interior",
+    "GE(epsilon, epsilon) < GE(c, epsilon)",
+    where=[*THRESHOLD, "lambda_minus < epsilon < epsilon_star", _ANY_CUTOFF, "c != epsilon"],
+    source="KL decomposition, Proposition 2 (2)",
+    about="Between the lower edge and the threshold, the cutoff at the floor beats every other.",
+    uses=[edges, difference_rises.at(a="epsilon", b="epsilon_star"), two_candidates],
+    hints={**TAILS, "split": "c == lambda_plus"},
+    example={**_QUARTER, "epsilon": "1/2", "c": 1},
+    **_PROVED,
+)
+
+cheaper_floor = Claim(
+    "cheaper-floor",
+    "GE(c, a) - GE(lambda_plus, a) >= GE(c, b) - GE(lambda_plus, b)",
+    where=[RATIO, "lambda_minus <= c < lambda_plus, a > 0, b > 0, f(a) <= f(b)"],
+    about="The less the floor costs, the worse any rank compares with rank 0.",
+    uses=[edges, mass_positive],
+    hints=TAILS,
+    example={**_QUARTER, "c": 1, "a": 1, "b": 2},
+    **_PROVED,
+)
+collapse_any_floor = Claim(
+    "collapse-any-floor",
+    "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+    where=[*THRESHOLD, "epsilon > 0, f(epsilon) <= f(epsilon_star)", _ANY_CUTOFF],
+    about="Rank 0 is best if the floor costs no more than the threshold.",
+    uses=[edges, cheaper_floor.at(a="epsilon", b="epsilon_star"), two_candidates.at(epsilon="epsilon_star")],
+    hints={**TAILS, "split": ["c == lambda_plus", "c == epsilon_star"]},
+    example={**_QUARTER, "epsilon": 1, "c": 1},
+    **_PROVED,
+)
+collapse_corrected = Claim(
+    "collapse-corrected",
+    "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+    where=[*THRESHOLD, "epsilon_star <= epsilon <= conjugate(epsilon_star)", _ANY_CUTOFF],
+    source="KL decomposition, Proposition 2 (3), corrected",
+    about="Collapse lasts from the threshold to its conjugate root above 1, which is about 1.43547 at `alpha = 1/4`.",
+    uses=[
+        edges,
+        cost.conjugate_root.at(epsilon="epsilon_star"),
+        cost.f_at_most_level.at(
+            a="epsilon_star", t="epsilon", b=cost.conjugate(symbols("epsilon_star")), y="f(epsilon_star)"
+        ),
+        collapse_any_floor,
+    ],
+    hints=TAILS,
+    example={**_QUARTER, "epsilon": 1, "c": 1},
+    **_PROVED,
+)
+same_cost = Claim(
+    "conjugate-floors",
+    "GE(c, epsilon) == GE(c, m)",
+    where=[RATIO, _ANY_CUTOFF, "epsilon > 0, m > 0, f(m) == f(epsilon)"],
+    about="The error depends on the floor only through its cost, so the phases above 1 mirror those below.",
+    hints=TAILS,
+    example={**_QUARTER, "c": 1, "m": "1/(2*log(2))", "epsilon": "1/log(2)"},
+    **_PROVED,
+)
+interior_any_floor = Claim(
+    "interior-any-floor",
+    "GE(m, epsilon) < GE(c, epsilon)",
+    where=[
+        *THRESHOLD,
+        "epsilon > 0, f(epsilon_star) < f(epsilon) < f(lambda_minus), 0 < m < 1, f(m) == f(epsilon)",
+        _ANY_CUTOFF,
+        "c != m",
+    ],
+    about="For every floor whose cost lies between those of the other two phases, the best cutoff is the point m "
+    "below 1 with the same cost. With the two claims on full rank and rank 0, this covers all positive floors.",
+    uses=[
+        edges,
+        cost.f_falls_back.at(a=lower(), b="m"),
+        cost.f_falls_back.at(a="m", b="epsilon_star"),
+        interior.at(epsilon="m"),
+        same_cost,
+        same_cost.at(c="m"),
+    ],
+    hints=TAILS,
+    example={**_QUARTER, "c": 1, "m": "3/(8*log(2))", "epsilon": "3/(2*log(2))"},
+    **_PROVED,
+)
+
+# A witness is explicit, and the threshold is not. Any s with these properties is at or above it.
+_PAST_THRESHOLD = [RATIO, "lambda_minus < s < 1, G(s, alpha) >= 0, epsilon >= s"]
+_REFUTED = {"define": PHASES, "expect": "refuted", "hints": TAILS}
+collapse = Erratum(
+    Claim(
+        "collapse",
+        "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+        where=[*_PAST_THRESHOLD, _ANY_CUTOFF],
+        source="KL decomposition, Proposition 2 (3)",
+        about="The paper has rank 0 best for every floor from the threshold on. The conditions on s say that it is at "
+        "or above the threshold. A large floor is as poor a model as a small one, and then the data help again.",
+        witness={**_QUARTER, "s": "3/4", "epsilon": 3, "c": "1/4"},
+        **_REFUTED,
+    ),
+    correction=[collapse_corrected, interior_any_floor],
+    survives="Yes for floors up to 1, which are all that the proof and the figure treat. "
+    "Above 1 the three phases recur in reverse order.",
+)
+equivalently = Erratum(
+    Claim(
+        "thm3-equivalently",
+        "GE(epsilon, epsilon) <= GE(c, epsilon)",
+        where=[RATIO, "lambda_minus < epsilon < 1", _ANY_CUTOFF],
+        source="KL decomposition, Theorem 3 and the last remark of section 4.4",
+        about="The theorem goes on to call the model that keeps the eigenvalues above the floor optimal, "
+        "for every floor between the lower edge and 1. Near 1, rank 0 is better.",
+        witness={**_QUARTER, "epsilon": "9/10", "c": "9/4"},
+        **_REFUTED,
+    ),
+    correction=[cutoff.optimal_rank, interior],
+    survives="Yes as a local statement, and globally below the threshold, as the paper's own Proposition 2 says.",
+)
+_band = define(
+    "W(a, b) = GE(lambda_plus, epsilon) + GE(a, epsilon) - GE(b, epsilon)",
+    using=PHASES,
+    about="The error of the model that keeps only the eigenvalues between a and b.",
+)
+data_worthless = Erratum(
+    Claim(
+        "data-worthless",
+        "W(a, b) >= GE(lambda_plus, epsilon)",
+        where=[*_PAST_THRESHOLD, "epsilon < 1, lambda_minus <= a < b <= lambda_plus"],
+        source="KL decomposition, remark after Proposition 2",
+        about="If the data were of no use past the threshold, no band of eigenvalues could improve on rank 0.",
+        witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
+        **_REFUTED | {"define": [*PHASES, _band]},
+    ),
+    correction=Claim(
+        "band-helps",
+        "W(epsilon, 1) < GE(lambda_plus, epsilon)",
+        where=[RATIO, "lambda_minus <= epsilon < 1"],
+        define=[*PHASES, _band],
+        expect="proved",
+        about="For every such floor, keeping the eigenvalues between it and 1 beats rank 0.",
+        uses=[edges, cost.f_falls.at(a="epsilon", b=1), cutoff.middle_helps.at(a="epsilon", b=1)],
+        hints=TAILS,
+    ),
+    survives="Only for models that keep the largest eigenvalues. Collapse is a limit of that rule, and not of the data.",
+)
+ge1_sign = Remark(
+    "ge1-sign",
+    "The proof says that the error at full rank, less that at the local minimum, has the sign of the floor less the "
+    "lower edge. This is true for floors from the lower edge to 1, where it is used. Below the edge there is no "
+    "interior cutoff to compare with, and for large floors full rank is the best of all.",
+    source=_PROOF,
+)
+
+threshold_bracket = Claim(
+    "threshold-bracket",
+    ["a < epsilon_star", "epsilon_star < b"],
+    where=[*THRESHOLD, "lambda_minus <= a <= 1, lambda_minus <= b <= 1, G(a, alpha) < 0 < G(b, alpha)"],
+    about="A change of sign locates the threshold. This is how the digits of the tables are certified.",
+    uses=[difference_rises.at(a="epsilon_star", b="a"), difference_rises.at(a="b", b="epsilon_star")],
+    hints={**TAILS, "split": ["a == epsilon_star", "b == epsilon_star", "a > epsilon_star", "b < epsilon_star"]},
+    example={**_QUARTER, "a": "1/2", "b": "3/4"},
+    **_PROVED,
+)
+
+
+def _threshold_value(id: str, ratio: str, below: str, above: str, printed: str) -> Claim:
+    return Claim(
+        id,
+        [f"{below} < epsilon_star", f"epsilon_star < {above}"],
+        where=f"(1 - sqrt({ratio}))^2 < epsilon_star < 1, G(epsilon_star, {ratio}) == 0",
+        source="KL decomposition, section 4.5",
+        about=f"The paper gives about {printed}.",
+        uses=threshold_bracket.at(alpha=ratio, a=below, b=above),
+        hints=TAILS,
+        **_PROVED,
+    )
+
+
+threshold_values = [
+    _threshold_value("threshold-alpha-01", "1/10", "0.799635", "0.799636", "0.8"),
+    _threshold_value("threshold-alpha-09", "9/10", "0.599040", "0.599041", "0.6"),
+]
+table = ThresholdTable(
+    "thresholds",
+    "The edges of the spectrum, the collapse threshold, the fraction kept just below it, and its conjugate.",
+)
+
+
+def _phase_diagram() -> object:
+    from symgeo.plots.phase_diagram import phase_diagram
+
+    return phase_diagram()
+
+
+diagram = Figure(
+    "phase-diagram",
+    "The phases for floors below and above 1. The shading follows the exact boundaries. "
+    "Each marker is the phase found by minimising the error over a fine grid of ranks.",
+    _phase_diagram,
+)

@@ -14,10 +14,16 @@ from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import expansion_signs
 from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.sums import closed_forms, comparison, convergence, numerical, summands, tails
-from symgeo.strategies.sums.induction import by_induction
-
-__all__ = ["approximate", "attack", "by_induction", "converges", "diverges", "enclose", "evaluate"]
+from symgeo.strategies.sums import (
+    binomials,
+    closed_forms,
+    comparison,
+    convergence,
+    induction,
+    numerical,
+    summands,
+    tails,
+)
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:
@@ -38,6 +44,11 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
     return convergence.diverges(search, goal, depth)
+
+
+def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
+    """For a relation with a whole variable, or `valid` of one."""
+    return binomials.by_binomial_theorem(search, goal, depth - 1) or induction.by_induction(search, goal, depth)
 
 
 def _special_cases(total: Sum) -> Iterator[Term]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, is_infinite, subterms
+from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, add, is_infinite, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, Rule, evaluates
@@ -79,6 +79,15 @@ class _Evaluator:
         ):
             yield self._parts(fractions.terms())
 
+    def with_gammas(self) -> Iterator[Evaluation]:
+        """Unlike a binomial, its gamma functions can be followed a step beyond the range."""
+        parts = [piece.term(self.total) for piece in summands.pieces(self.total)]
+        before, after = (
+            any(node.op == "binomial" for node in subterms(term)) for term in (self.total.body, add(*parts))
+        )
+        if len(parts) == 1 and before and not after:
+            yield self._parts(parts)
+
     def at_kinks(self) -> Iterator[Evaluation]:
         total = self.total
         for node in subterms(total.body):
@@ -107,7 +116,7 @@ class _Evaluator:
         if total.first is MINUS_INFINITY or operators.operators_in(total.body):
             return [short, self.rearranged()]
         ends = long if count_of(total) in range(_MOST_EXACT_TERMS + 1) else self.with_ends_moved()
-        return [short, self.from_table(), self.telescoped(), self.in_parts(), self.at_kinks(), ends]
+        return [short, self.from_table(), self.telescoped(), self.in_parts(), self.at_kinks(), ends, self.with_gammas()]
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evaluation:

@@ -17,6 +17,10 @@ _STEPPING = frozenset({"factorial", "gamma", "loggamma", "binomial", "digamma", 
 _LATER_STARTS = (1, 2, 4, 8)
 
 
+def _has(term: Term, op: str) -> bool:
+    return any(node.op == op for node in subterms(term))
+
+
 def _steps_with(relation: Term, n: Term) -> bool:
     """Whether going from n to n + 1 changes some part of the relation in a simple way, and every sum."""
     nodes = [node for node in subterms(relation) if n in node.free]
@@ -52,7 +56,7 @@ def _weights(context: Context, before: Term, after: Term, n: Term) -> Iterator[T
         if slopes[0] and slopes[1]:
             yield context.simplified(slopes[1][0] / slopes[0][0])
         return
-    for part in linear(before):
+    for part in () if _has(before, "log") else linear(before):
         with suppress(Rejected):
             yield context.simplified(substitute(part, {n: n + 1}) / part)
     yield ONE
@@ -75,8 +79,8 @@ def _take_step(search: Search, goal: Goal, hypothesis: Term, n: Term, depth: int
             return search.by(logic.forget, normal, (hypothesis,), depth=depth)
 
         # The form as written is often the easier one, unless sums have to cancel.
-        has_sum = any(node.op == "summation" for node in subterms(rest.proposition))
-        return search.by(algebra.normalise, rest, plans={0: alone}) if has_sum else alone(rest)
+        as_written = None if _has(rest.proposition, "summation") else alone(rest)
+        return as_written or search.by(algebra.normalise, rest, plans={0: alone})
 
     def concluded(inner: Goal) -> Proof:
         (before, relation), after = difference(hypothesis), difference(inner.proposition)[0]
@@ -127,6 +131,18 @@ def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
     search.memory[by_induction] = True
     try:
         whole = [n for n in variables(relation) if goal.context.known.is_integer(n) and _steps_with(relation, n)]
-        return first(proof for n in whole for proof in _from_start(search, goal, relation, n, depth - 1))
+
+        def directly(inner: Goal, shown: Term) -> Proof:
+            return first(proof for n in whole for proof in _from_start(search, inner, shown, n, depth - 1))
+
+        if not whole or (proof := directly(goal, relation)):
+            return proof if whole else None
+        # Between two products, the step is easier for the logarithms.
+        sides = linear(difference(relation)[0])
+        smaller = [-weight * part for part, weight in sides.items() if weight < 0]
+        if goal.proposition is not relation or len(sides) != 2 or len(smaller) != 1 or _has(relation, "log"):
+            return None
+        plans = {-1: lambda logs: directly(logs, logs.proposition)}
+        return search.by(algebra.on_both_sides, goal, "log", smaller[0], plans=plans)
     finally:
         search.memory[by_induction] = False

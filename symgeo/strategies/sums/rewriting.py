@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from contextlib import suppress
 
-from symgeo.claims.terms import ONE, ZERO, Term, substitute
+from symgeo.claims.terms import ONE, ZERO, Term, substitute, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, valid
@@ -62,7 +62,9 @@ def without_sums(search: Search, context: Context, term: Term, depth: int) -> Ev
     steps = [(part, found) for part in sums[1:] if (found := over_range_of(search, context, part, sums[0]))]
     if not steps:
         return None
-    result = context.simplified(substitute(term, {part: found[0] for part, found in steps}))
+    holder = next(node for node in subterms(term) if set(sums) <= set(subterms(node)))
+    cancelled = context.simplified(substitute(holder, {part: found[0] for part, found in steps}))
+    result = logic.replaced(term, holder, cancelled)
     return None if operators.operators_in(result) else _replacing(search, context, term, steps, result, depth)
 
 

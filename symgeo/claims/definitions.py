@@ -91,8 +91,8 @@ def define(head: str, body: Any = None, *, using: Any = (), latex: str = "", abo
     name, names = name.strip(), [name_of(part) for part in listed.removesuffix(")").split(",")] if bracket else []
     if (
         not all(part.isidentifier() and part not in CONSTANTS for part in [name, *names])
-        or bracket
-        and listed[-1] != ")"
+        or (bracket
+        and listed[-1] != ")")
     ):
         raise InputError(f"{head.strip()!r} is not a name, or a name with parameters such as f(x, y)")
     if name in ARITY:

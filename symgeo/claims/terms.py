@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 # A symbol is something that a claim quantifies over. Its name is its `data`.
 SYMBOLS = frozenset({"var", "function", "matrix", "measure"})
 # A binder's arguments are (body, bound variable, *arguments outside the binding).
-BINDERS = frozenset({"integrate", "summation", "limit", "diff", "integral_over", "forall", "lambda"})
+BINDERS = frozenset({"integrate", "summation", "limit", "diff", "integral_over", "forall", "is_everywhere", "lambda"})
 RELATIONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 _MOST_FOLDED_BITS = 20_000
 
@@ -38,7 +38,9 @@ class Term:
     _digest: int
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
-        term = cls._interned.get((op, args, data))
+        # Hashing a Fraction is slow.
+        key = data.as_integer_ratio() if op == "num" else (op, args, data)
+        term = cls._interned.get(key)
         if term is None:
             term = super().__new__(cls)
             term.op, term.args, term.data = op, args, data
@@ -51,7 +53,7 @@ class Term:
             if op in BINDERS:
                 scopes[:2] = [args[0].free - {args[1]}]
             term.free = frozenset([term] if op in SYMBOLS else []).union(*scopes)
-            cls._interned[op, args, data] = term
+            cls._interned[key] = term
         return term
 
     def __hash__(self) -> int:
@@ -100,7 +102,7 @@ class Term:
 
 
 def num(value: int | Fraction) -> Term:
-    return Term("num", (), Fraction(value))
+    return Term("num", (), value if type(value) is Fraction else Fraction(value))
 
 
 def var(name: str) -> Term:
@@ -120,11 +122,14 @@ def build(op: str, args: tuple[Term, ...], data: Any = None) -> Term:
     """Make a term, tidied only in ways that change neither its value nor where it is defined."""
     if op in ("add", "mul"):
         flat = [part for arg in args for part in (arg.args if arg.op == op else (arg,))]
-        numbers = [part.data for part in flat if part.op == "num"]
-        constant, neutral = (sum(numbers), 0) if op == "add" else (prod(numbers), 1)
-        rest = [part for part in flat if part.op != "num"]
-        if constant != neutral or not rest:
-            rest.insert(len(rest) if op == "add" else 0, num(constant))
+        numbers = [part for part in flat if part.op == "num"]
+        rest = [part for part in flat if part.op != "num"] if numbers else flat
+        neutral = ZERO if op == "add" else ONE
+        if len(numbers) > 1:
+            numbers = [num((sum if op == "add" else prod)(part.data for part in numbers))]
+        constant = numbers[0] if numbers else neutral
+        if constant is not neutral or not rest:
+            rest.insert(len(rest) if op == "add" else 0, constant)
         return rest[0] if len(rest) == 1 else Term(op, tuple(rest))
     if op == "neg" and args[0].op in ("num", "neg"):
         return num(-args[0].data) if args[0].op == "num" else args[0].args[0]
@@ -142,7 +147,7 @@ def build(op: str, args: tuple[Term, ...], data: Any = None) -> Term:
 
 def call(op: str, *args: Operand, data: Any = None) -> Term:
     """`call("log", x)`, `call("<=", x, 1)`, `call("integrate", body, x, 0, 1)`."""
-    return build(op, tuple(lift(arg) for arg in args), data)
+    return build(op, tuple([arg if type(arg) is Term else lift(arg) for arg in args]), data)
 
 
 def add(*terms: Operand) -> Term:

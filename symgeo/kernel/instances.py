@@ -15,7 +15,9 @@ _NOT_NUMBERS = RELATIONS | {"and", "or", "forall", "integer", "lambda", "functio
 
 def is_number(term: Term) -> bool:
     """A random scalar is not one: it could not be moved out of an expectation."""
-    return term.op not in _NOT_NUMBERS and not term.op.startswith(("is_", "matrix_", "measure_")) and not is_random(term)
+    return (
+        term.op not in _NOT_NUMBERS and not term.op.startswith(("is_", "matrix_", "measure_")) and not is_random(term)
+    )
 
 
 def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> Iterator[Term]:

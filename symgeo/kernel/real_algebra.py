@@ -85,12 +85,16 @@ class Constraints:
                 self._lines.append(f"({sign}{'' if is_open else '='} {name} {_number(bound)})")
 
 
-def solve(knowledge: Knowledge, relations: tuple[Term, ...], effort: int, factors_radicands: bool = False) -> tuple[Any, dict[Term, Any]]:
+def solve(
+    knowledge: Knowledge, relations: tuple[Term, ...], effort: int, factors_radicands: bool = False
+) -> tuple[Any, dict[Term, Any]]:
     """z3's answer on whether the relations can all hold, and its values for the unknowns if they can.
 
     `effort` counts z3's own steps, so the answer does not depend on the machine's speed short of the time limit.
     """
-    constraints = in_algebra(knowledge, lambda algebra: Constraints(algebra, relations), factors_radicands=factors_radicands)
+    constraints = in_algebra(
+        knowledge, lambda algebra: Constraints(algebra, relations), factors_radicands=factors_radicands
+    )
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set(rlimit=effort, timeout=max(1500, effort // 400))

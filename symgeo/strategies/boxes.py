@@ -94,7 +94,9 @@ def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
         return x, cut, cuts(below, level + 1), cuts(above, level + 1)
 
     try:
-        if most_boxes > 12 and not all(cover.closes(_corner(cover, sides)) for sides in product((0, 1), repeat=len(names))):
+        if most_boxes > 12 and not all(
+            cover.closes(_corner(cover, sides)) for sides in product((0, 1), repeat=len(names))
+        ):
             search.memory[key] = inf
             return None
         return search.by(by_boxes, goal, cuts(cover.start, 0), bits)

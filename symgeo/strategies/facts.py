@@ -52,7 +52,7 @@ def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:
     """Multiples of the fact whose removal rids the expression of one part, or of everything."""
 
     def work(ring: Algebra) -> list[Term]:
-        wanted, given = ring.normal(expression), ring.normal(difference(fact)[0])
+        given, wanted = ring.normal(difference(fact)[0]), ring.normal(expression)
         if given.is_zero:
             return []
         ratio: Ratio = wanted / given
@@ -79,7 +79,7 @@ def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:
 def _subtractions(goal: Goal) -> Iterator[tuple[Term, Term]]:
     expression, relation = difference(goal.proposition)
     for fact in reversed(related_facts(goal.context, goal.proposition)):
-        simple_bound = fact.op != "==" and fact.size <= 5 and is_algebraic(fact)
+        simple_bound = fact.op != "==" and fact.size <= (5 if is_algebraic(expression) else 12) and is_algebraic(fact)
         if simple_bound or fact.op == "!=" or (fact.op != "==" and relation[0] != ">"):
             continue
         for weight in _multipliers(goal.context, expression, fact):

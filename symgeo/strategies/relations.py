@@ -93,7 +93,7 @@ def _by_floors(search: Search, goal: Goal, depth: int) -> Proof:
 
 def _by_induction(search: Search, goal: Goal, depth: int) -> Proof:
     whole = any(map(goal.context.known.is_integer, variables(goal.proposition)))
-    return sums.by_induction(search, goal, depth) if whole and hasattr(sums, "by_induction") else None
+    return sums.by_induction(search, goal, depth) if whole else None
 
 
 def _is_irreducible(goal: Goal, expression: Term) -> bool:

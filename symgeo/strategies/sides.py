@@ -34,7 +34,7 @@ def _splits_under_log(term: Term) -> bool:
     parts = term.args if term.op in ("mul", "div", "neg") else (term,)
     return any(
         part.op in _MULTIPLICATIVE
-        or (part.op == "pow" and not is_algebraic(part))
+        or (part.op == "pow" and (part.args[1].op != "num" or _splits_under_log(part.args[0])))
         or (part is not term and _splits_under_log(part))
         for part in parts
     )
@@ -44,7 +44,7 @@ def _as_written(goal: Goal) -> Iterator[tuple[str, Term]]:
     left, right = goal.proposition.args[::-1] if goal.proposition.op[0] == "<" else goal.proposition.args
     sides = (left, right) if right is not ZERO else ()
     if any(map(_splits_under_log, sides)) and all(_splits_under_log(side) or is_algebraic(side) for side in sides):
-        yield "square" if any(_is_square_root(side) and not is_algebraic(side) for side in sides) else "log", right
+        yield "log", right
     elif any(_is_square_root(factor) for side in sides for factor in factors_of(side)):
         yield "square", right
 

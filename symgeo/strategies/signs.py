@@ -33,7 +33,11 @@ def by_factor_signs(search: Search, goal: Goal, depth: int) -> Proof:
     context = goal.context
     expression, relation = difference(goal.proposition)
     constant, factors = factorised(context.known, expression)
-    if len(factors) == 1 and factors[0][1] == 1 and (depth or linear(factors[0][0]).keys() == linear(expression).keys()):
+    if (
+        len(factors) == 1
+        and factors[0][1] == 1
+        and (depth or linear(factors[0][0]).keys() == linear(expression).keys())
+    ):
         return None
     if relation == "==":
         vanishing = [

@@ -85,7 +85,7 @@ def _by_contact(search: Search, goal: Goal, segment: Segment, side: int, order: 
     expression, relation = difference(goal.proposition)
     contact = _sign_at(expression, segment.x, segment.end(side))
     if contact == 1:
-        return by_branching(search, goal, 200)
+        return by_branching(search, goal, 30)
     if contact != 0 or not order or -1 in seen_signs(goal.context, expression) or expression.size > 5000:
         return None
 

@@ -6,13 +6,14 @@ from functools import lru_cache, reduce
 from operator import add, mul
 from typing import TypeVar
 
-from symgeo.claims.terms import BINDERS, Term, substitute, transform, var
+from symgeo.claims.terms import BINDERS, HALF, Term, num, substitute, transform, var
 from symgeo.kernel.algebra.ring import Plan, Ratio, Restart
 from symgeo.kernel.algebra.special import Special
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.knowledge import Knowledge
 
 _MOST_RESTARTS = 60
+_TWO = num(2)
 Result = TypeVar("Result")
 
 
@@ -45,6 +46,9 @@ class Algebra(Special):
             return self.lift(term.data)
         if op == "pi":
             return self.pi
+        if op == "pow" and term.args[1] is _TWO and term.args[0].op == "pow" and term.args[0].args[1] is HALF:
+            # Going through the root would need the signs of the radicand's factors.
+            return self.normal(term.args[0].args[0])
         if op in _FUNCTIONS:
             return _FUNCTIONS[op](self, *map(self.normal, term.args))
         if op == "apply":

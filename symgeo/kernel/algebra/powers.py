@@ -179,6 +179,8 @@ class Powers(Ring):
             if 0 not in self.signs(base):
                 return self.log(base) * exponent / generator.scale
         scale = generator.scale if generator else 1
+        if known := self.find("log", self.lift(factor**scale)):
+            return self.lift(known.poly**known.scale) / scale
         positive = self._oriented(factor**scale)
         inside = call("abs", self.poly_term(factor**scale)) if positive is None else self.poly_term(positive)
         term = call("log", inside)

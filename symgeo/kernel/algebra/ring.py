@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -28,7 +29,7 @@ class Restart(Exception):
 class Plan:
     """Choices that outlive a restart: the number of generators, and the unit in which each is measured."""
 
-    size: int = 8
+    size: int = 12
     factors_radicands: bool = True
     scales: dict[Hashable, int] = field(default_factory=dict)
     shifts: dict[Hashable, int] = field(default_factory=dict)
@@ -65,10 +66,13 @@ class Generator:
     degree: int = 0
 
     def power_term(self, exponent: int) -> Term:
-        share = Fraction(exponent, self.scale)
-        if self.kind == "exp":
-            return call("exp", self.term * share)
-        return self.term ** (2 * share if self.kind == "magnitude" else share)
+        return _power_term(self.kind, self.term, exponent, self.scale)
+
+
+@lru_cache(maxsize=20_000)
+def _power_term(kind: str, term: Term, exponent: int, scale: int) -> Term:
+    share = Fraction(exponent, scale)
+    return call("exp", term * share) if kind == "exp" else term ** (2 * share if kind == "magnitude" else share)
 
 
 def rational(value: fmpq) -> Fraction:
@@ -170,6 +174,8 @@ class Ring:
 
     def ratio(self, numerator: fmpq_mpoly, denominator: fmpq_mpoly) -> Ratio:
         numerator, denominator = self.reduced(numerator), self.reduced(denominator)
+        if denominator.is_one():
+            return Ratio(self, numerator, denominator)
         require(not denominator.is_zero(), "division by zero")
         for generator in self._algebraic if not denominator.is_constant() else ():
             # A root that divides the denominator is not zero, so both parts may be multiplied by it.
@@ -226,8 +232,12 @@ class Ring:
         return constant, list(merged.values())
 
     def poly_term(self, poly: fmpq_mpoly) -> Term:
-        parts = [(_monomial_term(powers), coefficient) for coefficient, powers in self.monomials(poly)]
-        return add(*(mul(coefficient, part) for part, coefficient in sorted(parts, key=lambda pair: order(pair[0]))))
+        parts = [
+            (_monomial_term(*[generator.power_term(exponent) for generator, exponent in powers]), coefficient)
+            for coefficient, powers in self.monomials(poly)
+        ]
+        parts.sort(key=lambda pair: order(pair[0]))
+        return add(*[part if coefficient == 1 else mul(coefficient, part) for part, coefficient in parts])
 
     def term(self, value: Ratio) -> Term:
         """The value as one expanded quotient."""
@@ -243,8 +253,8 @@ class Ring:
         return mul(*sorted(above, key=order)) / mul(*sorted(below, key=order))
 
 
-def _monomial_term(powers: list[tuple[Generator, int]]) -> Term:
-    factors = [generator.power_term(exponent) for generator, exponent in powers]
+@lru_cache(maxsize=50_000)
+def _monomial_term(*factors: Term) -> Term:
     exponents = sorted((factor.args[0] for factor in factors if factor.op == "exp"), key=order)
     others = [factor for factor in factors if factor.op != "exp"]
     return mul(*sorted([*others, call("exp", add(*exponents))] if exponents else others, key=order))

@@ -29,8 +29,14 @@ class Special(Angles):
         return [value + step for step in range(top - whole + 1)]
 
     def _is_doubled(self, value: Ratio) -> bool:
-        weights = [weight for weight, part in self.summands(value) if part.constant is None]
-        return bool(weights) and all(weight % 2 == 0 and abs(weight) <= 8 for weight in weights)
+        """Whether to halve the argument: its multiples are even, or half of it has been seen."""
+        parts = [(weight, part) for weight, part in self.summands(value) if part.constant is None]
+        if not parts:
+            return False
+        moving = sum((part * weight for weight, part in parts), self.lift(0))
+        self.plan.largest(("halved", self.term(moving * 2)), 1)
+        is_even = all(weight % 2 == 0 and abs(weight) <= 8 for weight, _ in parts)
+        return is_even or bool(self.plan.largest(("halved", self.term(moving)), 0))
 
     def _mirrors(self, head: str, value: Ratio) -> bool:
         """Whether to use the reflection formula: the value is not whole, and 1 - value is met too and is preferred."""
@@ -102,7 +108,15 @@ class Special(Angles):
             return self.lift(0)
         if whole(self.term(k)) and whole(self.term(n)) and self.signs(n) <= {0, 1} and self.signs(k - n) <= {1}:
             return self.lift(0)
-        return self.function("binomial", n, k)
+        shift = self.whole_part(k)
+        if not (whole(self.term(k)) and self.signs(k) <= {0, 1} and abs(shift) <= _LARGEST_SHIFT):
+            return self.function("binomial", n, k)
+        # Step up from the least such k seen, which is not negative either.
+        least = -self.plan.largest(("binomial", self.term(n), self.term(k - shift)), -shift)
+        result = self.function("binomial", n, k - shift + least)
+        for step in range(least - shift, 0):
+            result *= (n - k - step) / (k + step + 1)
+        return result
 
     def erfc(self, value: Ratio) -> Ratio:
         if value.is_zero:

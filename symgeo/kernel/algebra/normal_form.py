@@ -49,6 +49,8 @@ class Algebra(Special):
         if op == "pow" and term.args[1] is _TWO and term.args[0].op == "pow" and term.args[0].args[1] is HALF:
             # Going through the root would need the signs of the radicand's factors.
             return self.normal(term.args[0].args[0])
+        if op == "log" and term.args[0].op == "abs":
+            return self.log(self.normal(term.args[0].args[0]))
         if op in _FUNCTIONS:
             return _FUNCTIONS[op](self, *map(self.normal, term.args))
         if op == "apply":

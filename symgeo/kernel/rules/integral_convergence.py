@@ -9,7 +9,7 @@ from symgeo.kernel.goals import Goal, defined, rule, undefined, valid
 from symgeo.kernel.regularity import continuity
 from symgeo.kernel.rules.integrals import Integral, is_finite_number
 
-_OPEN = (False, False)
+_OPEN, _CLOSED = (False, False), (True, True)
 
 
 def distance(integral: Integral, side: int) -> Term:
@@ -80,6 +80,19 @@ def divergent_end(goal: Goal, side: int, logarithms: int) -> Iterator[Goal]:
         weight *= factor
     yield from integral.ordered("<")
     yield goal.then(valid(call("!=", integral.at_end(call("atan", weight * integral.body), side, _OPEN), 0)))
+
+
+@rule("a pole inside the range")
+def inner_pole(goal: Goal, divisor: Term, order: int, rest: Term) -> Iterator[Goal]:
+    """The integrand is rest/divisor**order, where the divisor has a simple zero, at a point that need not be named."""
+    integral = Integral.asked_by(goal, ("undefined",))
+    require(type(order) is int and order >= 1, "not the order of a pole")
+    require(not is_infinite(integral.lo) and not is_infinite(integral.hi), "an end is infinite")
+    closed = integral.segment(_CLOSED).over(goal.context)
+    yield goal.then(valid(call("<", integral.at_end(divisor, -1, _CLOSED) * integral.at_end(divisor, 1, _CLOSED), 0)))
+    yield from (*integral.regular(divisor, _CLOSED), *(Goal(closed, need) for need in continuity(rest, integral.x)))
+    yield from (Goal(integral.inside, call("!=", part, 0)) for part in (rest, derivative(divisor, integral.x)))
+    yield Goal(integral.inside, call("==", integral.body * divisor**order, rest))
 
 
 @rule("an antiderivative with no finite limit")

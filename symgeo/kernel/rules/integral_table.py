@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 _GAMMA, _BETA, _GAUSS = "Euler's Gamma integral", "Euler's Beta integral", "the Gaussian integral"
 _OWEN, _BOSE = "Gaussian averages of the error function", "the Bose-Einstein and Fermi-Dirac integrals"
 _ARCSINE = "the Stieltjes and logarithmic transforms of the arcsine law"
-_LAPLACE = "Laplace's integrals for the Cauchy law"
+_LAPLACE, _POISSON = "Laplace's integrals for the Cauchy law", "Poisson's formula for the half-plane"
 _BELL, _MASS, _ARC = "exp(-a*x^2 + b*x)", "sqrt(pi/a)*exp(b^2/(4*a))", "sqrt((x - l)*(h - x))"
 # fmt: off
 TABLE = {
@@ -85,6 +85,15 @@ TABLE = {
         "l < h, p + q*l > 0, p + q*h > 0, u + v*l >= 0, u + v*h >= 0, 2*u + v*(l + h) > 0",
         "2*pi*log((sqrt(u + v*l)*sqrt(p + q*h) + sqrt(u + v*h)*sqrt(p + q*l))/(sqrt(p + q*l) + sqrt(p + q*h)))"
         "/sqrt((p + q*l)*(p + q*h))", "p"),
+    "digamma": Entry(
+        "Gauss's integral for the digamma function", "(1 - x^s)*x^(r - 1)/(1 - x), (x, 0, 1)", "r > 0, r + s > 0",
+        "digamma(r + s) - digamma(r)"),
+    "cauchy log": Entry(
+        _POISSON, "log(r*(x - u)^2 + s)/((x - v)^2 + c), (x, -oo, oo)", "r > 0, s > 0, c > 0",
+        "pi*log(r*(u - v)^2 + (sqrt(s) + sqrt(r*c))^2)/sqrt(c)", "c"),
+    "cauchy log half": Entry(
+        _POISSON, "log(r*x^2 + s)/(x^2 + c), (x, 0, oo)", "r > 0, s > 0, c > 0",
+        "pi*log(sqrt(s) + sqrt(r*c))/sqrt(c)", "c"),
     "cauchy cosine": Entry(
         _LAPLACE, "cos(v*x)/(x^2 + c), (x, 0, oo)", "c > 0", "pi*exp(-abs(v)*sqrt(c))/(2*sqrt(c))", "c"),
     "cauchy sine": Entry(
@@ -120,7 +129,9 @@ def table_instance(integral: Integral, name: str, values: tuple[tuple[str, Term]
         if end.op == "var":
             letters[end] = own
         else:
-            require(end is own or (end is ZERO and not is_infinite(own) and integral.context.equal(own, end)), "range")
+            require(
+                end is own or (end.op == "num" and not is_infinite(own) and integral.context.equal(own, end)), "range"
+            )
     require(letters.keys() == standard.free, "not one value for each letter")
     require(all(is_finite_number(term) and integral.x not in term.free for term in letters.values()), "not constants")
     body = substitute(standard.args[0], {**letters, standard.args[1]: integral.x})

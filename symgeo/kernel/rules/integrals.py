@@ -165,7 +165,7 @@ def antiderivative(goal: Goal, primitive: Term, rest: Term, closed: Closed) -> I
 
 @rule("substitution")
 def substitution(goal: Goal, value: Term, segment: Segment, direction: int) -> Iterator[Goal]:
-    """The variable is `value`, which rises (direction 1) or falls (-1) over the range as a new one crosses `segment`."""
+    """As a new variable runs over `segment`, `value` rises (direction 1) or falls (-1) through the whole range."""
     integral = Integral.asked_by(goal, ("evaluates", "defined", "undefined"))
     t, closed = segment.x, (segment.lo_closed, segment.hi_closed)
     require(t.op == "var" and t not in goal.context.free | goal.proposition.args[0].free, "not a new variable")

@@ -25,7 +25,7 @@ from symgeo.strategies.integrals.products import (
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.integrals.waves import waves
 
-SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc", "polylog")
+_SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc", "polylog")
 _MOST_NESTING = 5
 _MOST_POWER = 24
 
@@ -94,7 +94,7 @@ def _rational(task: Task, part: Product) -> Term | None:
         if straight := line(task, pole.base):
             found.append(pole.constant * _power_rule(task, pole.base, num(-pole.order)) / straight[1])
             continue
-        c, b, a = coefficients(task, pole.base) or ()
+        _, b, a = coefficients(task, pole.base) or ()
         weights = [task.tidy(pole.constant - pole.slope * b / (2 * a)), pole.slope]
         if (piece := _quadratic(task, weights, pole.base, Fraction(-pole.order))) is None:
             return None
@@ -248,9 +248,11 @@ def _dilogarithm(task: Task, part: Product) -> Term | None:
 def parts_to_differentiate(task: Task, part: Product, nesting: int = 0) -> Iterator[tuple[Term, Term]]:
     """A factor that differentiation simplifies, and an antiderivative of the others."""
     for base, exponent in part.powers.items():
-        if base.op in SIMPLER_DERIVATIVE and natural(exponent):
-            if (others := primitive(task, part.without(base).term, nesting + 1)) is not None:
-                yield base**exponent, others
+        # Against a Gaussian, only erfc has a derivative that can be integrated again.
+        is_simpler = base.op in _SIMPLER_DERIVATIVE and natural(exponent)
+        is_simpler = is_simpler and (base.op == "erfc" or degree(task, part.growth) != 2)
+        if is_simpler and (others := primitive(task, part.without(base).term, nesting + 1)):
+            yield base**exponent, others
 
 
 def _by_parts(task: Task, part: Product, nesting: int) -> Term | None:

@@ -149,6 +149,12 @@ def _cuts(guides: list[Function], lo: arb, hi: arb) -> list[arb]:
     return found or [arb(0)] * is_whole_line
 
 
+def sign_changes(term: Term, x: Term, lo: Term, hi: Term) -> list[arb]:
+    """Of a term in x alone."""
+    with ctx.workprec(64):
+        return _cuts([lambda at: numeric.value(term, {x: at})], *(numeric.value(end, {}).mid() for end in (lo, hi)))
+
+
 def _zeros(guide: Function, places: list[arb]) -> Iterator[arb]:
     signed = [(place, value) for place in places if (value := guide(place)) != 0 and value.is_finite()]
     for (a, at_a), (b, at_b) in pairwise(signed):
@@ -165,7 +171,7 @@ def _zeros(guide: Function, places: list[arb]) -> Iterator[arb]:
                 a, at_a, at_b = middle, value.mid(), at_b.mid() / 2
             else:
                 b, at_b, at_a = middle, value.mid(), at_a.mid() / 2
-        yield arb(0) if a < 0 < b and not guide(arb(0)) != 0 else middle
+        yield arb(0) if a < 0 < b and guide(arb(0)).contains(0) else middle
 
 
 def _summit(function: Function) -> tuple[arb, arb] | None:
@@ -202,6 +208,10 @@ def _summit(function: Function) -> tuple[arb, arb] | None:
 
 def _piece(function: Function, bits: int) -> arb:
     """The integral over the whole line."""
+    probes = [function(u) for u in _GRID[5:-5:3]]
+    if all(value.is_finite() and value.contains(0) for value in probes) and any(v.rad() > 1e-300 for v in probes):
+        # Nothing but rounding error, as when the two halves of a difference are the same.
+        return arb(0, 16 * sum(value.abs_upper() for value in probes))
     if (summit := _summit(function)) is None:
         return _NAN
     centre, width = summit

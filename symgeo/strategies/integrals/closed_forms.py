@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -45,6 +45,7 @@ from symgeo.strategies.search import Search
 Result: TypeAlias = tuple[Term, Certificate]
 _MOST_SUBPROBLEMS = 250
 _MOST_DETOURS = 4
+_PLACEHOLDER = Term("var", (), "#x")
 _LARGEST_FOR_SYMPY = 30
 
 
@@ -55,6 +56,7 @@ class Evaluator:
         self.search, self.depth = search, depth
         self._left = _MOST_SUBPROBLEMS
         self._failed: dict[tuple[Context, Term], int] = {}
+        self._shapes: dict[Hashable, tuple[int, Term]] = {}
 
     def integral(self, context: Context, term: Term, detours: int = _MOST_DETOURS) -> Result | None:
         """`detours` is how many substitutions and integrations by parts may still be nested."""
@@ -68,6 +70,8 @@ class Evaluator:
         self._failed[context, term] = detours
         with suppress(Rejected):
             task = Task(self.search, Integral.of(context, term), self.depth)
+            if self._is_circular(task, term, detours):
+                return None
             for move, cost in _moves(task, detours):
                 if found := self.after(task, term, move, detours - cost):
                     self.search.memory[key] = found = self._tidied(context, term, found)
@@ -75,6 +79,15 @@ class Evaluator:
                 if self._left <= 0:
                     break
         return None
+
+    def _is_circular(self, task: Task, term: Term, detours: int) -> bool:
+        """Whether substitutions have led back to an integral that is still unsolved, but for a constant factor."""
+        if orientation(task) is not True:
+            return False
+        shape = at(task, product(task, task.body).shape, _PLACEHOLDER)
+        key = task.context, shape, task.lo, task.hi
+        earlier, original = self._shapes.setdefault(key, (detours, term))
+        return earlier > detours and ("closed form", task.context, original) not in self.search.memory
 
     def after(self, task: Task, term: Term, move: Move, detours: int) -> Result | None:
         goals = self.search.subgoals(move.rule, Goal(task.context, evaluates(term, term)), *move.args)
@@ -115,8 +128,8 @@ class Evaluator:
     def _tidied(self, context: Context, term: Term, found: Result) -> Result:
         with suppress(Rejected):
             value = context.simplified(found[0])
-            same = self.search.by(logic.by_equality, Goal(context, evaluates(found[0], value)), depth=self.depth)
-            if same and self.search.shows(context, defined(value), self.depth):
+            same = self.search.by(logic.by_equality, Goal(context, evaluates(found[0], value)))
+            if same and self.search.shows(context, defined(value)):
                 return value, Certificate(integrals.rewrite, (term, found[0]), (found[1], same))
         return found
 
@@ -222,9 +235,9 @@ def _mirror(task: Task) -> Iterator[Move]:
 
 
 def _mellin(task: Task) -> Iterator[Move]:
-    if task.lo is ZERO and task.hi is INFINITY and (found := waves(task, task.body)):
-        if any(wave.decay is not ZERO or wave.cosines or wave.sines for wave in found):
-            yield Move(mellin_transform, (found,))
+    found = waves(task, task.body) if task.lo is ZERO and task.hi is INFINITY else None
+    if any(wave.decay is not ZERO or wave.cosines or wave.sines for wave in found or ()):
+        yield Move(mellin_transform, (found,))
 
 
 def _sums(task: Task) -> Iterator[Move]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -12,7 +13,9 @@ from symgeo.kernel.goals import Certificate, Goal, evaluates
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import integrals, logic
 from symgeo.kernel.rules.integrals import Integral, Parts
+from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies import operators
+from symgeo.strategies.integrals.breaks import is_inside
 from symgeo.strategies.integrals.closed_forms import orientation
 from symgeo.strategies.integrals.products import Product, at, coefficients, product
 from symgeo.strategies.integrals.questions import by_open_questions
@@ -60,14 +63,15 @@ def _compared(search: Search, goal: Goal, depth: int) -> Proof:
     task = tasks[0]
     body = add(*(weight * substitute(term.args[0], {term.args[1]: task.x}) for weight, term in parts))
 
+    def with_filler(plain: Goal, filler: Term) -> Proof:
+        chosen: Parts = (*parts, (ONE, task.integral.over(filler))) if filler is not ZERO else parts
+        goals = search.subgoals(integrals.compare_integrands, plain, chosen)
+        if not goals or _is_hopeless(goals[0]) or _is_hopeless(goals[-2]):
+            return None
+        return search.by(integrals.compare_integrands, plain, chosen, depth=depth)
+
     def compare(plain: Goal) -> Proof:
-        for filler in _fillers(task.changed(body=body), rest):
-            chosen: Parts = (*parts, (ONE, task.integral.over(filler))) if filler is not ZERO else parts
-            goals = search.subgoals(integrals.compare_integrands, plain, chosen) or []
-            if goals and not looks_false(goals[-2]) and not any(map(_is_hopeless, goals[:1])):
-                if proof := search.by(integrals.compare_integrands, plain, chosen, depth=depth):
-                    return proof
-        return None
+        return first(with_filler(plain, filler) for filler in _fillers(task.changed(body=body), rest))
 
     proof = (
         search.by(logic.well_formed, goal, depth=depth, plans={1: compare})
@@ -131,31 +135,19 @@ def _onto(task: Task, other: Task, *, only_flips: bool = False) -> Iterator[Move
 
 
 def _towards_one_range(tasks: list[Task], terms: list[Term]) -> Iterator[tuple[Task, Term, Move]]:
-    for task, term in zip(tasks, terms, strict=True):
-        for other in tasks:
-            if (other.lo, other.hi) == (task.lo, task.hi):
-                continue
-            for move in [*hinted_substitutions(task), *trigonometric_moves(task), *substitution_moves(task)]:
-                if move.rule is integrals.substitution:
-                    value, segment, direction = move.args
-                    if all(
-                        a is b or task.context.equal(a, b)
-                        for a, b in zip(segment[1:3], (other.lo, other.hi), strict=True)
-                    ):  # type: ignore[index]
-                        yield (
-                            task,
-                            term,
-                            Move(move.rule, (value, segment._replace(lo=other.lo, hi=other.hi), direction)),
-                        )  # type: ignore[attr-defined]
-            inner = other.hi if other.lo is task.lo else other.lo if other.hi is task.hi else None
-            if inner is not None and not is_infinite(inner) and len(tasks) > 1:
-                if all(
-                    is_infinite(end) or task.sign(side * (end - inner)) > 0
-                    for side, end in ((-1, task.lo), (1, task.hi))
-                ):
-                    yield task, term, Move(integrals.split_range, ((inner,),))
-            if task.depth and task is tasks[0]:
-                yield from ((task, term, move) for move in _onto(task, other))
+    for (task, term), other in itertools.product(zip(tasks, terms, strict=True), tasks):
+        if (other.lo, other.hi) == (task.lo, task.hi):
+            continue
+        for move in [*hinted_substitutions(task), *trigonometric_moves(task), *substitution_moves(task)]:
+            segment = move.args[1] if move.rule is integrals.substitution else None
+            if isinstance(segment, Segment) and all(map(task.context.equal, segment[1:3], (other.lo, other.hi))):
+                aligned = segment._replace(lo=other.lo, hi=other.hi)
+                yield task, term, Move(move.rule, (move.args[0], aligned, move.args[2]))
+        shared = other.hi if other.lo is task.lo else other.lo if other.hi is task.hi else None
+        if shared and not is_infinite(shared) and is_inside(task, shared):
+            yield task, term, Move(integrals.split_range, ((shared,),))
+        if task.depth and task is tasks[0]:
+            yield from ((task, term, move) for move in _onto(task, other))
 
 
 def _rewritten(task: Task, goal: Goal, term: Term, move: Move) -> Proof:

@@ -18,6 +18,7 @@ from symgeo.kernel.rules import integral_convergence as tests
 from symgeo.kernel.rules.integrals import Integral
 from symgeo.strategies import operators
 from symgeo.strategies.integrals.antiderivatives import primitive
+from symgeo.strategies.integrals.approximation import sign_changes
 from symgeo.strategies.integrals.breaks import inner_break
 from symgeo.strategies.integrals.closed_forms import by_antiderivative, hinted_primitives, inner_operators, orientation
 from symgeo.strategies.integrals.enclosures import enclose
@@ -31,6 +32,7 @@ from symgeo.strategies.variables import by_elimination
 _LARGEST_BOUND = 10**6
 _ROUGH_BITS = 16
 _SLICES = 8
+_NARROW = Fraction(1, 4096)
 
 
 def _apply(task: Task, goal: Goal, move: Move) -> Proof:
@@ -150,6 +152,7 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
     has_logs = any(node.op == "log" for node in subterms(task.body))
     yield from (Move(tests.divergent_end, (side, logs)) for logs in range(3 if has_logs else 1) for side in sides)
     if not is_defined:
+        yield from _unnamed_poles(task, term)
         yield from _undefined_slices(task)
         return
     for found in [*hinted_primitives(task), primitive(task, task.body)] if sides else ():
@@ -160,6 +163,20 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
         if (steady := primitive(task, parts[2])) is not None:
             yield Move(tests.divergent_antiderivative, (steady, task.body - parts[2], sides[0]))
         yield Move(tests.divergent_antiderivative, (parts[0], parts[1] + parts[2], sides[0]))
+
+
+def _unnamed_poles(task: Task, term: Term) -> Iterator[Move]:
+    """Narrow the range to where a divisor changes sign."""
+    part = product(task, task.body)
+    for divisor, exponent in part.powers.items() if not term.free else ():
+        if not natural(-exponent):
+            continue
+        if not (is_infinite(task.lo) or is_infinite(task.hi)) and task.shows(call("<", task.hi - task.lo, 4 * _NARROW)):
+            yield Move(tests.inner_pole, (divisor, natural(-exponent), part.without(divisor).term))
+            continue
+        for zero in sign_changes(divisor, task.x, task.lo, task.hi)[:2]:
+            near = round(fraction(zero) / _NARROW) * _NARROW
+            yield Move(tests.part_of_range, (num(near - _NARROW), num(near + _NARROW)))
 
 
 def _undefined_slices(task: Task) -> Iterator[Move]:

@@ -25,7 +25,18 @@ from symgeo.kernel.rules.integrals import split_range, substitution
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.integrals.antiderivatives import quadratic_root
 from symgeo.strategies.integrals.breaks import crossings, inverse, is_inside
-from symgeo.strategies.integrals.products import Product, at, coefficients, line, natural, product, root, whole
+from symgeo.strategies.integrals.products import (
+    Product,
+    at,
+    coefficients,
+    degree,
+    line,
+    natural,
+    product,
+    root,
+    summands,
+    whole,
+)
 from symgeo.strategies.integrals.tasks import Move, Task
 
 
@@ -84,6 +95,7 @@ def substitution_moves(task: Task) -> Iterator[Move]:
     yield from _exponential(task, part, nodes)
     yield from _logarithmic(task, part, nodes)
     yield from _moved(task, part)
+    yield from _power(task, part)
     yield from _radical(task, part, nodes)
 
 
@@ -117,7 +129,7 @@ def _exponential(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]
     inner = inner or [node for base in part.powers for node in subterms(base) if node.op == "exp"]
     rates = [found[1] for node in inner if (found := line(task, node.args[0]))]
     ratios = [task.tidy(rate / rates[0]) for rate in rates]
-    if not rates or not (sign := task.needed_sign(rates[0])):
+    if not rates or degree(task, part.growth) == 2 or not (sign := task.needed_sign(rates[0])):
         return
     rate = task.tidy(sign * rates[0] / lcm(*(ratio.data.denominator for ratio in ratios if ratio.op == "num")))
     direction = -1 if task.hi is INFINITY and task.lo is not MINUS_INFINITY else 1
@@ -137,6 +149,14 @@ def _logarithmic(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]
             if any(map(is_infinite, ends)) or not natural(part.powers.get(node, ZERO)):
                 yield change(task, t, (call("exp", flip * t) - found[0]) / found[1], direction, *ends)
             return
+
+
+def _power(task: Task, part: Product) -> Iterator[Move]:
+    """t = x**p, if the exponent holds x**p and x**-p."""
+    orders = [piece.powers.get(task.x, ZERO) for piece in summands(task, part.growth)]
+    if task.lo is ZERO and task.hi is INFINITY and len(orders) == 2 and task.tidy(orders[0] + orders[1]) is ZERO:
+        t, p = task.new_variable(), task.tidy(call("abs", orders[0]))
+        yield from [change(task, t, t ** (1 / p), 1, ZERO, INFINITY)] if p is not ONE else ()
 
 
 def _radical(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]:
@@ -185,11 +205,15 @@ def trigonometric_moves(task: Task) -> Iterator[Move]:
     if not (sign := task.needed_sign(rate)):
         return
     rate, phase = sign * rate, sign * phase
+
+    def is_mirrored(phase: Term) -> bool:
+        return any(task.context.equal(at(task, shape, -x - 2 * phase / rate), side * shape) for side in (1, -1))
+
+    phase -= HALF * PI if not is_mirrored(phase) and is_mirrored(phase - HALF * PI) else ZERO
     angle = rate * x + phase
     is_rational = all(node.op not in ("log", "abs") and (node.op != "pow" or whole(node.args[1])) for node in nodes)
     by_tangent = is_rational and task.context.equal(at(task, shape, x + PI / rate), shape)
-    mirrored = at(task, shape, -x - 2 * phase / rate)
-    by_cosine = not is_rational or any(task.context.equal(mirrored, side * shape) for side in (1, -1))
+    by_cosine = not is_rational or is_mirrored(phase)
     period = HALF * PI if by_tangent else PI
     points = [point for point in crossings(task, angle, ZERO, period) if is_inside(task, point)]
     if points:

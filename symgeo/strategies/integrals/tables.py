@@ -37,7 +37,7 @@ def table_moves(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
     if any(abs(whole(exponent) or 0) > _MOST_DERIVATIVES for base, exponent in part.powers.items() if base.op == "log"):
         return
-    for reader in (_gaussian, _half_line, _beta, _arcsine):
+    for reader in (_gaussian, _half_line, _beta, _arcsine, _poisson, _digamma):
         for name, letters, orders in reader(task, part):
             with suppress(Rejected):
                 values = tuple((letter, task.tidy(value)) for letter, value in letters.items())
@@ -182,3 +182,34 @@ def _arcsine(task: Task, part: Product) -> Iterator[Match]:
         yield Match("potential", {**letters, "u": logs[0][0], "v": logs[0][1]}, "p" * (order - 1))
     else:
         yield Match("stieltjes", letters, "p" * (order - 1))
+
+
+def _vertex_form(task: Task, term: Term) -> tuple[Term, Term, Term] | None:
+    """a, u and s, if the term is a*(x - u)**2 + s."""
+    found = coefficients(task, term)
+    if not found or len(found) != 3:
+        return None
+    c, b, a = found
+    return a, -b / (2 * a), c - b**2 / (4 * a)
+
+
+def _poisson(task: Task, part: Product) -> Iterator[Match]:
+    logs = [base for base in part.powers if base.op == "log"]
+    if task.hi is not INFINITY or len(logs) != 1 or len(part.powers) != 2:
+        return
+    ((base, exponent),) = part.without(*logs).powers.items()
+    inner, outer = _vertex_form(task, logs[0].args[0]), _vertex_form(task, base)
+    if inner and outer and natural(-exponent):
+        letters, orders = {"r": inner[0], "s": inner[2], "c": outer[2] / outer[0]}, "c" * (_small(-exponent) - 1)
+        if task.lo is MINUS_INFINITY:
+            yield Match("cauchy log", {**letters, "u": inner[1], "v": outer[1]}, orders)
+        else:
+            yield Match("cauchy log half", letters, orders)
+
+
+def _digamma(task: Task, part: Product) -> Iterator[Match]:
+    if task.lo is ZERO and task.hi is ONE and any(root(task, base) is ONE for base in part.powers):
+        pieces = summands(task, task.body * (1 - task.x))
+        if len(pieces) == 2:
+            first, second = (piece.powers.get(task.x, ZERO) for piece in pieces)
+            yield Match("digamma", {"r": first + 1, "s": second - first})

@@ -38,6 +38,8 @@ from symgeo import (
 )
 from symgeo.theory import epsilon_pca, gaussian
 
+from .cost import f
+
 N, K, epsilon, i, k, t, theta, level = symbols("N_V N_K epsilon i k t theta lambda")
 lam, d = IndexedBase("lambda"), IndexedBase("d")
 Sigma, Sigma0, Sigma1, U, C = (MatrixSymbol(name, N, N) for name in ("Sigma", "Sigma0", "Sigma1", "U", "C"))
@@ -50,7 +52,6 @@ KL = define(
     gaussian.kl_divergence(Sigma0, Sigma1),
     about="The divergence between centred Gaussians with these covariances; gaussian-kl shows that it is one.",
 )
-f = define("f(t)", epsilon_pca.cost(t))
 
 
 def pinned(entry: object) -> BlockDiagMatrix:

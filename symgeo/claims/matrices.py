@@ -23,14 +23,11 @@ from symgeo.errors import InputError
 
 RANDOM = Term("random")
 SCALARS = frozenset({"trace", "determinant", "entry"})
-PROPERTIES = frozenset(
-    f"is_{name}"
-    for name in ("equal", "symmetric", "orthogonal", "invertible", "full_rank")
-    + ("positive_definite", "positive_semidefinite")
-)
+_PROPERTIES = "equal symmetric orthogonal invertible full_rank positive_definite positive_semidefinite"
+PROPERTIES = frozenset(f"is_{name}" for name in _PROPERTIES.split())
 SEQUENCES = ("matrix_diagonal", "matrix_column")
-_MATRICES = """add mul scale transpose inverse power identity zero block_diagonal explicit blocks diagonal column outcomes
-    expectation selector"""
+_MATRICES = """add mul scale transpose inverse power identity zero block_diagonal explicit blocks diagonal column
+    outcomes expectation selector"""
 OPS = SCALARS | PROPERTIES | {"matrix", *(f"matrix_{name}" for name in _MATRICES.split())}
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from symgeo.claims.matrices import RANDOM, boxed, grid, is_matrix, product, relation, sizes
+from symgeo.claims.matrices import RANDOM, boxed, grid, is_matrix, product, relation, shape_of, sizes
 from symgeo.claims.matrix_symbols import (
     Column,
     Diagonal,
@@ -48,9 +49,8 @@ _LARGEST_POWER = 64
 
 def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
     kind = type(expression)
+    _refuse_misfit(expression)
     if isinstance(expression, sympy.core.relational.Relational):
-        if len({side.shape for side in expression.args if side.is_Matrix}) > 1:
-            raise InputError(f"the two sides of {expression} differ in shape")
         return relation(expression.rel_op, *map(convert, expression.args))
     if isinstance(expression, sympy.AppliedPredicate):
         ops = [op for op, name in _PREDICATES.items() if name == expression.function.name]
@@ -64,10 +64,25 @@ def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
         return Term(_OPS[kind], tuple(map(convert, expression.args)))
     if getattr(expression, "is_Matrix", False) and not hasattr(kind, "definition"):
         return _matrix(expression, convert)
-    if isinstance(expression, sympy.Expr) and not hasattr(kind, "definition"):
-        if any(getattr(arg, "is_Matrix", False) for arg in expression.args):
-            raise InputError(f"{expression} uses a matrix as a number; take the Trace of a 1 by 1 matrix")
+    if isinstance(expression, sympy.Expr) and not hasattr(kind, "definition") and any(map(shape_of, expression.args)):
+        raise InputError(f"{expression} uses a matrix as a number; take the Trace of a 1 by 1 matrix")
     return None
+
+
+def _refuse_misfit(expression: Any) -> None:
+    """SymPy compares only literal sizes, so it lets an n by p matrix multiply itself."""
+    if isinstance(expression, sympy.MatMul):
+        pairs = [(left[1], right[0]) for left, right in pairwise(filter(None, map(shape_of, expression.args)))]
+    elif isinstance(expression, sympy.MatAdd | sympy.core.relational.Relational):
+        shapes = filter(None, map(shape_of, expression.args))
+        pairs = [pair for first, second in pairwise(shapes) for pair in zip(first, second, strict=True)]
+    elif isinstance(expression, sympy.MatPow | sympy.Trace | sympy.Determinant):
+        pairs = [expression.args[0].shape]
+    else:
+        return
+    for first, second in pairs:
+        if str(sympy.expand(first)) != str(sympy.expand(second)):
+            raise InputError(f"the sizes {first} and {second} must be the same in {expression}")
 
 
 def _property(op: str, matrix: Any, convert: Callable[[Any], Term]) -> Term:

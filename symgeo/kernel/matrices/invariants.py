@@ -17,6 +17,13 @@ def narrow_places(word: Word) -> list[int]:
     return [place for place, width in enumerate(widths) if width is ONE]
 
 
+def _zero_sides(blocks: list[list[Sum]]) -> tuple[bool, bool]:
+    """Whether there are blocks and all those below the diagonal are zero, and the same for those above it."""
+    below = [block for k, row in enumerate(blocks) for block in row[:k]]
+    above = [block for k, row in enumerate(blocks) for block in row[k + 1 :]]
+    return bool(below) and not any(b.parts for b in below), bool(above) and not any(b.parts for b in above)
+
+
 class Invariants(Structure):
     def __init__(self, context: Context, about: Term) -> None:
         super().__init__(context, about)
@@ -93,13 +100,24 @@ class Invariants(Structure):
         if factors := self._factors(value):
             word, c = factors
             return mul(ONE if c is ONE else c**value.rows, *map(self._letter_determinant, word))
-        if blocks := self.diagonal_blocks(value):
-            return mul(*map(self.determinant, blocks))
+        blocks = self.blocks(value)
+        if any(_zero_sides(blocks)):
+            return mul(*(self.determinant(row[k]) for k, row in enumerate(blocks)))
+        for (a, b), (c, d) in [blocks, [row[::-1] for row in blocks[::-1]]] if len(blocks) == 2 else ():
+            if self._is_regular(a):
+                return self.determinant(a) * self.determinant(self.minus(d, self.times(c, self.inverse(a), b)))
         if (diagonal := self.as_diagonal(value)) and (positive := self._positive_determinant(*diagonal)):
             return positive
         for rest, column, row in self._rank_one_updates(value):
             return self.determinant(rest) * (1 + self.trace(self.times(row, self.inverse(rest), column)))
-        return call("determinant", min(value.term, self.reduced(self.flipped(value)).term, key=order))
+        alike = [value]
+        if len(value.parts) == 2 and value.parts.get(()) is ONE:
+            # Sylvester: det(I + A B) = det(I + B A).
+            word = max(value.parts, key=len)
+            turns = [self.scaled(Sum.of(*word[k:], *word[:k]), value.parts[word]) for k in range(len(word))]
+            alike = [self.plus(turn, Sum.unit(turn.rows)) for turn in turns]
+        forms = [self.reduced(form).term for each in alike for form in (each, self.flipped(each))]
+        return call("determinant", min(forms, key=order))
 
     def _positive_determinant(self, entry: Term, first: Term, last: Term) -> Term | None:
         if self.within(first, last).signs(entry) <= {1}:
@@ -130,9 +148,9 @@ class Invariants(Structure):
             return self.times(
                 self.plus(Sum.unit(value.rows, 1 / factors[1])), *map(self._letter_inverse, factors[0][::-1])
             )
-        if blocks := self.diagonal_blocks(value):
+        if all(_zero_sides(blocks := self.blocks(value))):
             made = self.partitions[value.rows]
-            return self.placed({(k, k): self.inverse(block) for k, block in enumerate(blocks)}, made, made)
+            return self.placed({(k, k): self.inverse(row[k]) for k, row in enumerate(blocks)}, made, made)
         for rest, column, row in self._rank_one_updates(value):
             plain_inverse = self.inverse(rest)
             scale = -1 / (1 + self.trace(self.times(row, plain_inverse, column)))

@@ -42,7 +42,7 @@ class Moments(Invariants):
         self._orders: dict[Term, int] = {}  # the highest moment of each symbol that is known to exist
 
     def monomials(self, value: Sum) -> Iterator[Monomial]:
-        """Rejects unless the sum is a polynomial in random symbols."""
+        """Rejects unless the sum is a polynomial in random symbols, apart from lone conditional expectations."""
         for word, coefficient in self.tidy(value).parts.items():
             above, below = coefficient.args if coefficient.op == "div" else (coefficient, ONE)
             require(not is_random(below), "a random denominator")
@@ -51,7 +51,8 @@ class Moments(Invariants):
                 constant = mul(weight, *(factor for factor in factors if not is_random(factor))) / below
                 traces = [trace for factor in factors if is_random(factor) for trace in _traces(factor)]
                 monomial = Monomial(constant, tuple(traces), word)
-                require(all(symbol.op == "matrix" for symbol in monomial.symbols), "not a polynomial in random symbols")
+                kinds = [symbol.op for symbol in monomial.symbols]
+                require(set(kinds) <= {"matrix"} or kinds == ["matrix_expectation"], "not a polynomial in symbols")
                 require(len(monomial.symbols) <= _HIGHEST_DEGREE, "the degree is too high")
                 yield monomial
 
@@ -64,7 +65,7 @@ class Moments(Invariants):
         symbols = {symbol for monomial in monomials for symbol in monomial.symbols}
         degree = max((len(monomial.symbols) for monomial in monomials), default=0)
         top = [monomial for monomial in monomials if len(monomial.symbols) == degree]
-        if len(symbols) == len(top) == 1 and self.is_nonzero(top[0].constant):
+        if len(symbols) == len(top) == 1 and all(map(self.is_nonzero, (top[0].constant, value.rows, value.cols))):
             (z,) = symbols
             letters = [letter for word in (*top[0].traces, top[0].word) for letter in word]
             words = [word for word in (*top[0].traces, top[0].word) if word]
@@ -89,7 +90,7 @@ class Moments(Invariants):
     def is_integrable(self, monomial: Monomial) -> bool:
         symbols = monomial.symbols
         if len(symbols) <= 1:
-            return all(symbol in self._orders for symbol in symbols)
+            return all(symbol in self._orders or symbol.op == "matrix_expectation" for symbol in symbols)
         return any(
             self._is_square_integrable([symbol for k, symbol in enumerate(symbols) if k in half])
             and self._is_square_integrable([symbol for k, symbol in enumerate(symbols) if k not in half])
@@ -99,6 +100,10 @@ class Moments(Invariants):
 
     def _moment(self, word: Word, given: Given) -> Sum:
         """The expectation of a word, as a letter shared with its transpose."""
+        inner = plain(word[0])
+        if len(word) == 1 and inner.op == "matrix_expectation" and given <= set(inner.args[1:]):
+            outer = self._moment(letters_of(inner.args[0]), given)
+            return outer if inner is word[0] else self.reduced(self.flipped(outer))
         least = min(word, self.mirrored(word), key=rank)
         letter = call("matrix_expectation", product(*least), *sorted(given, key=order))
         self.symmetric |= {letter} if word == self.mirrored(word) else set()

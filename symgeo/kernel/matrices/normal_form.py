@@ -1,8 +1,7 @@
-"""Matrix terms to sums of words. Every result holds wherever the facts hold and all the terms normalised are defined."""
+"""Matrix terms to sums of words. Every result holds wherever the facts hold and the terms normalised are defined."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 from symgeo.claims.matrices import (
     PROPERTIES,
@@ -174,10 +173,3 @@ def _square_factors(matrix: Term) -> list[Term]:
     if matrix.op == "matrix_mul" and all(map(is_square, matrix.args)):
         return [part for factor in matrix.args for part in _square_factors(factor)]
     return [matrix]
-
-
-@lru_cache(maxsize=2000)
-def vanishes(context: Context, matrix: Term) -> bool:
-    """True only if the matrix is zero wherever it is defined."""
-    algebra = Algebra(context, matrix)
-    return not algebra.tidy(algebra.matrix(matrix)).parts

@@ -43,16 +43,13 @@ class Structure(Words):
     def placed(self, blocks: dict[tuple[int, int], Sum], rows: Sequence[Sum], cols: Sequence[Sum]) -> Sum:
         return self.plus(*(self.times(rows[i], block, self.flipped(cols[j])) for (i, j), block in blocks.items()))
 
-    def diagonal_blocks(self, value: Sum) -> list[Sum] | None:
-        """The blocks on the diagonal of a square matrix, if all its others are zero."""
+    def blocks(self, value: Sum) -> list[list[Sum]]:
+        """The blocks of a square matrix that was made of some; otherwise none."""
         made = self.partitions.get(value.rows, [])
-        if not any(plain(letter).op == "matrix_selector" for word in value.parts for letter in word):
-            return None
-        blocks = [[self.times(self.flipped(a), value, b) for b in made] for a in made]
-        apart = (block for i, row in enumerate(blocks) for j, block in enumerate(row) if i != j)
-        if not made or any(block.parts for block in apart) or any(each.cols is value.rows for each in made):
-            return None
-        return [row[i] for i, row in enumerate(blocks)]
+        is_made_of_blocks = any(plain(letter).op == "matrix_selector" for word in value.parts for letter in word)
+        if not is_made_of_blocks or any(each.cols is value.rows for each in made):
+            return []
+        return [[self.times(self.flipped(a), value, b) for b in made] for a in made]
 
     def within(self, first: Term, last: Term) -> Context:
         """What is known of the index between two ends."""

@@ -173,10 +173,10 @@ class Words:
         letters = [plain(letter) for word in zero.parts for letter in word]
         for op in ("matrix_expectation", "matrix"):
             for word in sorted(zero.parts, key=rank, reverse=True):
-                lone = len(word) == 1 and plain(word[0]).op == op and letters.count(plain(word[0])) == 1
-                if lone and self.is_nonzero(zero.parts[word]):
-                    if op != "matrix" or sum(plain(word[0]) in letter.free for letter in letters) == 1:
-                        return word
+                if len(word) != 1 or (lone := plain(word[0])).op != op or not self.is_nonzero(zero.parts[word]):
+                    continue
+                if sum(letter is lone or lone in letter.free for letter in letters) == 1:
+                    return word
         largest = max(zero.parts, key=rank, default=())
         return largest if largest and self.is_nonzero(zero.parts[largest]) else ()
 

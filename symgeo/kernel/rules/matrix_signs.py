@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symgeo.claims.matrices import is_random, product, transposed
-from symgeo.claims.terms import Term, call
+from symgeo.claims.terms import Term, call, conjunction
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, rule, valid
 from symgeo.kernel.matrices.shapes import check_fit, shape
@@ -78,10 +78,37 @@ def full_rank(goal: Goal, way: str) -> Iterator[Goal]:
     yield goal.then(wanted)
 
 
+def _adding(goal: Goal, fact: Term) -> Goal:
+    require(goal.proposition.op != "exists" and not is_random(fact), "no such fact can be added")
+    return goal.then(goal.proposition, fact)
+
+
 @rule("definiteness")
 def trace_sign(goal: Goal, matrix: Term, strict: bool) -> Iterator[Goal]:
     """Use the sign of the trace of a definite or semidefinite matrix."""
-    require(goal.proposition.op != "exists" and not is_random(matrix), "no such fact can be added")
     yield goal.then(valid(call(DEFINITE if strict else SEMIDEFINITE, matrix)))
     yield from [goal.then(call(">=", shape(matrix)[0], 1))] * strict
-    yield goal.then(goal.proposition, call(">" if strict else ">=", call("trace", matrix), 0))
+    yield _adding(goal, call(">" if strict else ">=", call("trace", matrix), 0))
+
+
+@rule("definiteness")
+def trace_of_product(goal: Goal, left: Term, right: Term) -> Iterator[Goal]:
+    """The product of two semidefinite matrices has no negative trace."""
+    require(shape(left) == shape(right), "the shapes differ")
+    yield from (goal.then(valid(call(SEMIDEFINITE, factor))) for factor in (left, right))
+    yield _adding(goal, call(">=", call("trace", product(left, right)), 0))
+
+
+@rule("the Cauchy-Schwarz inequality")
+def cauchy_schwarz(goal: Goal, left: Term, weight: Term, right: Term) -> Iterator[Goal]:
+    """For the form tr(A' M B) with a semidefinite M."""
+
+    def form(first: Term, second: Term) -> Term:
+        return call("trace", product(transposed(first), weight, second))
+
+    require(shape(left) == shape(right) and shape(weight)[0] is shape(left)[0], "the shapes differ")
+    yield from (goal.then(exists_almost_surely(factor)) for factor in (left, right))
+    yield goal.then(valid(call(SEMIDEFINITE, weight)))
+    squares = form(left, left), form(right, right)
+    bound = call("<=", form(left, right) ** 2, squares[0] * squares[1])
+    yield _adding(goal, conjunction([bound, *(call(">=", square, 0) for square in squares)]))

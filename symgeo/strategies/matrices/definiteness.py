@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any, TypeAlias
 
 from symgeo.claims.matrices import difference, has_matrices, identity, is_random, product, transposed
 from symgeo.claims.terms import RELATIONS, Term, call, subterms
 from symgeo.kernel.context import Context
-from symgeo.kernel.goals import Goal, valid
-from symgeo.kernel.matrices.normal_form import Algebra, vanishes
+from symgeo.kernel.goals import Goal
+from symgeo.kernel.matrices.normal_form import Algebra
 from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.rules import logic, matrices, matrix_signs
 from symgeo.kernel.rules.matrix_signs import DEFINITE, SEMIDEFINITE
 from symgeo.strategies.matrices.equations import by_determinant, in_words
 from symgeo.strategies.search import Proof, Search, first
 
+Move: TypeAlias = tuple[Any, ...]  # a rule and its arguments
 _MOST_SIGNS = 12
 
 
@@ -31,6 +33,11 @@ def _around(middle: Term, outer: Term) -> Term:
 
 def _known_definite(context: Context, size: Term) -> list[Term]:
     return [f.args[0] for f in context.facts if f.op in (DEFINITE, SEMIDEFINITE) and shape(f.args[0])[0] is size]
+
+
+def _vanishes(context: Context, matrix: Term) -> bool:
+    algebra = Algebra(context, matrix)
+    return not algebra.tidy(algebra.matrix(matrix)).parts
 
 
 def _congruences(matrix: Term) -> Iterator[Term]:
@@ -72,7 +79,7 @@ def definite(search: Search, goal: Goal, depth: int) -> Proof:
         or first(
             search.by(matrix_signs.as_equal_matrix, goal, other, depth=depth, plans=congruent)
             for other in _congruences(matrix)
-            if vanishes(context, difference(matrix, other))
+            if _vanishes(context, difference(matrix, other))
         )
         or first(search.by(matrix_signs.as_equal_matrix, goal, other, depth=depth) for other in _sums(context, matrix))
     )
@@ -85,40 +92,60 @@ def full_rank(search: Search, goal: Goal, depth: int) -> Proof:
     return first(search.by(matrix_signs.full_rank, goal, way, plans=plainly) for way in ("square", "rows", "columns"))
 
 
-def _candidates(goal: Goal) -> Iterator[Term]:
-    """Traces and determinants whose signs may settle a relation: as written, in normal form, and from the facts."""
+def _atoms(goal: Goal) -> list[Term]:
+    """The traces and determinants of a relation and of the facts, as written and in normal form."""
     algebra = Algebra(goal.context, goal.proposition)
     about = [goal.proposition, *(f for f in goal.context.facts if f.op in RELATIONS and has_matrices(f))]
     parts = (part for each in about for form in (each, algebra.scalar(each)) for part in subterms(form))
-    atoms = list(dict.fromkeys(part for part in parts if part.op in ("trace", "determinant") and not is_random(part)))
-    yield from atoms
-    for atom in atoms:
-        factors = _factors(atom.args[0]) if atom.op == "trace" else []
+    return list(dict.fromkeys(part for part in parts if part.op in ("trace", "determinant") and not is_random(part)))
+
+
+def _signs(goal: Goal, atoms: list[Term]) -> Iterator[list[Move]]:
+    """Moves that may give a sign to each atom, or to a like trace of a known definite matrix; the strongest first."""
+    context, traced = goal.context, [atom.args[0] for atom in atoms if atom.op == "trace"]
+    for atom in (atom for atom in atoms if atom.op == "determinant"):
+        yield [(logic.have, call(kind, atom.args[0])) for kind in (DEFINITE, SEMIDEFINITE)]
+    related = []
+    for matrix, factors in zip(traced, map(_factors, traced), strict=True):
+        related += _known_definite(context, shape(matrix)[0])
         for outer in [product(*factors[-count:]) for count in range(1, (len(factors) + 1) // 2 + 1)]:
-            yield from (
-                call("trace", _around(known, outer)) for known in _known_definite(goal.context, shape(outer)[0])
-            )
-        if factors:
-            yield from (call("trace", known) for known in _known_definite(goal.context, shape(atom.args[0])[0]))
+            related += [_around(known, outer) for known in _known_definite(context, shape(outer)[0])]
+    for matrix in dict.fromkeys([*traced, *related]):
+        strictness = [False] if goal.proposition.op in ("<=", ">=") else [True, False]
+        halves = [(product(*f[:k]), product(*f[k:])) for f in [_factors(matrix)] for k in range(1, len(f))]
+        yield [
+            *((matrix_signs.trace_sign, matrix, strict) for strict in strictness),
+            *((matrix_signs.trace_of_product, *pair) for pair in halves),
+        ]
+
+
+def _bounds(goal: Goal, atoms: list[Term]) -> Iterator[list[Move]]:
+    """Cauchy-Schwarz for each trace of two factors, or of three with the middle one as weight."""
+    for factors in (_factors(atom.args[0]) for atom in atoms if atom.op == "trace"):
+        if len(factors) in (2, 3) and transposed(factors[0]) is not factors[-1]:
+            weight = factors[1] if len(factors) == 3 else identity(shape(factors[-1])[0])
+            yield [(matrix_signs.cauchy_schwarz, transposed(factors[0]), weight, factors[-1])]
 
 
 def with_signs(search: Search, goal: Goal, depth: int) -> Proof:
-    """Add what definiteness says of the signs of traces and determinants, then reduce to numbers."""
-    found = []
-    for atom in islice(dict.fromkeys(_candidates(goal)), _MOST_SIGNS) if goal.proposition.op != "==" else ():
-        is_weak = atom.op == "trace" and goal.proposition.op in ("<=", ">=")
-        for kind in (DEFINITE, SEMIDEFINITE)[is_weak:]:
-            if search.shows(goal.context, valid(call(kind, atom.args[0])), depth):
-                found.append((atom, kind))
-                break
+    """Add what definiteness says of traces and determinants, then reduce to numbers."""
 
-    def onward(inner: Goal, rest: list[tuple[Term, str]]) -> Proof:
-        if not rest:
+    def applies(move: Move) -> bool:
+        subgoals = search.subgoals(move[0], goal, *move[1:])
+        return subgoals is not None and all(search.prove(subgoal, depth) for subgoal in subgoals[:-1])
+
+    def onward(inner: Goal, moves: list[Move]) -> Proof:
+        if not moves:
             return in_words(search, inner, depth)
-        (atom, kind), plans = rest[0], {-1: lambda more: onward(more, rest[1:])}
-        if atom.op == "determinant":
-            return search.by(logic.have, inner, call(kind, atom.args[0]), depth=depth, plans=plans)
-        strict = kind == DEFINITE and inner.context.known.shows(call(">=", shape(atom.args[0])[0], 1))
-        return search.by(matrix_signs.trace_sign, inner, atom.args[0], strict, depth=depth, plans=plans)
+        return search.by(
+            moves[0][0], inner, *moves[0][1:], depth=depth, plans={-1: lambda more: onward(more, moves[1:])}
+        )
 
-    return onward(goal, found) if found else None
+    if goal.proposition.op == "==":
+        return None
+    atoms, moves = _atoms(goal), []
+    for source in (_signs, _bounds):
+        chosen = (next(filter(applies, options), None) for options in islice(source(goal, atoms), _MOST_SIGNS))
+        if (new := list(filter(None, chosen))) and (proof := onward(goal, moves := moves + new)):
+            return proof
+    return None

@@ -16,6 +16,7 @@ from symgeo.claims.terms import (
     Term,
     add,
     build,
+    call,
     conjunction,
     num,
     order,
@@ -93,8 +94,10 @@ class _Sampler:
         matrices = filter(is_matrix, self.nodes)
         self.sizes = [x for x in variables(*(size for m in matrices for size in sizes(m))) if x not in start]
         sides = {side for c in self.conditions if c.op in ("is_equal", "==") for side in c.args}
+        sums = [c.args[0] for c in self.conditions if c.op.startswith("is_positive") and c.args[0].op == "matrix_add"]
+        sides |= {gap.args[0] for gap in sums}
         others = [unfold(s) for s in claim.symbols if unfold(s) not in start and s not in self.sizes]
-        # A symbol that an equation gives, or a number, comes after those from which it can be worked out.
+        # A symbol that an equation gives or a condition bounds, or a number, comes after those that it depends on.
         self.others = sorted(others, key=lambda s: (s in sides, s.op == "var", not is_random(s), order(s)))
         self.tries = self.work = 0
 
@@ -123,6 +126,15 @@ class _Sampler:
             and (symbol.op == "var" or [side for side in condition.args if symbol in side.free] == [symbol])
         ]
 
+    def _lower_bound(self, symbol: Term, point: Point) -> Term | None:
+        """The B of a condition that `symbol - B` is definite, so that values close to it can be tried."""
+        for condition in self.conditions:
+            gap = condition.args[0]
+            is_bound = condition.op.startswith("is_positive") and gap.op == "matrix_add" and gap.args[0] is symbol
+            if is_bound and (rest := Term("matrix_add", gap.args[1:])).free <= point.keys() and not is_random(rest):
+                return call("matrix_scale", -1, substitute(rest, point))
+        return None
+
     def _values(self, symbol: Term, point: Point, pools: Pools) -> Iterator[Term]:
         equations = self._equations_for(symbol, point)
         if symbol.op == "var":
@@ -137,7 +149,9 @@ class _Sampler:
                 found = _worked_out(_listed(substitute(next(s for s in equations[0].args if s is not symbol), point)))
                 yield from [found] * (is_random(symbol) or not is_random(found))
         elif symbol.op == "matrix" and not is_random(symbol):
-            yield from pools.matrices(*_shape_at(symbol, point))
+            bound = self._lower_bound(symbol, point)
+            for matrix in pools.matrices(*_shape_at(symbol, point)):
+                yield _worked_out(Term("matrix_add", (matrix, _listed(bound)))) if bound else matrix
         elif symbol.op == "matrix":
             randoms = list(filter(is_random, self.others))
             ends = [0, *accumulate((r * c).bit_length() for r, c in (_shape_at(each, point) for each in randoms))]

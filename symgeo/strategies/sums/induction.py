@@ -133,7 +133,7 @@ def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
         whole = [n for n in variables(relation) if goal.context.known.is_integer(n) and _steps_with(relation, n)]
 
         def directly(inner: Goal, shown: Term) -> Proof:
-            return first(proof for n in whole for proof in _from_start(search, inner, shown, n, depth - 1))
+            return first(proof for n in whole for proof in _from_start(search, inner, shown, n, depth))
 
         if not whole or (proof := directly(goal, relation)):
             return proof if whole else None

@@ -13,6 +13,7 @@ Summand = Callable[[int | arb], arb]
 _NAN = arb.nan()
 _MOST_DIRECT, _MOST_NESTED = 1200, 60
 _HEAD = 64
+_FARTHEST_END = 2**1000
 _ROUGH = frozenset({"sin", "cos", "tan", "floor", "abs", "min", "max"})
 # Gregory's end correction: the weights of the forward differences of order 0, 1, 2, ...
 _GREGORY = ((1, 2), (-1, 12), (1, 24), (-19, 720), (3, 160), (-863, 60480), (275, 24192))
@@ -52,7 +53,7 @@ def _integral(f: Summand, reach: arb | None) -> arb:
     if not all(term.is_finite() for term in terms):
         return _NAN
     peak = sizes.index(max(sizes))
-    if peak == len(sizes) - 1 or not all(size * 2 >= sizes[peak] for size in sizes[max(peak - 1, 0) : peak + 2]):
+    if peak == len(sizes) - 1 or not all(size * 5 >= sizes[peak] for size in sizes[max(peak - 1, 0) : peak + 2]):
         return _NAN
     total = sum(terms, arb(0))
     return _blurred(total, 2 * abs(total - 2 * sum(terms[::2], arb(0))) + 30 * sizes[-1] + sizes[0])
@@ -114,7 +115,10 @@ def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     body, k, *ends = term.args
     first, last = (value(end, point) for end in ends)
     if (
-        not all(at.is_integer() or is_infinite(end) for at, end in zip((first, last), ends, strict=True))
+        not all(
+            is_infinite(end) or (at.is_integer() and abs(at) < _FARTHEST_END)
+            for at, end in zip((first, last), ends, strict=True)
+        )
         or first > last + 1
     ):
         return _NAN

@@ -69,7 +69,7 @@ model_error = Claim(
         2 * gaussian.KL(gaussian.white, gaussian.projection) / gaussian.N,
         cutoff.cost.model_error(gaussian.K / gaussian.N, gaussian.epsilon),
     ),
-    where=gaussian.RANKS,
+    where=[*gaussian.RANKS, "N_V >= 1"],
     expect="proved",
     source="KL decomposition, eq. 29",
     about="The model error is linear in the kept fraction. This holds in every dimension, and needs no limit.",

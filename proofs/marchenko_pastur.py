@@ -71,8 +71,8 @@ angle_density = Claim(
 )
 
 
-def _closed_form(id: str, tail: str, formula: Expr, about: str = "") -> Claim:
-    closed = define(f"{tail}_closed(t)", in_the_angle(formula), latex=rf"\hat{{{_LETTERS[tail]}")
+def _closed_form(id: str, tail: str, formula: Expr, latex: str, about: str = "") -> Claim:
+    closed = define(f"{tail}_closed(t)", in_the_angle(formula), latex=latex)
     return Claim(
         id,
         f"{tail}(lam(t)) == {tail}_closed(t)",
@@ -85,15 +85,15 @@ def _closed_form(id: str, tail: str, formula: Expr, about: str = "") -> Claim:
     )
 
 
-_LETTERS = {"r": "r}", "I_inv": "I}_{-1}", "I_log": r"I}_{\log}"}
 mass_closed_form = _closed_form(
     "tail-mass-closed-form",
     "r",
     law.tail_mass(t, alpha),
-    "Both sides vanish at the upper edge and have the same derivative. The tables evaluate this formula and the next two.",
+    r"\hat{r}",
+    "Both sides vanish at the upper edge and have the same derivative. The tables evaluate this and the next two.",
 )
-inverse_closed_form = _closed_form("tail-inverse-closed-form", "I_inv", law.tail_inverse(t, alpha))
-log_closed_form = _closed_form("tail-log-closed-form", "I_log", law.tail_log(t, alpha))
+inverse_closed_form = _closed_form("tail-inverse-closed-form", "I_inv", law.tail_inverse(t, alpha), r"\hat{I}_{-1}")
+log_closed_form = _closed_form("tail-log-closed-form", "I_log", law.tail_log(t, alpha), r"\hat{I}_{\log}")
 
 mass = Claim(
     "mp-mass",

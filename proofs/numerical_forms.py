@@ -7,8 +7,19 @@ from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
 
 from . import cost
-from .marchenko_pastur import RATIO, TAILS, eigenvalue, in_the_angle, inverse_closed_form, log_closed_form, lower
-from .marchenko_pastur import mass_closed_form, p, upper, weight
+from .marchenko_pastur import (
+    RATIO,
+    TAILS,
+    eigenvalue,
+    in_the_angle,
+    inverse_closed_form,
+    log_closed_form,
+    lower,
+    mass_closed_form,
+    p,
+    upper,
+    weight,
+)
 from .phases import PHASES
 
 alpha, epsilon, t, u, z, root = symbols("alpha epsilon t u z R")

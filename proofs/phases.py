@@ -229,6 +229,7 @@ collapse = Erratum(
         source="KL decomposition, Proposition 2 (3)",
         about="The paper has rank 0 best for every floor from the threshold on. The conditions on s say that it is at "
         "or above the threshold. A large floor is as poor a model as a small one, and then the data help again.",
+        example={**_QUARTER, "s": "3/4", "epsilon": 1, "c": 1},
         witness={**_QUARTER, "s": "3/4", "epsilon": 3, "c": "1/4"},
         **_REFUTED,
     ),
@@ -262,6 +263,7 @@ data_worthless = Erratum(
         where=[*_PAST_THRESHOLD, "epsilon < 1, lambda_minus <= a < b <= lambda_plus"],
         source="KL decomposition, remark after Proposition 2",
         about="If the data were of no use past the threshold, no band of eigenvalues could improve on rank 0.",
+        example={**_QUARTER, "s": "3/4", "epsilon": "3/4", "a": 1, "b": 2},
         witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
         **_REFUTED | {"define": [*PHASES, _band]},
     ),

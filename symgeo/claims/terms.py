@@ -9,8 +9,9 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
 # A symbol is something that a claim quantifies over. Its name is its `data`.
@@ -27,7 +28,7 @@ class Term:
     """An operator, its arguments, and for leaves a name or a number."""
 
     __slots__ = ("__weakref__", "_digest", "args", "data", "depth", "free", "op", "size")
-    _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+    _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
 
     op: str
     args: tuple[Term, ...]
@@ -66,6 +67,11 @@ class Term:
         from symgeo.claims.text import text
 
         return text(self)
+
+    def _sympy_(self) -> Any:
+        from symgeo.claims.sympy_bridge import to_sympy
+
+        return to_sympy(self, evaluate=True)
 
     def __add__(self, other: Operand) -> Term:
         return add(self, other)
@@ -251,6 +257,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     return visit(term)
 
 
+@lru_cache(maxsize=10_000)
 def unfold(term: Term) -> Term:
     """The term that the kernel works on: definitions written out, and arithmetic on literals done."""
 

@@ -28,6 +28,7 @@ from symgeo.strategies.signs import by_factor_signs
 Continuation = Callable[[Goal], Proof]
 Weighted = tuple[tuple[Term, Term], ...]
 _MOST_CHAINS = 60
+_LARGE = 150
 
 
 def is_outlined(search: Search) -> bool:
@@ -126,8 +127,12 @@ class _Outline:
         def relation(bare: Goal) -> Proof:
             if proof := self._at_once(bare) or self._by_contradiction(bare):
                 return proof
-            moves = self.path and self.path[0] not in bare.context.free and self.path[1] in subterms(bare.proposition)
-            return self._between(bare, lambda slope: self.follow(slope, uses, done)) if moves else self._settle(bare)
+            if self.path and self.path[0] in bare.context.free:
+                # A derivative is swollen as it comes, and the lemmas have now given the signs that shrink it.
+                return self._by(algebra.normalise, bare)
+            if self.path and self.path[1] in subterms(bare.proposition):
+                return self._between(bare, partial(self.follow, uses=uses, done=done))
+            return self._settle(bare)
 
         return self._each(goal, relation)
 
@@ -199,6 +204,8 @@ class _Outline:
         if wanted.op == "defined" and (proof := self._defined(goal)):
             return proof
         if wanted.op in (">", ">=") and wanted.args[0].op == "mul" and (proof := self._by_factors(goal)):
+            return proof
+        if wanted.op in RELATIONS and wanted.size > _LARGE and (proof := by_subtraction(search, goal, 1, 0)):
             return proof
         if not self._is_kept(wanted):
             idle = tuple(fact for fact in goal.context.facts if self._is_kept(fact) or not wanted.free)

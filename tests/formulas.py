@@ -23,10 +23,14 @@ def fuzzing(examples):
     )
 
 
-COMMON = "exp log sqrt abs sin cos atan".split()
-RARE = "tan asin acos sinh cosh tanh asinh acosh atanh floor erf erfc gamma loggamma digamma factorial LambertW".split()
-LEAVES = st.sampled_from("x x x y y n 0 1 2 3 (1/2) (-1) (3/2) pi E (1-x) (x+1) (x-y) (2*x) (pi*x) (x*y)".split())
-EXPONENTS = st.sampled_from("2 3 (-1) (-2) (1/2) (1/3) (3/2) (-1/2) (2/3) 0 n (n+1) y x 0.001".split())
+def words(text):
+    return text.split()
+
+
+COMMON = words("exp log sqrt abs sin cos atan")
+RARE = words("tan asin acos sinh cosh tanh asinh acosh atanh floor erf erfc gamma loggamma digamma factorial LambertW")
+LEAVES = st.sampled_from(words("x x x y y n 0 1 2 3 (1/2) (-1) (3/2) pi E (1-x) (x+1) (x-y) (2*x) (pi*x) (x*y)"))
+EXPONENTS = st.sampled_from(words("2 3 (-1) (-2) (1/2) (1/3) (3/2) (-1/2) (2/3) 0 n (n+1) y x 0.001"))
 
 
 def _grown(parts):
@@ -59,7 +63,7 @@ domains = st.tuples(
     st.none() | st.sampled_from(_LINKS),
 ).map(lambda conditions: [condition for condition in conditions if condition])
 
-VALUES = [Fraction(text) for text in "0 1 -1 1/2 -1/2 2 -3/2 1/3 2/3 7/5 -1/7 5/2 1/1000 999/1000 -4 11".split()]
+VALUES = [Fraction(text) for text in words("0 1 -1 1/2 -1/2 2 -3/2 1/3 2/3 7/5 -1/7 5/2 1/1000 999/1000 -4 11")]
 WHOLES = [Fraction(n) for n in (1, 0, 2, -1, -2, 5)]
 
 

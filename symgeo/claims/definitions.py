@@ -89,10 +89,8 @@ def define(head: str, body: Any = None, *, using: Any = (), latex: str = "", abo
         body = " " * (len(head) + 1 + body.startswith("=")) + body.removeprefix("=")
     name, bracket, listed = normal_name(head).partition("(")
     name, names = name.strip(), [name_of(part) for part in listed.removesuffix(")").split(",")] if bracket else []
-    if (
-        not all(part.isidentifier() and part not in CONSTANTS for part in [name, *names])
-        or (bracket
-        and listed[-1] != ")")
+    if not all(part.isidentifier() and part not in CONSTANTS for part in [name, *names]) or (
+        bracket and listed[-1] != ")"
     ):
         raise InputError(f"{head.strip()!r} is not a name, or a name with parameters such as f(x, y)")
     if name in ARITY:

@@ -36,6 +36,9 @@ def _scalar(term: Term) -> tuple[str, int]:
             return text(args[0], SUM) + "".join(map(_summand, args[1:])), SUM
         case "mul" if args[0].op == "num" and args[0].data == -1:
             return "-" + "*".join(text(arg, POWER) for arg in args[1:]), PRODUCT
+        case "mul" if args[0].op == "num" and abs(args[0].data.numerator) == 1 < args[0].data.denominator:
+            rest = "*".join(text(arg, POWER) for arg in args[1:])
+            return f"{'-' * (args[0].data < 0)}{rest}/{args[0].data.denominator}", PRODUCT
         case "mul":
             return "*".join([text(args[0], PRODUCT), *(text(arg, POWER) for arg in args[1:])]), PRODUCT
         case "div":

@@ -37,7 +37,7 @@ def linear(term: Term) -> Linear:
         case "div" if term.args[1].op == "num" and term.args[1].data:
             return combined({}, linear(term.args[0]), 1 / term.args[1].data)
         case "mul":
-            scale, factors = Fraction(1), []
+            scale, factors = Fraction(1), list[Term]()
             for factor in term.args:
                 form = linear(factor)
                 if len(form) == 1:

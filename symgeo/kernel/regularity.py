@@ -94,7 +94,7 @@ def _own(term: Term, moving: frozenset[Term], smooth: bool) -> Iterator[Term]:
         case "div":
             yield call("!=", args[1], 0)
         case "pow":
-            yield from _power(*args, moving, smooth)
+            yield from _power(args[0], args[1], moving, smooth)
         case "log" | "loggamma":
             yield call(">", args[0], 0)
         case "tan":

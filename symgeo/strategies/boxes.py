@@ -64,7 +64,7 @@ def _corner(cover: Cover, sides: tuple[int, ...]) -> Box:
 
 def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
     key = "boxes", goal
-    if search.memory.get(key, 0) >= most_boxes:  # type: ignore[operator]
+    if search.memory.get(key, 0) >= most_boxes:
         return None
     search.memory[key] = most_boxes
     cover = Cover(goal, bits := 64 if most_boxes < 1000 else 160)

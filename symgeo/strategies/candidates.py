@@ -19,7 +19,8 @@ from symgeo.strategies.solving import solutions
 
 Exact = dict[Term, Term]
 BITS = 256
-_PLAIN = [num(Fraction(text)) for text in ["0", "1", "2", "1/2", "-1", "3", "1/3", "2/3", "-2", "-1/2", "1/4", "3/4", "4", "3/2", "5", "10", "1/10", "9/10", "-10", "100"]]
+_FAVOURITES = "0 1 2 1/2 -1 3 1/3 2/3 -2 -1/2 1/4 3/4 4 3/2 5 10 1/10 9/10 -10 100"
+_PLAIN = [num(Fraction(text)) for text in _FAVOURITES.split()]
 _WHOLE = [num(n) for n in (0, 1, 2, 3, -1, 4, 5, -2, -3, *range(6, 200))]
 
 

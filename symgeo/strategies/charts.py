@@ -62,7 +62,7 @@ class Chart:
         return len(self.explicit) + len(self._wholes) == len(self.context.facts)
 
     def _ordered(self, names: list[Term]) -> list[Axis]:
-        facts, axes = list(self.explicit), []
+        facts, axes = list(self.explicit), list[Axis]()
 
         def awkwardness(x: Term) -> tuple[int, int]:
             own = [fact for fact in facts if x in fact.free]

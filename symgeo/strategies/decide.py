@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
@@ -88,6 +89,9 @@ class _Attempt:
             self.obstacle = f"the kernel rejected the proof: {error}"
         return None
 
+    def _persist(self, depth: int) -> Verdict | None:
+        return self._prove(depth) or (self.refuter.stubborn(depth) if depth <= 3 else None)
+
     def run(self, interim: Callable[[Verdict], None]) -> Verdict:
         refuter = self.refuter
         opening: list[tuple[float, Callable[[], Verdict | None]]] = [
@@ -105,10 +109,7 @@ class _Attempt:
         evidence = self._evidence()
         interim(evidence)
         for depth in range(_DEEPEST + 1):
-            verdict = self._until(
-                0.92, lambda depth=depth: self._prove(depth) or (refuter.stubborn(depth) if depth <= 3 else None)
-            )  # type: ignore[misc]
-            if verdict:
+            if verdict := self._until(0.92, partial(self._persist, depth)):
                 return verdict
         return self._evidence() if self.refuter.is_scalar else evidence
 

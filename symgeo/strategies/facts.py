@@ -65,7 +65,7 @@ def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:
         for generator in reversed(ring.generators_of(given.num)):
             if generator in in_denominators or (generator.term.op == "var" and fact.op != "=="):
                 continue
-            (mine, my_rest), (theirs, their_rest) = (divmod(poly, generator.poly) for poly in (wanted.num, given.num))
+            mine, theirs = wanted.num // generator.poly, given.num // generator.poly
             if not mine.is_zero() and generator not in ring.generators_of(theirs):
                 found.append(ring.factored_term(ring.ratio(mine, wanted.den) / ring.ratio(theirs, given.den)))
         return list(dict.fromkeys(found))[:3]

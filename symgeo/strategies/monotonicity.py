@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from symgeo.claims.terms import HALF, INFINITY, ONE, ZERO, Term, add, call, is_infinite, num, substitute, variables
 from symgeo.kernel.algebra.normal_form import factorised
@@ -26,13 +27,15 @@ _MOST_SPLITS = 2
 _GAMMA_FAMILY = ("loggamma", "digamma", "polygamma")
 
 
+def _is_power_of(base: Term, factor: Term) -> bool:
+    return base is factor or (factor.op == "pow" and factor.args[0] is base)
+
+
 def _leading_coefficients(normal: Term, parts: list[Term]) -> Iterator[Term]:
     """Divisors that leave one of the parts with a constant coefficient, so that a derivative removes it."""
     for part in parts:
         if part.op != "exp":
-            groups = grouped(
-                normal, lambda factor, part=part: part is (factor.args[0] if factor.op == "pow" else factor)
-            )
+            groups = grouped(normal, partial(_is_power_of, part))
             powers = [key for key in groups if key is not ONE]
             if powers:
                 yield groups[
@@ -46,7 +49,7 @@ def _leading_coefficients(normal: Term, parts: list[Term]) -> Iterator[Term]:
 
 
 def _divisors(context: Context, coefficients: Iterator[Term], x: Term) -> list[Term]:
-    found = {}
+    found: dict[Term, None] = {}
     for coefficient in coefficients:
         with suppress(Rejected):
             factors = [part**power for part, power in factorised(context.known, coefficient)[1] if x in part.free]
@@ -81,7 +84,7 @@ def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> P
         return divided(search, less, x, divisor, left, lambda scaled: _along(search, scaled, x, left, _MOST_SPLITS))
 
     # A less promising move is charged more, which keeps deep searches narrow.
-    ranked = [(x, divisor, depth - (rank + 1) // 2) for rank, (x, divisor) in enumerate(search.memory[key])]  # type: ignore[arg-type,var-annotated]
+    ranked = [(x, divisor, depth - (rank + 1) // 2) for rank, (x, divisor) in enumerate(search.memory[key])]
     return without_bystanders(
         search, goal, lambda less: first(attempt(less, x, divisor, max(left, 1)) for x, divisor, left in ranked)
     )

@@ -35,7 +35,7 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evalua
     if term.op == "integrate" and search.hints("keep"):
         return None
     key = "value", context, term
-    tried, found = search.memory.get(key, (-1, None))  # type: ignore[misc]
+    tried, found = search.memory.get(key, (-1, None))
     if found is None and tried < depth:
         search.memory[key] = depth, None
         search.check_time()
@@ -54,7 +54,7 @@ def _derivative(search: Search, context: Context, term: Term, depth: int) -> Eva
         value = written_out(term)
         if proof := search.by(domains.differentiate, Goal(context, evaluates(term, value)), depth=depth):
             return value, proof
-    if not term.args[2].free:
+    if not term.args[2].free or any(node.op == "summation" for node in subterms(term.args[0])):
         quotient, step = domains.difference_quotient(term)
         if slope := evaluate(search, context, call("limit", quotient, step, ZERO, data=1), depth):
             goal = Goal(context, evaluates(term, slope[0]))

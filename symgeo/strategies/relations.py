@@ -74,9 +74,9 @@ def _by_hints(search: Search, goal: Goal, depth: int) -> Proof:
     for kind, rule in (("have", logic.have), ("cases", logic.cases)):
         for hint in search.hints(kind) if depth else ():
             is_new = hint.op in RELATIONS and hint not in facts and negation(hint) not in facts
-            if is_new and hint is not goal.proposition and hint.free <= goal.context.free | goal.proposition.free:
-                if proof := search.by(rule, goal, hint, depth=depth - 1):
-                    return proof
+            applies = hint is not goal.proposition and hint.free <= goal.context.free | goal.proposition.free
+            if is_new and applies and (proof := search.by(rule, goal, hint, depth=depth - 1)):
+                return proof
     return None
 
 
@@ -102,7 +102,7 @@ def _is_irreducible(goal: Goal, expression: Term) -> bool:
 
 
 def _by_moves(search: Search, goal: Goal, depth: int) -> Proof:
-    """The costly moves. A product's main factor gets its own turn, so a product tries only what factoring would lose."""
+    """The costly moves. A product's main factor gets its own turn, so a product tries fewer."""
     expression, relation = difference(goal.proposition)
     if not depth or relation == "!=":
         return None

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Hint
 from symgeo.claims.terms import Term, unfold
@@ -28,7 +28,7 @@ class Search:
 
     def __init__(self, tactic: Tactic, *, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> None:
         self.deadline = time.monotonic() + seconds
-        self.memory: dict[Hashable, object] = {}
+        self.memory: dict[Hashable, Any] = {}
         self._tactic = tactic
         self._hints = tuple(hints)
         self._proofs: dict[Goal, Certificate] = {}

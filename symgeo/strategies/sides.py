@@ -1,6 +1,8 @@
 """Tactics that split a difference into two sides and compare them another way."""
 
 from collections.abc import Iterator
+from functools import partial
+from operator import is_
 
 from symgeo.claims.terms import ONE, ZERO, Term, add, subterms
 from symgeo.kernel.context import Context
@@ -58,9 +60,8 @@ def _two_groups(context: Context, groups: dict[Term, Term]) -> Term | None:
 
 def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[str, Term]]:
     form = linear(normal)
-    if any(part.op == "log" for part in form) and all(part.op == "log" or is_algebraic(part) for part in form):
-        if all(part.op == "log" or part is ONE for part in form):
-            yield "exp", as_term({part: -weight for part, weight in form.items() if weight < 0})
+    if form.keys() - {ONE} and all(part.op == "log" or part is ONE for part in form):
+        yield "exp", as_term({part: -weight for part, weight in form.items() if weight < 0})
     if relation == "==" and any(part.op in ("atan", "asin") for part in form):
         yield "sin", ZERO
     for part, weight in form.items():
@@ -71,7 +72,7 @@ def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[
         yield "log", right
     roots = [part for part in subterms(normal) if _is_square_root(part)]
     for root in sorted(roots, key=lambda part: -part.size)[:2]:
-        if right := _two_groups(context, grouped(normal, lambda part, root=root: part is root)):
+        if right := _two_groups(context, grouped(normal, partial(is_, root))):
             yield "square", right
 
 

@@ -99,9 +99,9 @@ def by_resolving_branches(search: Search, goal: Goal, depth: int) -> Proof:
             continue
         for relation in (">", "<", ">=", "<="):
             fact = call(relation, inner, 0)
-            if seen <= SIGNS[relation] and not known <= SIGNS[relation] and (seen or depth):
-                if search.shows(context, call("valid", fact), depth):
-                    return search.by(logic.have, goal, fact, depth=depth)
+            worth_trying = seen <= SIGNS[relation] and not known <= SIGNS[relation] and (seen or depth)
+            if worth_trying and search.shows(context, call("valid", fact), depth):
+                return search.by(logic.have, goal, fact, depth=depth)
         split = call("==", inner, 0) if _is_decided(known) else _sign_change(context, inner)
         if split in context.facts or not (is_algebraic(inner) or not _is_decided(seen) or not seen):
             return None

@@ -17,7 +17,7 @@ _MOST_NESTING = 4
 @lru_cache(maxsize=20_000)
 def solutions(context: Context, expression: Term, x: Term) -> tuple[Term, ...]:
     """Values of x, in terms of the other variables, at which the expression may be zero."""
-    found = {}
+    found: dict[Term, None] = {}
     for root in _zeros(context, expression, x, _MOST_NESTING):
         with suppress(Rejected):
             found[context.without(x).simplified(root)] = None

@@ -12,7 +12,7 @@ from symgeo.kernel.rules.monotone import Segment, monotone
 from symgeo.strategies.boxes import by_branching
 from symgeo.strategies.numeric import is_explicit, sign_of, simplest_between, value
 from symgeo.strategies.sampling import BITS, seen_signs
-from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.search import Plan, Proof, Search
 from symgeo.strategies.segments import closing, segment_of
 from symgeo.strategies.shapes import is_algebraic
 from symgeo.strategies.solving import solutions
@@ -75,7 +75,7 @@ def _peeled(search: Search, goal: Goal, x: Term, sides: tuple[int, ...], depth: 
     for cut in _cuts(segment, side):
         condition = call("<=" if side < 0 else ">=", x, cut)
         if near := in_zone(goal.then(goal.proposition, condition)):
-            plans = {1: near, 2: lambda rest: _peeled(search, rest, x, sides[1:], depth)}
+            plans: dict[int, Plan] = {1: near, 2: lambda rest: _peeled(search, rest, x, sides[1:], depth)}
             return search.by(logic.cases, goal, condition, plans=plans)
     return None
 

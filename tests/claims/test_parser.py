@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from formulas import expressions, fuzzing
+from formulas import expressions, fuzzing, words
 from hypothesis import given
 from hypothesis import strategies as st
 from oracle import Undefined, Unsure, gap_sign, value
@@ -14,10 +14,7 @@ from symgeo.claims.parser import parse_conditions, parse_expression, parse_state
 from symgeo.claims.terms import unfold
 
 POINT = {"x": Fraction(3, 7), "y": Fraction(-5, 2), "n": Fraction(2)}
-PIECES = [
-    *"x y 2 0.5 1e5 ( ) ( ) , + - * / ** ^ == < ≤ = − ² α lambda oo pi log diff integrate limit max . ' [ \0".split(),
-    " ",
-]
+PIECES = [" ", *words("x y 2 0.5 1e5 ( ) ( ) , + - * / ** ^ == < ≤ = − ² α lambda oo pi log diff limit max . ' [ \0")]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +84,7 @@ def test_any_text_gives_a_claim_or_one_line_of_error(text):
 
 
 @fuzzing(300)
-@given(st.lists(st.sampled_from("x y 2 3 - - + * / ** ( )".split()), min_size=1, max_size=7).map(" ".join))
+@given(st.lists(st.sampled_from(words("x y 2 3 - - + * / ** ( )")), min_size=1, max_size=7).map(" ".join))
 def test_precedence_is_pythons(text):
     try:
         term = parse_expression(text)

@@ -1,0 +1,50 @@
+"""Runs the examples in the README and the manual.
+
+A `pycon` block is a doctest. In a `console` block each `$` line is run and its output compared, with `...` as a
+wildcard. A block with `title="NAME"` is first saved under that name. Each page has one namespace and one folder.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_session(text):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for entry in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, _, expected = entry.partition("\n")
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, env={**os.environ, "PATH": path})
+        printed = done.stdout + (done.stderr if done.returncode == 2 else "")
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"{command}\n{done.stdout}{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for language, title, text in BLOCK.findall(page.read_text()):
+        if title:
+            Path(title).write_text(text)
+        elif language == "console":
+            run_session(text)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, namespace, page.name, str(page), 0)
+            assert doctest.DocTestRunner(optionflags=FLAGS).run(example, clear_globs=False).failed == 0
+            namespace = example.globs
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
+    ]
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

@@ -1,0 +1,34 @@
+"""Every row of the two papers' ledger is in proofs/ and reaches its outcome."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from symgeo import Erratum, Remark, verify
+from symgeo.claims.loading import load_bundled
+
+with (Path(__file__).parent / "data" / "statements.tsv").open(newline="") as file:
+    ROWS = {row["id"]: row["expect"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)}
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return {verdict.claim.id: verdict for verdict in verify(timeout=60)}
+
+
+def test_every_claim_meets_its_expectation(verdicts):
+    assert {id: verdict for id, verdict in verdicts.items() if not verdict.ok} == {}
+
+
+def test_every_row_is_there_and_expects_no_less_than_the_ledger(verdicts):
+    enough = {"proved": {"proved"}, "refuted": {"refuted"}, "holds": {"holds", "proved"}}
+    claims = {id: expect for id, expect in ROWS.items() if expect != "note"}
+    assert [id for id in claims if id not in verdicts or verdicts[id].claim.expect not in enough[claims[id]]] == []
+
+
+def test_notes_are_remarks_and_refuted_rows_are_errata():
+    items = load_bundled().items
+    assert {id for id, expect in ROWS.items() if expect == "note"} <= {i.id for i in items if isinstance(i, Remark)}
+    errata = {item.claim.id for item in items if isinstance(item, Erratum)}
+    assert {id for id, expect in ROWS.items() if expect == "refuted"} <= errata

@@ -47,6 +47,7 @@ v, u, x = MatrixSymbol("v", N, 1), MatrixSymbol("u", N, 1), RandomMatrix("x", N,
 white = Identity(N)
 
 density = define("p(v, Sigma)", gaussian.density(v, Sigma), about="The density of a centred Gaussian.")
+bell = define("phi(t) = exp(-t**2/2)/sqrt(2*pi)", about="The standard normal density.")
 KL = define(
     "KL(Sigma0, Sigma1)",
     gaussian.kl_divergence(Sigma0, Sigma1),
@@ -78,7 +79,7 @@ true_density = Claim(
     "true-density",
     [
         Eq(density(v, white), exp(-Trace(v.T * v) / 2) / sqrt((2 * pi) ** N)),
-        Eq(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(exp(-(d[i] ** 2) / 2) / sqrt(2 * pi)), (i, 1, N))),
+        Eq(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(bell(d[i])), (i, 1, N))),
     ],
     expect="proved",
     source="KL decomposition, eq. 16",
@@ -175,7 +176,10 @@ trained_model = Remark(
     source="KL decomposition, eq. 18",
 )
 
-projections = Section("Projections, and a class that is not flat")
+projections = Section(
+    "Projections, and a class that is not flat",
+    "The ⋄ class fixes the axes, and has one nearest member. The class that may also rotate them is curved.",
+)
 
 diamond_model_error = Claim(
     "diamond-model-error",
@@ -250,7 +254,7 @@ negative_bias_pca = Claim(
     " training gives that model or its mirror image with equal chances, their e-mixture is nearer still.",
 )
 
-any_truth = Section("Other true covariances")
+any_truth = Section("Other true covariances", "What is lost without isotropy, and what takes its place.")
 
 spiked, kept = diagonal(1 + theta, 1), diagonal(level, epsilon)
 exchange = ImmutableMatrix([[0, 1], [1, 0]])

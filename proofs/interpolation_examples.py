@@ -1,6 +1,18 @@
 """The worked examples and the pitfalls of the interpolation paper. Decimals are exact."""
 
-from sympy import BlockMatrix, Eq, Identity, ImmutableMatrix, MatMul, MatrixSymbol, Rational, Trace, ZeroMatrix, symbols
+from sympy import (
+    BlockMatrix,
+    Eq,
+    Identity,
+    ImmutableMatrix,
+    MatMul,
+    MatrixExpr,
+    MatrixSymbol,
+    Rational,
+    Trace,
+    ZeroMatrix,
+    symbols,
+)
 
 from symgeo import Claim, Erratum, Outcomes, Remark, Section, define, expectation
 from symgeo.theory import interpolation as theory
@@ -9,7 +21,7 @@ from .interpolation import Sigma, X, beta
 
 unit_terms = theory.risk_terms(X, Sigma, beta, 1, 0)
 signal = define("S(X, Sigma, beta)", unit_terms.missed_signal, about="The theorem's term for the missed signal.")
-gain = define("T(X, Sigma)", unit_terms.fitted_noise, about="Its term for the fitted noise, per unit of variance.")
+gain = define("T(X, Sigma)", unit_terms.fitted_noise, about="The theorem's term for fitted noise of variance 1.")
 
 eigenvalues = symbols("lambda1:7")
 listed = ", ".join(map(str, eigenvalues))
@@ -28,9 +40,15 @@ FOURTH, SIXTH = [0, 0, 0, 2, 0, 0], [0, 0, 0, 0, 0, 2]
 design = define("X_3", BlockMatrix([[Identity(3), ZeroMatrix(3, 3)]]), about="The design of the examples.")()
 
 
-def worked(id: str, number: int, spectrum: list, coefficients: list, printed: tuple[float, float, float]) -> Claim:
+def named(name: str, spectrum: list) -> MatrixExpr:
+    return define(f"Sigma_{name}", ImmutableMatrix.diag(*spectrum))()
+
+
+isotropic, spiked, decaying = named("iso", ISOTROPIC), named("spiked", SPIKED), named("decay", DECAYING)
+
+
+def worked(id: str, number: int, covariance: MatrixExpr, coefficients: list, printed: tuple[float, ...]) -> Claim:
     """The claim that the fitted noise, the missed signal and the risk have the printed values."""
-    covariance = ImmutableMatrix.diag(*spectrum)
     missed = signal(design, covariance, ImmutableMatrix(coefficients))
     terms = theory.RiskTerms(FRESH_NOISE, missed, NOISE * gain(design, covariance))
     values = terms.fitted_noise, terms.missed_signal, terms.total
@@ -56,14 +74,14 @@ examples = Section(
     " figure is computed from the theorem's matrix formula, not from the corollary.",
 )
 
-iso_example = worked("iso-example", 1, ISOTROPIC, [0, 0, 0, 1, 0.5, 0], (0.6, 1.25, 1.95))
-spiked_coord4 = worked("spiked-coord4", 2, SPIKED, FOURTH, (1.4, 2, 3.5))
-spiked_coord6 = worked("spiked-coord6", 2, SPIKED, SIXTH, (1.4, 1, 2.5))
+iso_example = worked("iso-example", 1, isotropic, [0, 0, 0, 1, 0.5, 0], (0.6, 1.25, 1.95))
+spiked_coord4 = worked("spiked-coord4", 2, spiked, FOURTH, (1.4, 2, 3.5))
+spiked_coord6 = worked("spiked-coord6", 2, spiked, SIXTH, (1.4, 1, 2.5))
 
 tail = symbols("b4:7")
 iso_comparison = Claim(
     "iso-comparison",
-    Eq(signal(design, Identity(6), ImmutableMatrix([0, 0, 0, *tail])), 4),
+    Eq(signal(design, isotropic, ImmutableMatrix([0, 0, 0, *tail])), 4),
     where="b4**2 + b5**2 + b6**2 == 4",
     example={"b4": 2, "b5": 0, "b6": 0},
     expect="proved",
@@ -71,8 +89,8 @@ iso_comparison = Claim(
     about="Under isotropy, a squared norm of 4 costs 4 in whichever unobserved direction it lies.",
 )
 
-decay_coord4 = worked("decay-coord4", 3, DECAYING, FOURTH, (0.35, 0.5, 0.95))
-decay_coord6 = worked("decay-coord6", 3, DECAYING, SIXTH, (0.35, 0.125, 0.575))
+decay_coord4 = worked("decay-coord4", 3, decaying, FOURTH, (0.35, 0.5, 0.95))
+decay_coord6 = worked("decay-coord6", 3, decaying, SIXTH, (0.35, 0.125, 0.575))
 
 rank_iso = ranks("rank-iso", ISOTROPIC, 6, 6, 3)
 rank_spiked = ranks("rank-spiked", SPIKED, 8, 2, 2)
@@ -85,7 +103,7 @@ rank_no_guarantee = Claim(
     "rank-no-guarantee",
     [
         Eq(effective_rank(*STEEP), 1.001),
-        Eq(signal(last_axes, ImmutableMatrix.diag(*STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
+        Eq(signal(last_axes, named("steep", STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
     ],
     expect="proved",
     source="Interpolation risk, effective dimension and pitfall",

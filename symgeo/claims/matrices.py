@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from symgeo.claims.terms import ONE, RELATIONS, Term, add, call, num, subterms, unfold, variables
+from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, add, call, num, order, subterms, unfold, variables
 from symgeo.errors import InputError
 
 RANDOM = Term("random")
@@ -159,10 +159,13 @@ def latex(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | Non
 
 
 def implicit_conditions(formulas: list[Term]) -> list[Term]:
-    """Sizes are made of whole numbers, and a symbol has at least one row and one column."""
+    """Sizes are made of whole numbers, and a symbol has at least one row and one column.
+
+    The formulas are a statement and then its conditions.
+    """
     free = frozenset().union(*(formula.free for formula in formulas))
     nodes = [node for formula in filter(has_matrices, formulas) for node in subterms(formula, bound=True)]
-    conditions = []
+    conditions: list[Term] = []
     for node in nodes:
         if node.op in RELATIONS and is_random(node):
             raise InputError(f"{node} compares random numbers; put them inside an expectation")
@@ -170,8 +173,22 @@ def implicit_conditions(formulas: list[Term]) -> list[Term]:
             if any(has_matrices(size) or not size.free <= free for size in sizes(node)):
                 raise InputError(f"the size of {node} may hold only variables of the whole claim")
             conditions += _size_conditions(node)
-    at_least_one = {condition.args[0] for condition in conditions if condition.args[1:] == (ONE,)}
-    return [c for c in conditions if not (c.args[1:] == (num(0),) and c.args[0] in at_least_one)]
+    # That a size is not negative goes without saying if it is at least 1, or if the author has said so.
+    said = {_summands(condition.args[0]) for condition in conditions if condition.args[1:] == (ONE,)}
+    said |= {_summands(gap) for formula in formulas[1:] for gap in _not_negative(formula)}
+    return [c for c in conditions if not (c.args[1:] == (ZERO,) and _summands(c.args[0]) in said)]
+
+
+def _summands(size: Term) -> tuple[Term, ...]:
+    return tuple(sorted(size.args, key=order)) if size.op == "add" else (size,)
+
+
+def _not_negative(condition: Term) -> list[Term]:
+    """What an inequality between whole numbers shows to be at least 0."""
+    if condition.op not in ("<", "<=", ">", ">="):
+        return []
+    low, high = condition.args if condition.op[0] == "<" else condition.args[::-1]
+    return [high - low, high - low - 1][: 1 if "=" in condition.op else 2]
 
 
 def _size_conditions(matrix: Term) -> Iterator[Term]:

@@ -13,13 +13,14 @@ from symgeo.kernel.linear import collected
 from symgeo.kernel.matrices.shapes import check_fit, shape
 
 Grid: TypeAlias = list[list[Term]]
-LARGEST_SIZE = 16
+_LARGEST_SIZE = 16
+_MOST_UNKNOWNS = 16
 PREFIX = "#entry "
 
 
 def literal(size: Term) -> int:
     size = collected(size)
-    require(size.op == "num" and size.data in range(LARGEST_SIZE + 1), "not a small literal size")
+    require(size.op == "num" and size.data in range(_LARGEST_SIZE + 1), "not a small literal size")
     return int(size.data)
 
 
@@ -83,7 +84,7 @@ class Entries:
             require(not is_random(term), "a sequence is random")
             return _diagonal(values) if op == "matrix_diagonal" else [[value] for value in values]
         match op:
-            case "matrix" if not is_random(term):
+            case "matrix" if not is_random(term) and rows * cols <= _MOST_UNKNOWNS:
                 return [[var(f"{PREFIX}{term.data} {i}/{rows} {j}/{cols}") for j in range(cols)] for i in range(rows)]
             case "matrix_identity" | "matrix_zero":
                 self._needs(*map(defined, args))

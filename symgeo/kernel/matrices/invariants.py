@@ -98,8 +98,8 @@ class Invariants(Structure):
         if value.rows is ONE:
             return self.trace(value)
         if factors := self._factors(value):
-            word, c = factors
-            return mul(ONE if c is ONE else c**value.rows, *map(self._letter_determinant, word))
+            word, scale = factors
+            return mul(ONE if scale is ONE else scale**value.rows, *map(self._letter_determinant, word))
         blocks = self.blocks(value)
         if any(_zero_sides(blocks)):
             return mul(*(self.determinant(row[k]) for k, row in enumerate(blocks)))

@@ -1,7 +1,7 @@
 """The search for certificates about matrices."""
 
 from symgeo.claims.matrices import OPS, PROPERTIES, has_matrices, is_random
-from symgeo.claims.terms import RELATIONS, Term, subterms, variables
+from symgeo.claims.terms import BINDERS, RELATIONS, Term, subterms, variables
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, domains, logic, matrices
@@ -11,7 +11,6 @@ from symgeo.strategies.search import Proof, Search, first
 
 __all__ = ["attack", "evidence", "instances"]
 
-_LARGEST_ENTRYWISE = 4
 _PROPERTIES = {
     "is_equal": equations.equal,
     "is_invertible": equations.invertible,
@@ -45,15 +44,11 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if op not in RELATIONS and op not in PROPERTIES:
         return None
     proof = search.by(algebra.evident, goal) or _by_method(search, goal, depth)
-    if proof is None and all(
-        part.op in OPS or not has_matrices(part) or _is_plain(part) for part in subterms(proposition)
+    if proof is None and not any(
+        part.op in BINDERS - {"lambda"} and has_matrices(part) for part in subterms(proposition)
     ):
         raise Rejected("no other method knows more of matrices")
     return proof
-
-
-def _is_plain(term: Term) -> bool:
-    return term.op not in ("summation", "integrate", "limit", "diff", "integral_over")
 
 
 def _is_explicit(term: Term) -> bool:
@@ -68,11 +63,9 @@ def _by_method(search: Search, goal: Goal, depth: int) -> Proof:
         proof = equations.in_words(search, goal, depth) or definiteness.with_signs(search, goal, depth)
     else:
         proof = _PROPERTIES.get(proposition.op, equations.in_words)(search, goal, depth)
-    sizes = [size for symbol in proposition.free if symbol.op == "matrix" for size in symbol.args]
-    is_small = all(size.op == "num" and size.data <= _LARGEST_ENTRYWISE for size in sizes)
     # Equations between entries are slow to use, so they wait until the other methods have had their turn.
     is_due = depth >= 3 or not any(fact.op in ("is_equal", "is_orthogonal") for fact in goal.context.facts)
-    if proof is None and sizes and is_small and is_due:
+    if proof is None and is_due:
         return search.by(matrices.by_entries, goal, depth=depth)
     return proof
 

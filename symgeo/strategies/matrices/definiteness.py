@@ -143,7 +143,8 @@ def with_signs(search: Search, goal: Goal, depth: int) -> Proof:
 
     if goal.proposition.op == "==":
         return None
-    atoms, moves = _atoms(goal), []
+    atoms = _atoms(goal)
+    moves: list[Move] = []
     for source in (_signs, _bounds):
         chosen = (next(filter(applies, options), None) for options in islice(source(goal, atoms), _MOST_SIGNS))
         if (new := list(filter(None, chosen))) and (proof := onward(goal, moves := moves + new)):

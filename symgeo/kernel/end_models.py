@@ -10,7 +10,7 @@ from functools import reduce
 
 from flint import arb, arb_series, ctx
 
-from symgeo.claims.terms import HALF, PI, ZERO, Term, call, var
+from symgeo.claims.terms import HALF, PI, ZERO, Term, call, mul, num, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected, require
@@ -136,6 +136,14 @@ class EndModels:
             first, second, gap = second, first, -gap
         return self._sum(first[0], second[0] if gap is ZERO else self._flattened(second[0], gap)), first[1]
 
+    def _plunges(self, term: Term) -> bool:
+        """Whether the term falls exponentially fast, and is below -t**-3."""
+        model, exponent = self.scaled(term)
+        rate = self.plain(self.context.expanded(exponent))
+        if _is_bounded(rate) or self._factored(rate)[0] < 0 or self._factored(model)[0] > 0:
+            return False
+        return self._span(self.plain(self.t**-3 / -term)).hi <= 1
+
     def plain(self, term: Term) -> Model:
         model, exponent = self.scaled(term)
         return model if exponent is ZERO else self._flattened(model, self.context.expanded(exponent))
@@ -160,6 +168,12 @@ class EndModels:
                 return self.scaled(-1 * args[0])
             case "div":
                 return self.scaled(args[0] * args[1] ** -1)
+            case "pow" if args[0].op == "exp":
+                return self.scaled(call("exp", args[1] * args[0].args[0]))
+            case "pow" if args[0].op == "mul" and args[1] is num(-1):
+                return self.scaled(mul(*(factor**-1 for factor in args[0].args)))
+            case "exp" if self._plunges(args[0]):
+                return {_UNIT: arb(0).union(arb(1))}, -(self.t**-3)
             case "pow" if args[1].op == "num":
                 model, exponent = self.scaled(args[0])
                 return self._power(model, args[1].data), exponent * args[1]

@@ -80,6 +80,7 @@ def test_each_table_entry_agrees_with_mpmath(name, orders):
         ("atan(100*x), (x, 0, 1)", "atan(100) - log(10001)/200"),
         ("asin(x), (x, 0, 1)", "pi/2 - 1"),
         ("exp(-log(x)^2)/x, (x, 0, oo)", "sqrt(pi)"),
+        ("x*exp(-x - exp(-x)), (x, -oo, oo)", "-digamma(1)"),
         ("x^pi, (x, 0, 1)", "1/(pi + 1)"),
         ("log(-log(x)), (x, 0, 1)", "digamma(1)"),
     ],

@@ -14,10 +14,11 @@ from math import sinh
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import Term, call, subterms, variables
+from symgeo.claims.terms import Term, call, num, substitute, subterms, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
+from symgeo.kernel.intervals import fraction
 from symgeo.strategies import numeric
 from symgeo.strategies.integrals.closed_forms import evaluate
 from symgeo.strategies.integrals.products import natural
@@ -34,8 +35,14 @@ _EVEN_POINTS = 48
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
-    if oscillates_for_ever(term) and (known := _by_closed_form(term, point)).is_finite():
-        return known
+    found = _by_trapezoids(term, point)
+    if oscillates_for_ever(term) and not found.rel_accuracy_bits() > 16:
+        known = _by_closed_form(term, point)
+        return known if known.is_finite() else found
+    return found
+
+
+def _by_trapezoids(term: Term, point: Mapping[Term, arb]) -> arb:
     body, x = term.args[:2]
     is_nested = numeric.holds_operator(body)
     bits = 16 if is_nested else min(max(ctx.prec // 2, 20), _MOST_BITS)
@@ -75,6 +82,11 @@ def _closed_form(term: Term, context: Context) -> Term | None:
 def _by_closed_form(term: Term, point: Mapping[Term, arb]) -> arb:
     signs = [call(">" if point[x] > 0 else "<" if point[x] < 0 else "==", x, 0) for x in variables(term)]
     found = _closed_form(term, Context.of(signs))
+    if found is None and signs and all(point[x].is_finite() for x in variables(term)):
+        # The form depends on more than the signs of the parameters.
+        with suppress(Rejected):
+            exact = {x: num(fraction(point[x].mid())) for x in variables(term)}
+            found = _closed_form(substitute(term, exact), Context())
     return _NAN if found is None else numeric.value(found, point)
 
 
@@ -135,13 +147,27 @@ def _stretched(function: Function, lo: arb, hi: arb) -> Function:
     return continued
 
 
+def _places(lo: arb, hi: arb) -> list[arb]:
+    """Points of the range at every scale."""
+    halves = [(lo, hi)] if lo.is_finite() or hi.is_finite() else [(lo, arb(0)), (arb(0), hi)]
+    places = [_stretch(u, *half)[0].mid() for half in halves for u in _GRID]
+    if lo.is_finite() and hi.is_finite():
+        places += [(lo + (hi - lo) * (step + 0.37) / _EVEN_POINTS).mid() for step in range(_EVEN_POINTS)]
+    return sorted(place for place in places if lo < place < hi)
+
+
+def gaps(term: Term, x: Term, lo: Term, hi: Term) -> list[arb]:
+    """Points where a term in x alone seems to have no value, the most ordinary first."""
+    with ctx.workprec(64):
+        start, stop = (numeric.value(end, {}).mid() for end in (lo, hi))
+        ends = [end for end in (start, stop) if end.is_finite()] or [arb(0)]
+        found = [place for place in _places(start, stop) if place != 0 and numeric.value(term, {x: place}).is_nan()]
+        return sorted(found, key=lambda place: abs(min(abs(place - end).mid() for end in ends).log()).mid())
+
+
 def _cuts(guides: list[Function], lo: arb, hi: arb) -> list[arb]:
     is_whole_line = not (lo.is_finite() or hi.is_finite())
-    halves = [(lo, arb(0)), (arb(0), hi)] if is_whole_line else [(lo, hi)]
-    places = [_stretch(u, *half)[0].mid() for half in halves for u in _GRID] if guides else []
-    if guides and lo.is_finite() and hi.is_finite():
-        places += [(lo + (hi - lo) * (step + 0.37) / _EVEN_POINTS).mid() for step in range(_EVEN_POINTS)]
-    places = sorted(place for place in places if lo < place < hi)
+    places = _places(lo, hi) if guides else []
     found: list[arb] = []
     for zero in sorted(zero for guide in guides for zero in _zeros(guide, places)):
         if lo < zero < hi and not (found and zero - found[-1] <= abs(zero) * 2.0**-60):

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import ceil, floor
 
-from symgeo.claims.terms import HALF, PI, ZERO, Term, call, is_infinite, substitute, subterms
+from symgeo.claims.terms import HALF, ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 from symgeo.kernel.algebra.normal_form import factorised
+from symgeo.kernel.goals import defined, valid
 from symgeo.kernel.rules.integrals import linearity, split_range
-from symgeo.strategies.integrals.products import coefficients, line, natural, root
+from symgeo.strategies.integrals.products import at, coefficients, line, natural, root
 from symgeo.strategies.integrals.tasks import Move, Task
 
 _MOST_TURNS = 24
+_VANISH_WITH_ARGUMENT = ("mul", "neg", "abs", "erf", "sinh", "tanh", "asinh", "atanh", "asin", "atan")
 _INVERSES = {"exp": "log", "log": "exp", "sin": "asin", "cos": "acos", "tan": "atan", "atan": "tan", "asin": "sin"}
 _INVERSES |= {"acos": "cos", "sinh": "asinh", "cosh": "acosh", "tanh": "atanh", "neg": "neg"}
 
@@ -62,7 +64,7 @@ def zeros(task: Task, term: Term) -> Iterator[Term]:
     """Candidates, which may lie outside the range."""
     if task.is_constant(term):
         return
-    if term.op in ("mul", "neg", "abs") or (term.op in ("div", "pow") and task.is_constant(term.args[1])):
+    if term.op in _VANISH_WITH_ARGUMENT or (term.op in ("div", "pow") and task.is_constant(term.args[1])):
         for arg in term.args:
             yield from zeros(task, arg)
     elif term.op in ("sin", "cos", "tan") and line(task, term.args[0]):
@@ -78,6 +80,8 @@ def _factor_zeros(task: Task, factor: Term) -> Iterator[Term]:
     turns = [node for node in subterms(factor) if node.op in ("sin", "cos") and line(task, node.args[0])]
     if len(weights) == 2:
         yield root(task, factor) or ZERO
+    elif not weights and not turns and task.search.shows(task.context, valid(call("==", at(task, factor, 0), 0))):
+        yield ZERO
     elif len(weights) == 3:
         c, b, a = weights
         if task.sign(b**2 - 4 * a * c) > 0:
@@ -85,7 +89,7 @@ def _factor_zeros(task: Task, factor: Term) -> Iterator[Term]:
     elif turns and len({node.args for node in turns}) == 1:
         t, angle = task.new_variable(), turns[0].args[0]
         # With both a sine and a cosine, only a*sin + b*cos is solved: by its tangent.
-        plain = substitute(factor, {node: t if len(turns) == 1 or node.op == "sin" else ZERO + 1 for node in turns})
+        plain = substitute(factor, {node: t if len(turns) == 1 or node.op == "sin" else ONE for node in turns})
         value = inverse(plain, t, ZERO) if task.is_constant(plain) else None
         if value is not None and len(turns) == 2:
             yield from crossings(task, angle, call("atan", value), PI)
@@ -93,9 +97,7 @@ def _factor_zeros(task: Task, factor: Term) -> Iterator[Term]:
             first = task.tidy(call("a" + turns[0].op, value))
             for offset in (first, PI - first if turns[0].op == "sin" else -first):
                 yield from crossings(task, angle, offset, 2 * PI)
-    elif (value := inverse(factor, task.x, ZERO)) is not None and task.search.shows(
-        task.context, call("defined", value)
-    ):
+    elif (value := inverse(factor, task.x, ZERO)) is not None and task.search.shows(task.context, defined(value)):
         yield task.tidy(value)
 
 
@@ -116,7 +118,7 @@ def _candidates(task: Task) -> Iterator[Term]:
         if task.is_constant(node):
             continue
         if node.op == "floor":
-            yield from crossings(task, node.args[0], ZERO, ZERO + 1)
+            yield from crossings(task, node.args[0], ZERO, ONE)
         elif node.op in ("asin", "acos", "atanh", "acosh"):
             yield from zeros(task, 1 - node.args[0] ** 2)
         elif node.op == "tan":
@@ -147,6 +149,6 @@ def break_moves(task: Task) -> Iterator[Move]:
     for node, switch in _switches(task):
         if len(node.args) <= 2 and (sign := task.sign(switch)):
             branch = sign * switch if node.op == "abs" else node.args[(sign > 0) == (node.op == "min")]
-            part = ZERO + 1, substitute(task.body, {node: branch})
+            part = ONE, substitute(task.body, {node: branch})
             yield Move(linearity, ((part,),), (call(">=", sign * switch, 0),))
             return

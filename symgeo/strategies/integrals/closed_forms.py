@@ -12,6 +12,7 @@ from symgeo.claims.terms import (
     ONE,
     ZERO,
     Term,
+    call,
     is_infinite,
     order,
     substitute,
@@ -231,13 +232,15 @@ def _mirror(task: Task) -> Iterator[Move]:
     twice = task.inside.simplified(task.body + at(task, task.body, total - task.x))
     loses_x = task.x in product(task, task.body).powers and task.x not in product(task, twice).powers
     if (loses_x or twice.size < task.tidy(task.body).size) and not task.inside.equal(twice, 2 * task.body):
-        yield Move(integrals.average_with_mirror, (total,))
+        yield Move(integrals.average_with_mirror, (total,), needs_convergence=True)
 
 
 def _mellin(task: Task) -> Iterator[Move]:
     found = waves(task, task.body) if task.lo is ZERO and task.hi is INFINITY else None
+    if found and len(found) == 1 and not task.shows(call(">", found[0].s + len(found[0].sines) * found[0].p, 0)):
+        return
     if any(wave.decay is not ZERO or wave.cosines or wave.sines for wave in found or ()):
-        yield Move(mellin_transform, (found,))
+        yield Move(mellin_transform, (found,), needs_convergence=True)
 
 
 def _sums(task: Task) -> Iterator[Move]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
 from math import ceil
 
 from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, mul, num, subterms
@@ -16,9 +15,8 @@ from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules import domains, integrals, logic
 from symgeo.kernel.rules import integral_convergence as tests
 from symgeo.kernel.rules.integrals import Integral
-from symgeo.strategies import operators
 from symgeo.strategies.integrals.antiderivatives import primitive
-from symgeo.strategies.integrals.approximation import sign_changes
+from symgeo.strategies.integrals.approximation import approximate, gaps, sign_changes
 from symgeo.strategies.integrals.breaks import inner_break
 from symgeo.strategies.integrals.closed_forms import by_antiderivative, hinted_primitives, inner_operators, orientation
 from symgeo.strategies.integrals.enclosures import enclose
@@ -31,7 +29,6 @@ from symgeo.strategies.variables import by_elimination
 
 _LARGEST_BOUND = 10**6
 _ROUGH_BITS = 16
-_SLICES = 8
 _NARROW = Fraction(1, 4096)
 
 
@@ -128,8 +125,7 @@ def _sufficient_power(task: Task, side: int) -> Term | None:
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
     (term,) = goal.proposition.args
-    found = operators.evaluate(search, goal.context, term, 0)
-    if found and search.shows(goal.context, defined(found[0])):
+    if not term.free and approximate(term, {}).rel_accuracy_bits() > _ROUGH_BITS:
         return None
     task = Task(search, Integral.of(goal.context, term), depth)
     return first(_apply(task, goal, move) for move in _divergence_moves(task, term))
@@ -144,6 +140,9 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
     is_defined = is_explicit and all(task.search.shows(task.inside, part) for part in definedness(task.body))
     if not is_defined and task.search.shows(task.inside, undefined(task.body), task.depth):
         yield Move(tests.undefined_integrand)
+    if not is_defined:
+        yield from _undefined_slices(task, term)
+        yield from _unnamed_poles(task, term)
     if not is_defined and (point := inner_break(task)) is not None:
         yield from (Move(tests.part_of_range, ends) for ends in ((task.lo, point), (point, task.hi)))
         return
@@ -152,8 +151,6 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
     has_logs = any(node.op == "log" for node in subterms(task.body))
     yield from (Move(tests.divergent_end, (side, logs)) for logs in range(3 if has_logs else 1) for side in sides)
     if not is_defined:
-        yield from _unnamed_poles(task, term)
-        yield from _undefined_slices(task)
         return
     for found in [*hinted_primitives(task), primitive(task, task.body)] if sides else ():
         yield from (Move(tests.divergent_antiderivative, (found, ZERO, side)) for side in sides if found)
@@ -179,9 +176,10 @@ def _unnamed_poles(task: Task, term: Term) -> Iterator[Move]:
             yield Move(tests.part_of_range, (num(near - _NARROW), num(near + _NARROW)))
 
 
-def _undefined_slices(task: Task) -> Iterator[Move]:
-    if not (is_infinite(task.lo) or is_infinite(task.hi)):
-        cuts = [task.tidy(task.lo + Fraction(k, _SLICES) * (task.hi - task.lo)) for k in range(_SLICES + 1)]
-        for lo, hi in pairwise(cuts):
-            if task.search.shows(task.changed(lo=lo, hi=hi).inside, undefined(task.body)):
-                yield Move(tests.part_of_range, (lo, hi))
+def _undefined_slices(task: Task, term: Term) -> Iterator[Move]:
+    """Narrow the range to around a point where the integrand has no value."""
+    for place in gaps(task.body, task.x, task.lo, task.hi)[:3] if not term.free else ():
+        reach = min(_NARROW, abs(fraction(place)) / 16)
+        lo, hi = (num(fraction(place) + side * reach) for side in (-1, 1))
+        if task.search.shows(task.changed(lo=lo, hi=hi).inside, undefined(task.body)):
+            yield Move(tests.part_of_range, (lo, hi))

@@ -21,12 +21,14 @@ class Move(NamedTuple):
     """A rule that turns the integral into another term.
 
     `facts` hold between the ends and help to compare integrands there; `comparison` does that outright.
+    With `needs_convergence`, an integral that must be shown to exist is tested, not evaluated.
     """
 
     rule: Rule
     args: tuple[Hashable, ...] = ()
     facts: tuple[Term, ...] = ()
     comparison: Proof = None
+    needs_convergence: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,15 @@ class Task:
     def prove_all(self, goals: Iterable[Goal], move: Move) -> list[Certificate] | None:
         proofs = []
         for goal in goals:
-            compares = goal.proposition.op == "evaluates"
-            proof = (move.comparison or self._prove(goal, move.facts)) if compares else self._prove(goal, ())
+            kind = goal.proposition.op
+            if kind == "evaluates":
+                proof = move.comparison or self._prove(goal, move.facts)
+            elif kind == "defined" and move.needs_convergence and goal.proposition.args[0].op == "integrate":
+                from symgeo.strategies.integrals.convergence import converges
+
+                proof = converges(self.search, goal, self.depth)
+            else:
+                proof = self._prove(goal, ())
             if proof is None:
                 self.ask(goal.proposition)
                 return None

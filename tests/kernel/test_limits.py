@@ -39,7 +39,7 @@ def error_ratios(limit, series):
 
 def is_honest(limit, series):
     near, nearer = error_ratios(limit, series)
-    return nearer < 1.5 * near or nearer < 30
+    return nearer < 30 or (series.errors and nearer < 1.5 * near)
 
 
 def parsed(text):

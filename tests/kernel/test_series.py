@@ -161,7 +161,7 @@ LEAVING_A_FALSE_GOAL = [
     (induction.induct, Goal(COUNTING, term("2**n >= n**2")), (n, num(4), None)),
     (induction.induct, Goal(COUNTING, term("n >= 2")), (n, ONE, None)),
     (induction.induct, Goal(COUNTING, term("n <= 3")), (n, ONE, num(3))),
-    (induction.induct, Goal(Context.of([term("0 < n < 1")]), term("sin(pi*n) == 0")), (n, ZERO, None)),
+    (induction.induct, Goal(Context.of([term("x >= 0")]), term("sin(pi*x) == 0")), (x, ZERO, None)),
 ]
 
 

@@ -11,6 +11,7 @@ from symgeo.strategies.decide import decide
 from symgeo.strategies.numeric import value
 
 CLAIMS = [
+    ("proved", "diff(summation(r**k, (k, 0, oo)), r) == 1/(1 - r)**2", "0 < r < 1", ""),
     ("proved", "summation(k**3, (k, 1, n)) == (n*(n + 1)/2)**2", "n >= 0", "n"),
     ("proved", "summation(k*r**k, (k, 0, oo)) == r/(1 - r)**2", "-1 < r < 1", ""),
     ("proved", "summation(r**k, (k, 0, n - 1)) == (1 - r**n)/(1 - r)", "r != 1, n >= 1", "n"),

@@ -48,6 +48,9 @@ class Arithmetic(Scale):
     def _below(self, monomial: Monomial, others: Iterable[Monomial]) -> bool:
         return any(1 not in self.trends(monomial, other) for other in others)
 
+    def _later(self, first: Monomial, second: Monomial) -> int:
+        return sum(self.trends(second, first))
+
     def largest(self, monomials: Iterable[Monomial]) -> tuple[Monomial, ...]:
         """Some of the monomials, such that each of the others is at most one of them."""
         kept: list[Monomial] = []
@@ -65,7 +68,7 @@ class Arithmetic(Scale):
             self._work += 1 if coefficient.op == "num" else 1 + coefficient.size // 8
         require(self._work < _MOST_WORK, "the expansion is too long")
         visible = [monomial for monomial in groups if not self._below(monomial, errors)]
-        visible.sort(key=cmp_to_key(lambda a, b: sum(self.trends(b, a))))
+        visible.sort(key=cmp_to_key(self._later))
         terms: list[Summand] = []
         for index, monomial in enumerate(visible):
             if len(terms) > 2 * self.order + 1:

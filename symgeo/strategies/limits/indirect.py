@@ -9,6 +9,7 @@ from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, call, fresh, is_infini
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
+from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import limit_sums, limits
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
@@ -24,8 +25,12 @@ def moving_operators(limit: Term) -> list[Term]:
     return [node for node in subterms(limit.args[0]) if node.op in BINDERS and limit.args[1] in node.free]
 
 
-def _reaches(limit: Term) -> list[Term]:
-    return [num(8), num(1000)] if is_infinite(limit.args[2]) else [ONE / 16, ONE / 10**6]
+def _reaches(context: Context, limit: Term) -> list[Term]:
+    """Sizes of neighbourhood to try. Half the room that a strict fact leaves keeps a shifted parameter within it."""
+    if is_infinite(limit.args[2]):
+        return [num(8), num(1000)]
+    rooms = [difference(fact)[0] / 2 for fact in context.facts if fact.op in ("<", ">") and fact.free <= limit.free]
+    return [ONE / 16, *rooms[:4], ONE / 10**6]
 
 
 def _name(context: Context, limit: Term) -> Term:
@@ -38,7 +43,7 @@ def _written_out(
     """Arguments for `equal_nearby` that remove the operators, and a certificate that the new body is the old."""
     name = _name(context, limit)
     body = substitute(limit.args[0], {limit.args[1]: name})
-    for reach in _reaches(limit):
+    for reach in _reaches(context, limit):
         inside = limits.near(context, limit, name, reach)
         if found := without_sums(search, inside, body, depth) or without_operators(search, inside, body, depth):
             yield (name, reach, found[0]), found[1]
@@ -69,7 +74,7 @@ def _by_continuity(search: Search, context: Context, limit: Term, depth: int) ->
     if is_infinite(point) or not search.shows(context, defined(value := substitute(body, {x: point})), depth):
         return None
     goal = Goal(context, evaluates(limit, value))
-    for reach in _reaches(limit):
+    for reach in _reaches(context, limit):
         if proof := search.by(limits.by_continuity, goal, _name(context, limit), reach, depth=depth):
             return value, proof
     return None
@@ -87,7 +92,7 @@ class _Affine(NamedTuple):
 
     @staticmethod
     def of(context: Context, limit: Term) -> "_Affine":
-        name, reach = _name(context, limit), _reaches(limit)[0]
+        name, reach = _name(context, limit), _reaches(context, limit)[0]
         inside, body = limits.near(context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
         moving = [node for node in subterms(body) if node.op in BINDERS and name in node.free]
         if len(moving) != 1 or not (parts := affine_in(inside, body, moving[0])):

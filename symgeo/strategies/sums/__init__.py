@@ -90,5 +90,5 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
-    """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
+    """An untrusted value at Arb's current precision, with its likely error as radius; nan if it looks undefined."""
     return numerical.approximate(term, point)

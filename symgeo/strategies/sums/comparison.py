@@ -8,7 +8,7 @@ from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call,
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, evaluates, valid
+from symgeo.kernel.goals import Goal, Rule, evaluates, valid
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import algebra, logic, series, series_bounds
 from symgeo.kernel.rules.series import Sum, moved
@@ -110,6 +110,7 @@ def bounds(search: Search, context: Context, term: Term, upper: bool, depth: int
 def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[[Goal, Term], Proof]) -> Iterator[Proof]:
     """Other ranges give other bounds: one that starts a step earlier or later, or two halves."""
     total = Sum.of(goal.context, term)
+    ways: list[tuple[Term, Rule, tuple[Term | int, ...]]]
     if total.first is not MINUS_INFINITY:
         ways = [(series.with_ends_moved(total, n, 0), series.move_ends, (n, 0)) for n in (-1, 1)]
     elif total.last is INFINITY:

@@ -31,7 +31,8 @@ def _steps_with(relation: Term, n: Term) -> bool:
 
 def _ends(context: Context, n: Term) -> tuple[list[Term], Term | None]:
     """Lower bounds on n, the best number last, and an upper bound."""
-    lower, upper = [], []
+    lower: list[Term] = []
+    upper: list[Term] = []
     for fact in context.facts:
         if fact.op in ("<", "<=", ">", ">=") and len(fact.free) > 1:
             gap, relation = difference(fact)

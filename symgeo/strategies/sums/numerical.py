@@ -11,6 +11,8 @@ from symgeo.strategies.numeric import holds_operator, value
 
 Summand = Callable[[int | arb], arb]
 _NAN = arb.nan()
+# For a sum that seems to exist but is out of reach: nan would make its point a suspect.
+_UNKNOWN = arb(0, arb(2) ** 2**40)
 _MOST_DIRECT, _MOST_NESTED = 1200, 60
 _HEAD = 64
 _FARTHEST_END = 2**1000
@@ -32,12 +34,12 @@ def _end_correction(terms: list[arb]) -> arb:
     return _blurred(sum(parts, arb(0)), 4 * abs(parts[-1]) + abs(parts[-2]))
 
 
-def _integral(f: Summand, reach: arb | None) -> arb:
+def _integral(f: Summand, reach: arb | None, fineness: int) -> arb:
     """From _HEAD to `reach` or infinity, by doubly exponential quadrature; nan if there is a sharp peak."""
     length = None if reach is None else (reach / _HEAD).log()
     terms: list[arb] = []
-    for index in range(-32, 33 if length else 120):
-        u = arb(index) / 8
+    for index in range(-4 * fineness, 4 * fineness + 1 if length else 15 * fineness):
+        u = arb(index) / fineness
         if length:
             share = 1 / (1 + (-2 * u.sinh()).exp())
             y, speed = length * share, 2 * length * u.cosh() * share * (1 - share)
@@ -45,7 +47,7 @@ def _integral(f: Summand, reach: arb | None) -> arb:
             y = (u - (-u).exp()).exp()
             speed = y * (1 + (-u).exp())
         x = (_HEAD * y.exp()).mid()
-        term = f(x) * x * speed / 8
+        term = f(x) * x * speed / fineness
         if index > 0 and not length and (not abs(term) > 1000 * term.rad() or abs(term) < abs(sum(terms)) * 1e-20):
             break
         terms.append(term)
@@ -56,14 +58,16 @@ def _integral(f: Summand, reach: arb | None) -> arb:
     if peak == len(sizes) - 1 or not all(size * 5 >= sizes[peak] for size in sizes[max(peak - 1, 0) : peak + 2]):
         return _NAN
     total = sum(terms, arb(0))
-    return _blurred(total, 2 * abs(total - 2 * sum(terms[::2], arb(0))) + 30 * sizes[-1] + sizes[0])
+    return _blurred(total, 2 * abs(total - 2 * sum(terms[::2], arb(0))) + 4 * fineness * sizes[-1] + sizes[0])
 
 
 def _smooth(f: Summand, count: int | None) -> arb:
     """The sum from 0 of a function that varies slowly after the start, with no correction at the far end."""
     head = [f(n) for n in range(_HEAD + len(_GREGORY))]
     total = sum(head[:_HEAD], arb(0)) + _end_correction(head[_HEAD:])
-    return total + _integral(f, None if count is None else arb(count))
+    reach = None if count is None else arb(count)
+    rest = _integral(f, reach, 8)
+    return total + (_integral(f, reach, 32) if rest.rad() > abs(rest.mid()) * 1e-4 else rest)
 
 
 def _long(f: Summand, count: int) -> arb:
@@ -79,7 +83,7 @@ def _windowed(terms: list[arb]) -> arb:
         for size in (len(terms) // 4, len(terms) // 2, len(terms))
     ]
     early, late = (abs(b - a) + abs(b) * 1e-14 for a, b in pairwise(sums))
-    return _blurred(sums[-1], 6 * late) if late < 0.75 * early or late < abs(sums[-1]) * 1e-12 else _NAN
+    return _blurred(sums[-1], 6 * late) if late < 0.75 * early or late < abs(sums[-1]) * 1e-12 else _UNKNOWN
 
 
 def _series(f: Summand, most: int, rough: bool) -> arb:
@@ -95,33 +99,27 @@ def _series(f: Summand, most: int, rough: bool) -> arb:
             far = sum((abs(f(n << power)) * (n << power) for power in (1, 2, 4, 7, 12)), arb(0))
             if not far > abs(total) * tolerance:
                 return _blurred(total, recent * n + (far if far.is_finite() else 0))
-        if (
-            n == 2 * _HEAD
-            and not rough
-            and abs(terms[-1]) * 1e4 > abs(terms[_HEAD])
-            and (slow := _smooth(f, None)).is_finite()
-        ):
+        is_slow = n == 2 * _HEAD and not rough and abs(terms[-1]) * 1e4 > abs(terms[_HEAD])
+        if is_slow and (slow := _smooth(f, None)).is_finite():
             return slow
     if all(term.is_zero() for term in (*terms, *(f(most << power) for power in range(0, 200, 20)))):
         return total
     if not rough and (slow := _smooth(f, None)).is_finite():
         return slow
     changes = sum(a * b < 0 for a, b in pairwise(terms[-100:]))
-    falls = all(abs(f((1 << 40) + n)) * 2 < max(abs(term).mid() for term in terms[-20:]) for n in range(3))
-    return _windowed(terms) if changes > 4 and falls else _NAN
+    distant = sum((abs(f((1 << 400) + n)) for n in range(3)), arb(0)) / max(abs(term).mid() for term in terms)
+    if changes > 4 and distant < 1e-3:
+        return _windowed(terms)
+    return _UNKNOWN if distant * (1 if rough else 2**400) < 1e-3 else _NAN
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     body, k, *ends = term.args
     first, last = (value(end, point) for end in ends)
-    if (
-        not all(
-            is_infinite(end) or (at.is_integer() and abs(at) < _FARTHEST_END)
-            for at, end in zip((first, last), ends, strict=True)
-        )
-        or first > last + 1
-    ):
+    if first > last + 1 or not all(is_infinite(end) or value(end, point).is_integer() for end in ends):
         return _NAN
+    if any(end.is_finite() and abs(end) > _FARTHEST_END for end in (first, last)):
+        return _UNKNOWN
     inner, nested = dict(point), holds_operator(body)
     most = _MOST_NESTED if nested else _MOST_DIRECT
     rough = nested or any(node.op in _ROUGH and k in node.free for node in subterms(body))
@@ -138,6 +136,6 @@ def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
         f, count = walking(low, 1), high - low + 1
         if count > 8 * _HEAD and not rough and (total := _long(f, count)).is_finite():
             return total
-        return sum(map(f, range(count)), arb(0)) if count <= most else _NAN
+        return sum(map(f, range(count)), arb(0)) if count <= most else _UNKNOWN
     starts = [(low, 1)] if low is not None else [(high, -1)] if high is not None else [(0, 1), (-1, -1)]
     return sum((_series(walking(*start), min(most, 400), rough) for start in starts), arb(0))

@@ -59,9 +59,8 @@ def _rational(total: Sum, piece: Piece) -> Term | None:
     whole = ZERO if parts.whole is ZERO else _gosper(total, Piece(parts.whole, parts.rest, ONE))
     if whole is None or ratio not in (ONE, -ONE):
         return None
-    return whole + parts.rest * add(
-        *(weight * _of_pole(total, *pole, ratio is not ONE) for weight, *pole in parts.poles)
-    )  # type: ignore[call-arg]
+    poles = (weight * _of_pole(total, monic, power, ratio is not ONE) for weight, monic, power in parts.poles)
+    return whole + parts.rest * add(*poles)
 
 
 def _logarithm(total: Sum, piece: Piece) -> Term | None:

@@ -21,8 +21,8 @@ def without_operators(search: Search, context: Context, term: Term, depth: int) 
     steps: Steps = []
     result = term
     for part in operators.operators_in(term):
-        for old, found in steps:
-            part = logic.replaced(part, old, found[0])
+        for old, (new, _) in steps:
+            part = logic.replaced(part, old, new)
         if found := operators.evaluate(search, context, part, depth):
             steps.append((part, found))
             result = logic.replaced(result, part, found[0])

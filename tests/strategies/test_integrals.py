@@ -133,9 +133,9 @@ def test_a_table_entry_is_cited_and_an_antiderivative_is_not():
 
 
 def test_a_hinted_antiderivative_is_used_and_a_wrong_one_is_harmless():
-    statement = "integrate(exp(x)*(atan(x)^2 + 2*atan(x)/(1 + x^2)), (x, 0, 1)) == {}"
-    assert verdict(statement.format("E*pi^2/16"), hints={"antiderivative": "exp(x)*atan(x)^2"}).outcome == "proved"
-    assert verdict(statement.format("E - 1"), hints={"antiderivative": "exp(x)"}).outcome == "refuted"
+    statement = "integrate(x^x*(1 + log(x))*cos(x^x), (x, 1, 2)) == {}"
+    assert verdict(statement.format("sin(4) - sin(1)"), hints={"antiderivative": "sin(x^x)"}).outcome == "proved"
+    assert verdict(statement.format("3"), hints={"antiderivative": "x^x"}).outcome == "refuted"
 
 
 def test_a_hinted_substitution_finds_its_own_ends():

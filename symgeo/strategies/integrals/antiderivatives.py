@@ -26,6 +26,7 @@ from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.integrals.waves import waves
 
 _SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc", "polylog")
+_LINEAR = ("mul", "div", "neg")
 _MOST_NESTING = 5
 _MOST_POWER = 24
 
@@ -39,7 +40,7 @@ def primitive(task: Task, term: Term, nesting: int = 0) -> Term | None:
             task.search.memory[key] = _primitive(task, term, nesting)
         except Rejected:
             return None
-    return task.search.memory.get(key)  # type: ignore[return-value]
+    return task.search.memory.get(key)
 
 
 def _primitive(task: Task, term: Term, nesting: int) -> Term | None:
@@ -50,6 +51,8 @@ def _primitive(task: Task, term: Term, nesting: int) -> Term | None:
     for method in (_rational, _power_of_base, _radical, _exponential, _dilogarithm):
         if (found := method(task, bare)) is not None:
             return part.weight * found
+    if (found := _stein(task, term)) is not None:
+        return found
     pieces = summands(task, term, keep_polynomials=True)
     if len(pieces) > 1 and (found := _each(task, [piece.term for piece in pieces], nesting)) is not None:
         return found
@@ -58,6 +61,28 @@ def _primitive(task: Task, term: Term, nesting: int) -> Term | None:
         return part.weight * found
     expansion = separated(task, part)
     return _each(task, [piece.term for piece in expansion], nesting + 1) if len(expansion) > 1 else None
+
+
+def _as_written(term: Term) -> list[Term]:
+    """The summands of a sum, or of a product that has a sum among its factors."""
+    if term.op == "add":
+        return list(term.args)
+    for index, arg in enumerate(term.args[: 1 if term.op in ("div", "neg") else None] if term.op in _LINEAR else ()):
+        if len(pieces := _as_written(arg)) > 1:
+            return [call(term.op, *term.args[:index], piece, *term.args[index + 1 :]) for piece in pieces]
+    return [term]
+
+
+def _stein(task: Task, term: Term) -> Term | None:
+    """(h' + h*g')*exp(g), as in Stein's identity."""
+    pieces = _as_written(term)
+    for piece in pieces if 1 < len(pieces) <= 4 else ():
+        for node in subterms(piece):
+            if node.op == "exp" and degree(task, node.args[0]) in (1, 2):
+                found = task.tidy(piece / derivative(node.args[0], task.x))
+                if task.inside.equal(derivative(found, task.x), term):
+                    return found
+    return None
 
 
 def _each(task: Task, terms: list[Term], nesting: int) -> Term | None:
@@ -94,7 +119,7 @@ def _rational(task: Task, part: Product) -> Term | None:
         if straight := line(task, pole.base):
             found.append(pole.constant * _power_rule(task, pole.base, num(-pole.order)) / straight[1])
             continue
-        _, b, a = coefficients(task, pole.base) or ()
+        _, b, a = coefficients(task, pole.base) or []
         weights = [task.tidy(pole.constant - pole.slope * b / (2 * a)), pole.slope]
         if (piece := _quadratic(task, weights, pole.base, Fraction(-pole.order))) is None:
             return None
@@ -109,7 +134,7 @@ def _power_rule(task: Task, base: Term, exponent: Term) -> Term:
 
 def _quadratic(task: Task, weights: list[Term], base: Term, exponent: Fraction) -> Term | None:
     """Of a polynomial in y times base**exponent, where base = a*y**2 + d and twice the exponent is whole."""
-    c, b, a = coefficients(task, base) or ()
+    c, b, a = coefficients(task, base) or []
     y, d = task.x + task.tidy(b / (2 * a)), task.tidy(c - b**2 / (4 * a))
     odd: dict[Fraction, Term] = {}
     even: dict[Fraction, Term] = {}
@@ -162,7 +187,7 @@ def _radical(task: Task, part: Product) -> Term | None:
     rational = rational_part(task, rest)
     if rest.without(*rational).shape is not ONE or min(rational.values(), default=0) < 0:
         return None
-    _, b, a = coefficients(task, base) or ()
+    _, b, a = coefficients(task, base) or []
     expansion = partial_fractions(task, rational, task.tidy(-b / (2 * a)))
     return _quadratic(task, expansion[0], base, exponent) if expansion else None
 
@@ -205,7 +230,7 @@ def _exponential(task: Task, part: Product) -> Term | None:
 
 
 def _bell(task: Task, weights: list[Term], growth: Term) -> Term | None:
-    c, b, a = coefficients(task, growth) or ()
+    c, b, a = coefficients(task, growth) or []
     found = []
     for n in range(len(weights) - 1, 0, -1):
         share = task.tidy(weights[n] / (2 * a))
@@ -228,7 +253,7 @@ def _dilogarithm(task: Task, part: Product) -> Term | None:
     ((other, exponent),) = part.without(*poles).powers.items()
     inner, (r, slope), k = (
         line(task, other.args[-1]) if other.args else None,
-        line(task, poles[0]) or (),
+        line(task, poles[0]) or (ZERO, ONE),
         natural(exponent),
     )
     if not (inner and k and other.op in ("log", "polylog")):

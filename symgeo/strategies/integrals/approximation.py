@@ -61,6 +61,7 @@ def _by_trapezoids(term: Term, point: Mapping[Term, arb]) -> arb:
         cuts = _cuts([function_of(guide) for guide in _guides(body, x)], lo, hi)
         if len(cuts) > _MOST_PIECES:
             return _NAN
+        cuts = sorted([*cuts, *(((a + b) / 2).mid() for a, b in pairwise(cuts))])
         total = arb(0)
         for start, stop in pairwise([lo, *cuts, hi]):
             total += _piece(_stretched(function_of(body), start, stop), bits)
@@ -200,8 +201,8 @@ def _zeros(guide: Function, places: list[arb]) -> Iterator[arb]:
         yield arb(0) if a < 0 < b and guide(arb(0)).contains(0) else middle
 
 
-def _summit(function: Function) -> tuple[arb, arb] | None:
-    """Where the function is largest, and how wide its peak is."""
+def _summit(function: Function, tolerance: arb) -> tuple[arb, arb, list[arb]] | None:
+    """Where the function is largest, how wide its peak is, and other points where it is not negligible."""
 
     def height(u: arb) -> arb:
         value = function(u)
@@ -213,8 +214,12 @@ def _summit(function: Function) -> tuple[arb, arb] | None:
     top = max(range(len(_GRID)), key=lambda index: (heights[index], -abs(index - len(_GRID) // 2)))
     if heights[top] < 0:
         return None
+
+    def notable(peak: arb) -> list[arb]:
+        return [u for u, found in zip(_GRID, heights, strict=True) if found > peak * tolerance]
+
     if top in (0, len(_GRID) - 1):
-        return _GRID[top], arb(1)
+        return _GRID[top], arb(1), notable(heights[top])
     (a, b, c), (left, peak, right) = _GRID[top - 1 : top + 2], heights[top - 1 : top + 2]
     for _ in range(ctx.prec):
         if c - a < 4 and 8 * min(left, right) >= peak:
@@ -229,7 +234,7 @@ def _summit(function: Function) -> tuple[arb, arb] | None:
             a, left = probe, found
         else:
             c, right = probe, found
-    return b, (c - a).mid()
+    return b, (c - a).mid(), notable(peak)
 
 
 def _piece(function: Function, bits: int) -> arb:
@@ -238,19 +243,21 @@ def _piece(function: Function, bits: int) -> arb:
     if all(value.is_finite() and value.contains(0) for value in probes) and any(v.rad() > 1e-300 for v in probes):
         # Nothing but rounding error, as when the two halves of a difference are the same.
         return arb(0, 16 * sum(value.abs_upper() for value in probes))
-    if (summit := _summit(function)) is None:
+    tolerance = arb(2) ** -bits
+    if (summit := _summit(function, tolerance)) is None:
         return _NAN
-    centre, width = summit
+    centre, width, others = summit
 
     def node(t: float) -> arb:
         stretch, slope = arb(t).sinh_cosh()
         return function((centre + width * stretch).mid()) * slope * width
 
     total = node(0)
-    size, error, reach, tolerance = total.abs_upper(), arb(0), [], arb(2) ** -bits
+    size, error, reach = total.abs_upper(), arb(0), []
     for side in (-1, 1):
         values = [total if side < 0 else node(0)]
-        while len(values) < 3 or not (abs(values[-1]) + abs(values[-2]) <= tolerance * size / 64):
+        least = max([3.0, *(2 * float((side * (u - centre) / width).asinh()) + 1 for u in others)])
+        while len(values) < least or not (abs(values[-1]) + abs(values[-2]) <= tolerance * size / 64):
             value = node(side * len(values) / 2)
             if not (value.is_finite() and value.rad() <= tolerance * size + abs(value.mid()) / 1024):
                 # Rounding has taken over. What is left counts as error, if the values were falling fast.

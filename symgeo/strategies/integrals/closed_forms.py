@@ -63,7 +63,7 @@ class Evaluator:
         """`detours` is how many substitutions and integrations by parts may still be nested."""
         key = "closed form", context, term
         if key in self.search.memory:
-            return self.search.memory[key]  # type: ignore[return-value]
+            return self.search.memory[key]
         if self._failed.get((context, term), -1) >= detours or self._left <= 0:
             return None
         self.search.check_time()
@@ -111,7 +111,7 @@ class Evaluator:
 
     def resolved(self, context: Context, term: Term, detours: int = _MOST_DETOURS) -> Result | None:
         """The term with each operator in it evaluated."""
-        steps = []
+        steps: list[tuple[Term, Result]] = []
         while part := next((node for node in subterms(term) if node.op in operators.OPERATORS), None):
             if part.op == "integrate":
                 found = self.integral(context, part, detours)

@@ -71,6 +71,9 @@ def _compared(search: Search, goal: Goal, depth: int) -> Proof:
         return search.by(integrals.compare_integrands, plain, chosen, depth=depth)
 
     def compare(plain: Goal) -> Proof:
+        # Integrals that have no closed form apart may have one together.
+        if len(terms) > 1 and operators.evaluate(search, goal.context, task.integral.over(-body), depth):
+            return with_filler(plain, -body)
         return first(with_filler(plain, filler) for filler in _fillers(task.changed(body=body), rest))
 
     proof = (
@@ -100,7 +103,7 @@ def _fillers(task: Task, rest: Term) -> Iterator[Term]:
         yield from _spread(task, ONE, rest)
     part = product(task, task.body)
     powers = {base: exponent for base, exponent in part.powers.items() if coefficients(task, base)}
-    densities = [Product(growth=part.growth).shape, Product(ONE, powers, part.growth).shape]
+    densities = [Product(growth=part.growth).shape, Product(ONE, powers, part.growth).shape, Product(ONE, powers).shape]
     for density in dict.fromkeys(densities):
         if density is not ONE and density is not part.shape:
             yield from _spread(task, density, rest)

@@ -62,7 +62,7 @@ def product(task: Task, term: Term) -> Product:
         found.growth = task.inside.expanded(found.growth)
         found = _with_conjugates_joined(task, found)
         task.search.memory[key] = found
-    return task.search.memory[key]  # type: ignore[return-value]
+    return task.search.memory[key]
 
 
 def _with_conjugates_joined(task: Task, part: Product) -> Product:
@@ -188,7 +188,7 @@ def coefficients(task: Task, term: Term) -> list[Term] | None:
         while len(tidied) > 1 and tidied[-1] is ZERO:
             tidied.pop()
         task.search.memory[key] = tidied or None
-    return task.search.memory[key]  # type: ignore[return-value]
+    return task.search.memory[key]
 
 
 def _coefficients(x: Term, term: Term) -> list[Term] | None:

@@ -59,7 +59,7 @@ def _ends(task: Task) -> tuple[Term, Term]:
     return task.lo, task.hi
 
 
-def _mapped(task: Task, image: Term, if_undefined: tuple[Term, Term]) -> list[Term]:
+def _mapped(task: Task, image: Term, if_undefined: tuple[Term, ...]) -> list[Term]:
     """The ends in the new variable `image`."""
     values = [None if is_infinite(end) else at(task, image, end) for end in _ends(task)]
     return [
@@ -92,6 +92,7 @@ def hinted_substitutions(task: Task) -> Iterator[Move]:
 def substitution_moves(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
     nodes = [node for node in subterms(part.shape) if not task.is_constant(node)]
+    yield from _scaled(task, part)
     yield from _exponential(task, part, nodes)
     yield from _logarithmic(task, part, nodes)
     yield from _moved(task, part)
@@ -121,6 +122,16 @@ def _moved(task: Task, part: Product) -> Iterator[Move]:
         if task.hi is INFINITY and task.x in part.powers and task.shows(call(">", task.lo, 0)):
             t = task.new_variable()
             yield change(task, t, task.lo / t, -1, ONE, ZERO)
+
+
+def _scaled(task: Task, part: Product) -> Iterator[Move]:
+    """A quadratic that vanishes at the ends, but has no rational factors, gets them on the unit interval."""
+    if is_infinite(task.lo) or is_infinite(task.hi):
+        return
+    quadratics = (base for base, exponent in part.powers.items() if degree(task, base) == 2 and not natural(exponent))
+    if any(task.context.equal(at(task, base, task.hi), ZERO) for base in quadratics):
+        t = task.new_variable()
+        yield change(task, t, task.lo + task.tidy(task.hi - task.lo) * t, 1, ZERO, ONE)
 
 
 def _exponential(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]:
@@ -167,12 +178,12 @@ def _radical(task: Task, part: Product, nodes: list[Term]) -> Iterator[Move]:
     if len(bases) == 1:
         (base,) = bases
         order = lcm(*(node.args[1].data.denominator for node in roots if node.args[0] is base))
-        constant, slope = line(task, base) or ()
+        constant, slope = line(task, base) or (ZERO, ONE)
         if order <= 12 and (sign := task.sign(slope)):
             ends = _mapped(task, base ** Fraction(1, order), (ZERO, INFINITY)[::sign])
             yield change(task, t, (t**order - constant) / slope, sign, *ends)
     elif (found := quadratic_root(task, part)) is not None:
-        c, b, a = coefficients(task, found[0]) or ()
+        c, b, a = coefficients(task, found[0]) or []
         sign = task.needed_sign(a)
         if sign > 0:
             y, d = x + task.tidy(b / (2 * a)), task.tidy((c - b**2 / (4 * a)) / a)

@@ -125,7 +125,7 @@ def _bose(task: Task, base: Term, s: Term, order: int) -> Iterator[Match]:
     constants = [piece for piece in pieces if piece.shape is ONE]
     others = [piece for piece in pieces if not piece.powers and line(task, piece.growth)]
     if order and len(pieces) == 2 and constants and others:
-        b, z = (line(task, others[0].growth) or ())[1], task.tidy(-constants[0].weight / others[0].weight)
+        b, z = (line(task, others[0].growth) or (ZERO, ONE))[1], task.tidy(-constants[0].weight / others[0].weight)
         if z is ONE:
             yield Match("zeta", {"s": s - (order - 1), "b": b}, "b" * (order - 1))
         else:

@@ -1,0 +1,324 @@
+"""The three-component decomposition of the generalization error, and what holds without flatness."""
+
+from typing import Any
+
+from sympy import Abs, Eq, Expr, IndexedBase, Lambda, Rational, Sum, exp, log, symbols
+
+from symgeo import Claim, Figure, Finite, ForAll, Measure, Remark, Section, Step, derive
+from symgeo.theory import exponential_family as theory
+
+from .decomposition_terms import Space, average, m, rho, trained_theta
+from .exponential_families import (
+    EXAMPLE_PROJECTION,
+    PROJECTION,
+    Q0,
+    STATISTIC,
+    TRUTH,
+    TWO_POINTS,
+    F,
+    P,
+    dot,
+    entropy,
+    i,
+    integral,
+    model_error,
+    models_nonnegative,
+    mu,
+    n,
+    nonnegative,
+    theta0,
+    v,
+)
+
+_data = Space(((v, mu),))
+_Q, _mixture, _mass = _data.trained, _data.mixture, _data.mass
+_error, _bias, _variance = _data.error, _data.bias, _data.variance
+
+_to_mixture = _data.named("KL_PQbar", _data.from_truth(_mixture), r"D(P\|\bar{Q})")
+_algebraic = _data.named(
+    "Bias_alg",
+    theory.algebraic_bias(P(v), Q0(v), _mixture, integral),
+    r"\mathrm{Bias}_{\mathrm{alg}}",
+    "The algebraic form of the data bias (eq. 12).",
+)
+_data_error = _data.named("DE", _error - model_error(), r"\mathrm{DE}", "The data error.")
+_code_length = _data.named(
+    "CE", average(theory.cross_entropy(P(v), _Q, integral)), r"\mathrm{CE}", "The mean cross-entropy."
+)
+
+_TRAINED = [
+    Eq(average(1), 1),
+    rho.everywhere(mu.everywhere(_Q > 0, v), m),
+    rho.everywhere(Eq(integral(_Q), 1), m),
+    _mass > 0,
+]
+_SPREAD = [*_TRAINED, Finite(average(integral(_mixture * Abs(log(_Q)))))]
+_ANY_CLASS = [*TRUTH, Finite(entropy()), *_SPREAD, Finite(average(integral(P(v) * Abs(log(_Q)))))]
+_ANY_REFERENCE = [*_ANY_CLASS, *PROJECTION, Finite(model_error())]
+
+# Two equally likely training sets, whose models have odds 1 and 9.
+_TWO_SETS = {
+    "rho": Measure({0: Rational(1, 2), 1: Rational(1, 2)}),
+    "Q": Lambda((m, v), (5 + 4 * m * (2 * v - 1)) / 10),
+}
+_PARAMETERS = {"theta_hat": Lambda((m, i), m * log(9)), "c_hat": Lambda(m, log(2) + m * log(5))}
+_CURVED_EXAMPLE = TWO_POINTS | _TWO_SETS | {"Q0": EXAMPLE_PROJECTION["Q0"]}
+_FLAT_EXAMPLE = _CURVED_EXAMPLE | STATISTIC | EXAMPLE_PROJECTION | _PARAMETERS
+
+
+def _geometry() -> Any:
+    from symgeo.plots.geometry import geometry_figure
+
+    return geometry_figure()
+
+
+def _boltzmann() -> Any:
+    from symgeo.decomposition import boltzmann_experiment
+    from symgeo.plots.boltzmann import boltzmann_figure
+
+    return boltzmann_figure(boltzmann_experiment())
+
+
+section = Section(
+    "The three-component decomposition",
+    "Training sets m have any law ρ, and Q(m, v) is the model that is learnt from m. We first assume nothing of the"
+    " model class, and only that the averages converge absolutely. Then we put the models in an e-flat family.",
+)
+
+geometry = Figure(
+    "geometry",
+    "The truth, its m-projection, the trained models and their e-mixture, with the three components between them.",
+    _geometry,
+)
+
+normalised = Claim(
+    "emixture-normalised",
+    Eq(integral(_mixture), 1),
+    where=_TRAINED,
+    example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
+    expect="proved",
+    source="KL decomposition, eq. 6",
+)
+
+variance_value = Claim(
+    "variance-value",
+    Eq(_variance, _data.free_energy),
+    where=_SPREAD,
+    example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
+    expect="proved",
+    about="Once the two integrals are exchanged, the mean of log Q cancels against the logarithm of the e-mixture.",
+)
+
+variance_sign = derive(
+    "variance-nonnegative",
+    _variance,
+    [
+        Step(">=", average(integral(_mixture - _Q)), "The integrands compare at every point."),
+        Step("==", 0, "All these densities have mass 1."),
+    ],
+    where=[*_TRAINED, Finite(_variance)],
+    example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
+    expect="proved",
+)
+
+variance_is_fbar = Claim(
+    "variance-is-fbar",
+    [Eq(_variance, _data.free_energy), _data.free_energy >= 0],
+    where=_SPREAD,
+    uses=[variance_value, variance_sign],
+    example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
+    expect="proved",
+    source="KL decomposition, proof of Theorem 2",
+    about="The variance is the constant of eq. 6, so it does not depend on the truth.",
+)
+
+variance_identity = derive(
+    "variance-identity",
+    _error,
+    [
+        Step("==", -entropy() - integral(P(v) * average(log(_Q))), "Exchange the average and the integral."),
+        Step("==", _to_mixture + _data.free_energy, "The definition of the e-mixture."),
+        Step("==", _to_mixture + _variance, "The value of the variance.", uses=variance_value),
+    ],
+    where=_ANY_CLASS,
+    example=TWO_POINTS | _TWO_SETS,
+    expect="proved",
+    source="KL decomposition, eq. 11",
+    about="No flatness is needed.",
+)
+
+unique = Remark(
+    "emixture-unique",
+    "The paper calls the e-mixture the only point at which the error splits in this way. For one truth it is not: the"
+    " truth itself splits the error, into zero and the whole. The e-mixture is the only point that does so for every"
+    " truth at once.",
+    source="KL decomposition, remark after Theorem 2",
+)
+
+additive = derive(
+    "alg-additive",
+    _error,
+    [
+        Step("==", _to_mixture + _variance, "The variance identity.", uses=variance_identity),
+        Step("==", model_error() + _algebraic + _variance, "Split the logarithm at Q₀."),
+    ],
+    where=_ANY_REFERENCE,
+    example=_CURVED_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, after eq. 13",
+    about="With the algebraic bias the three terms add up in every model class. Q₀ need not even be the projection.",
+)
+
+de_split = Claim(
+    "de-split",
+    Eq(_data_error, _algebraic + _variance),
+    where=_ANY_REFERENCE,
+    uses=additive,
+    example=_CURVED_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, after eq. 12",
+)
+
+three_nonneg = Claim(
+    "three-nonneg",
+    [model_error() >= 0, _bias >= 0, _variance >= 0],
+    where=[*TRUTH, *PROJECTION, *_TRAINED, Finite(model_error()), Finite(_bias), Finite(_variance)],
+    uses=[normalised, nonnegative.at(R=Lambda(v, Q0(v))), models_nonnegative.at(R=Lambda(v, _mixture)), variance_sign],
+    example=_CURVED_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, Theorem 2",
+    about="Each term is a divergence between densities, in any model class. Flatness is what makes them add up.",
+)
+
+
+def _exponent(trained: bool) -> Expr:
+    return dot(trained_theta[m, i] if trained else theta0[i])
+
+
+_mean_exponent = dot(average(trained_theta[m, i]))
+closure = Claim(
+    "emixture-closure",
+    mu.everywhere(Eq(_mixture, exp(_mean_exponent - log(theory.partition_function(_mean_exponent, integral)))), v),
+    where=[
+        n >= 0,
+        Eq(average(1), 1),
+        *_data.in_family(_exponent)[1:],
+        ForAll(Finite(average(trained_theta[m, i])), (i, 1, n)),
+        _mass > 0,
+    ],
+    example={"mu": TWO_POINTS["mu"]} | _TWO_SETS | STATISTIC | _PARAMETERS,
+    expect="proved",
+    source="KL decomposition, eq. 6",
+    about="The e-mixture is the member at the mean of the natural parameters, provided that this mean exists.",
+)
+
+_FLAT = [
+    n >= 0,
+    *_data.densities,
+    Finite(entropy()),
+    *_data.in_family(_exponent),
+    ForAll(_data.regular(F(i, v), trained_theta[m, i]), (i, 1, n)),
+]
+
+three_term = derive(
+    "three-term",
+    _error,
+    [
+        Step("==", _to_mixture + _variance, "The variance identity, in which only finite sums are now exchanged."),
+        Step("==", model_error() + _bias + _variance, "The e-mixture is in the family, and the means match."),
+    ],
+    where=_FLAT,
+    example=_FLAT_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, Theorem 2, eq. 3 and 9",
+    about="The trained models lie in an e-flat family, whose member Q₀ matches the means of the statistic and so is"
+    " the m-projection. The trained parameters are integrable.",
+)
+
+two_forms = Claim(
+    "two-forms-agree",
+    Eq(_algebraic, _bias),
+    where=_FLAT,
+    example=_FLAT_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, eq. 13",
+)
+
+cross_entropy_split = derive(
+    "cross-entropy-split",
+    _code_length,
+    [
+        Step("==", entropy() + _error, "Each cross-entropy is the entropy plus a divergence."),
+        Step("==", entropy() + model_error() + _bias + _variance, "Theorem 2.", uses=three_term),
+    ],
+    where=_FLAT,
+    example=_FLAT_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, eq. 38",
+    about="The mean code length exceeds the entropy by the three components.",
+)
+
+_j, _h, _spins, _edges = symbols("j h N_V N_E")
+_joint = Space(((v, mu), (_h, Measure("nu"))), "VH")
+_joint_statistic = _joint.function("F", i)
+
+joint = Claim(
+    "joint-eflat",
+    Eq(
+        _joint.error,
+        _joint.named("ME", _joint.from_truth(_joint.projection), r"\mathrm{ME}@") + _joint.bias + _joint.variance,
+    ),
+    where=[
+        n >= 0,
+        *_joint.densities,
+        Finite(theory.entropy(_joint.truth, _joint.integral)),
+        *_joint.in_family(
+            lambda trained: Sum((trained_theta[m, i] if trained else theta0[i]) * _joint_statistic, (i, 1, n))
+        ),
+        ForAll(_joint.regular(_joint_statistic, trained_theta[m, i]), (i, 1, n)),
+    ],
+    example=_FLAT_EXAMPLE
+    | {"nu": Measure({0: Rational(1, 2), 1: Rational(1, 2)}), "F": Lambda((i, v, _h), v)}
+    | {name: Lambda((*_FLAT_EXAMPLE[name].variables, _h), _FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
+    source="KL decomposition, remark on joint and visible loss",
+    about="With hidden variables h, the decomposition holds for the error on pairs (v, h).",
+)
+
+_b0, _J0, _b, _J, _first, _second = map(IndexedBase, ["b0", "J0", "b_hat", "J_hat", "k", "l"])
+_spin = _data.function("s", i)
+_bond = _data.function("s", _first[_j]) * _data.function("s", _second[_j])
+
+
+def _energy(trained: bool) -> Expr:
+    field, coupling = (_b[m, i], _J[m, _j]) if trained else (_b0[i], _J0[_j])
+    return Sum(field * _spin, (i, 1, _spins)) + Sum(coupling * _bond, (_j, 1, _edges))
+
+
+fvbm = Claim(
+    "fvbm",
+    Eq(_error, model_error() + _bias + _variance),
+    where=[
+        _spins >= 1,
+        _edges >= 0,
+        *_data.densities,
+        Finite(entropy()),
+        *_data.in_family(_energy),
+        ForAll(_data.regular(_spin, _b[m, i]), (i, 1, _spins)),
+        ForAll(_data.regular(_bond, _J[m, _j]), (_j, 1, _edges)),
+    ],
+    example=_CURVED_EXAMPLE
+    | {"N_V": 1, "s": Lambda((i, v), v), "b0": Lambda(i, log(2)), "c0": log(3), "c_hat": _PARAMETERS["c_hat"]}
+    | {"b_hat": _PARAMETERS["theta_hat"], "N_E": 0, "J_hat": Lambda((m, i), 0)}
+    | dict.fromkeys(["J0", "k", "l"], Lambda(i, 1)),
+    source="KL decomposition, section 6",
+    about="A fully visible Boltzmann machine on any graph: s(i, v) is spin i of the configuration v, and edge j joins"
+    " the spins kⱼ and lⱼ. The trained fields and couplings must be finite. On some samples the plain"
+    " maximum-likelihood estimate is not, so it has to be regularised.",
+)
+
+boltzmann = Figure(
+    "boltzmann",
+    "The experiment that the paper leaves open: Boltzmann machines of growing connectivity, trained on samples of a"
+    " ring of nine spins. The components are computed by exact enumeration for each of 300 training sets.",
+    _boltzmann,
+)

@@ -1,0 +1,121 @@
+"""The quantities of the decomposition and the conditions on them, for any way of integrating over the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sympy import Eq, Expr, Function, IndexedBase, Symbol, exp, log
+
+from symgeo import Finite, Measure, define
+from symgeo.theory import exponential_family as theory
+
+rho, m = Measure("rho"), Symbol("m")
+trained_theta, trained_c = IndexedBase("theta_hat"), IndexedBase("c_hat")
+
+
+def average(body: Expr) -> Expr:
+    """The mean over training sets m."""
+    return rho.integral(body, m)
+
+
+@dataclass(frozen=True)
+class Space:
+    """The data are `points`, each with its measure. `mark` tells this space's names from those of another."""
+
+    points: tuple[tuple[Symbol, Measure], ...]
+    mark: str = ""
+
+    def integral(self, body: Expr) -> Expr:
+        for point, measure in reversed(self.points):
+            body = measure.integral(body, point)
+        return body
+
+    def everywhere(self, condition: Any) -> Any:
+        for point, measure in reversed(self.points):
+            condition = measure.everywhere(condition, point)
+        return condition
+
+    def function(self, name: str, *first: Expr) -> Expr:
+        return Function(name)(*first, *(point for point, _ in self.points))
+
+    def named(self, name: str, body: Expr, latex: str, about: str = "") -> Expr:
+        mark = f"_{{{self.mark}}}" * bool(self.mark)
+        return define(name + self.mark, body, latex=latex.replace("@", mark), about=about * (not self.mark))()
+
+    @property
+    def truth(self) -> Expr:
+        return self.function("P")
+
+    @property
+    def projection(self) -> Expr:
+        return self.function("Q0")
+
+    @property
+    def trained(self) -> Expr:
+        return self.function("Q", m)
+
+    @cached_property
+    def mass(self) -> Expr:
+        body = self.integral(theory.geometric_mean(self.trained, average))
+        return self.named("Z_bar", body, r"\bar{Z}@", "The mass of the geometric mean of the trained models.")
+
+    @cached_property
+    def mixture(self) -> Expr:
+        points = [point for point, _ in self.points]
+        return define(
+            f"Q_bar{self.mark}({', '.join(map(str, points))})",
+            theory.geometric_mean(self.trained, average) / self.mass,
+            latex=r"\bar{Q}" + f"_{{{self.mark}}}" * bool(self.mark),
+            about="The e-mixture of the trained models." * (not self.mark),
+        )(*points)
+
+    def from_truth(self, model: Expr) -> Expr:
+        return theory.divergence(self.truth, model, self.integral, may_vanish=True)
+
+    @cached_property
+    def error(self) -> Expr:
+        return self.named("GE", average(self.from_truth(self.trained)), r"\mathrm{GE}@", "The generalization error.")
+
+    @cached_property
+    def bias(self) -> Expr:
+        body = theory.divergence(self.projection, self.mixture, self.integral)
+        return self.named("Bias", body, r"\mathrm{Bias}@", "The data bias, as a divergence (eq. 13).")
+
+    @cached_property
+    def variance(self) -> Expr:
+        body = average(theory.divergence(self.mixture, self.trained, self.integral))
+        return self.named("Var", body, r"\mathrm{Var}@", "The variance.")
+
+    @property
+    def densities(self) -> list[Any]:
+        """The truth, the projection and the trained models have mass 1, and the e-mixture exists."""
+        return [
+            self.everywhere(self.truth >= 0),
+            Eq(self.integral(self.truth), 1),
+            Eq(self.integral(self.projection), 1),
+            Eq(average(1), 1),
+            rho.everywhere(Eq(self.integral(self.trained), 1), m),
+            self.mass > 0,
+        ]
+
+    def in_family(self, exponent: Callable[[bool], Expr]) -> list[Any]:
+        """The projection and the trained models are in one family. `exponent(trained)` is θ·F for either."""
+        return [
+            self.everywhere(Eq(self.projection, exp(exponent(False) - Symbol("c0")))),
+            rho.everywhere(self.everywhere(Eq(self.trained, exp(exponent(True) - trained_c[m]))), m),
+            Finite(average(trained_c[m])),
+        ]
+
+    def regular(self, statistic: Expr, parameter: Expr) -> Any:
+        """For one entry: the projection matches its mean, and it and its trained parameter are integrable."""
+        return (
+            Eq(self.integral(self.truth * statistic), self.integral(self.projection * statistic))
+            & Finite(self.integral(self.mixture * statistic))
+            & Finite(average(parameter))
+        )
+
+    @property
+    def free_energy(self) -> Expr:
+        """The constant of eq. 6."""
+        return -log(self.mass)

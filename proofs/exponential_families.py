@@ -1,0 +1,248 @@
+"""Divergences and exponential families on any space, with any number of parameters."""
+
+from sympy import (
+    Derivative,
+    Eq,
+    Expr,
+    Function,
+    IndexedBase,
+    Integral,
+    Lambda,
+    Rational,
+    Subs,
+    Sum,
+    exp,
+    log,
+    oo,
+    symbols,
+)
+
+from symgeo import Claim, Erratum, Finite, ForAll, Measure, Section, Step, define, derive
+from symgeo.theory import exponential_family as theory
+
+mu = Measure("mu")
+i, n, p, q, t, v, c, c0 = symbols("i n p q t v c c0")
+P, Q0, R, F = map(Function, ["P", "Q0", "R", "F"])
+theta, theta0, u = map(IndexedBase, ["theta", "theta0", "u"])
+
+
+def integral(body: Expr) -> Expr:
+    return mu.integral(body, v)
+
+
+def dot(parameter: Expr) -> Expr:
+    """A natural parameter, given by its entry i, times the statistic."""
+    return Sum(parameter * F(i, v), (i, 1, n))
+
+
+def from_truth(model: Expr) -> Expr:
+    return theory.divergence(P(v), model, integral, may_vanish=True)
+
+
+section = Section(
+    "Divergences and exponential families",
+    "Densities are taken with respect to any σ-finite measure μ on any space. An integral has a value only if it"
+    " converges absolutely, so a condition that mentions one also says that it converges. Models are positive, and the"
+    " truth P may vanish. An e-flat family has densities exp(θ·F − c) for a statistic F with any number n of entries;"
+    " a factor that all its members share is part of μ.",
+)
+
+integrand = Claim(
+    "divergence-integrand",
+    Eq(theory.p_log_p(p) - p * log(q), p * log(p / q)),
+    where=[p > 0, q > 0],
+    expect="proved",
+    about="We write the integrand of a divergence from P as on the left, which is also defined, and zero, at p = 0.",
+)
+
+entropy = define("H_P", theory.entropy(P(v), integral), latex="H(P)", about="The entropy of the truth.")
+cross_entropy = define("H_PR", theory.cross_entropy(P(v), R(v), integral), latex="H(P;R)", about="The cross-entropy.")
+to_model = define("KL_PR", from_truth(R(v)), latex=r"D(P\|R)", about="The Kullback–Leibler divergence.")
+model_error = define(
+    "KL_PQ0", from_truth(Q0(v)), latex=r"D(P\|Q_0)", about="The model error, when Q₀ is the projection."
+)
+along = define("KL_Q0R", theory.divergence(Q0(v), R(v), integral), latex=r"D(Q_0\|R)")
+
+TRUTH = [mu.everywhere(P(v) >= 0, v), Eq(integral(P(v)), 1)]
+MODEL = [mu.everywhere(R(v) > 0, v), Eq(integral(R(v)), 1)]
+PROJECTION = [mu.everywhere(Q0(v) > 0, v), Eq(integral(Q0(v)), 1)]
+
+# The examples live on two points, with a statistic that tells them apart.
+TWO_POINTS = {"mu": Measure({0: 1, 1: 1}), "P": Lambda(v, (1 + v) / 3)}
+STATISTIC = {"n": 1, "F": Lambda((i, v), v)}
+EXAMPLE_MODEL = {"R": Lambda(v, (1 + 2 * v) / 4)}
+EXAMPLE_PROJECTION = {"Q0": Lambda(v, (1 + v) / 3), "theta0": Lambda(i, log(2)), "c0": log(3)}
+_EXAMPLE = TWO_POINTS | STATISTIC | EXAMPLE_MODEL | EXAMPLE_PROJECTION | {"theta": Lambda(i, log(3)), "c": log(4)}
+
+gibbs = Claim(
+    "gibbs",
+    Eq(to_model(), cross_entropy() - entropy()),
+    where=[*TRUTH, *MODEL, Finite(entropy()), Finite(cross_entropy())],
+    example=TWO_POINTS | EXAMPLE_MODEL,
+    expect="proved",
+    source="KL decomposition, eq. 37",
+    about="The divergence is the excess of the cross-entropy over the entropy.",
+)
+
+nonnegative = derive(
+    "divergence-nonnegative",
+    to_model(),
+    [
+        Step(">=", integral(P(v) - R(v)), "The integrands compare at every point."),
+        Step("==", 0, "Both densities have mass 1."),
+    ],
+    where=[*TRUTH, *MODEL, Finite(to_model())],
+    example=TWO_POINTS | EXAMPLE_MODEL,
+    expect="proved",
+    about="Gibbs' inequality.",
+)
+
+models_nonnegative = derive(
+    "model-divergence-nonnegative",
+    along(),
+    [
+        Step(">=", integral(Q0(v) - R(v)), "The integrands compare at every point."),
+        Step("==", 0, "Both densities have mass 1."),
+    ],
+    where=[*PROJECTION, *MODEL, Finite(along())],
+    expect="proved",
+    about="The same between two models.",
+)
+
+_Z = define(
+    "Z(t)",
+    theory.partition_function(dot(theta[i] + t * u[i]), integral),
+    latex=r"Z_{\theta,u}",
+    about="The partition function at θ + tu. Its logarithm is the cumulant function ψ.",
+)
+_eta = define(
+    "eta(i)", integral(F(i, v) * exp(dot(theta[i]))) / _Z(0), about="The expectation parameters: the mean of F at θ."
+)
+
+cumulant = Claim(
+    "cumulant",
+    Eq(c, log(theory.partition_function(dot(theta[i]), integral))),
+    where=[n >= 0, mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v), Eq(integral(R(v)), 1)],
+    expect="proved",
+    source="KL decomposition, eq. 5",
+    about="The constant that normalises a member of the family is ψ(θ).",
+)
+
+eta_gradient = Claim(
+    "eta-gradient",
+    Eq(Subs(Derivative(log(_Z(t)), t), t, 0), Sum(u[i] * _eta(i), (i, 1, n))),
+    where=[n >= 0, _Z(0) > 0, Finite(_Z(1)), Finite(_Z(-1)), ForAll(Finite(_eta(i)), (i, 1, n))],
+    hints={
+        "radius": Rational(1, 2),
+        "bound": integral(2 * exp(dot(theta[i] + u[i])) + 2 * exp(dot(theta[i] - u[i]))),
+    },
+    example={"mu": TWO_POINTS["mu"], "theta": Lambda(i, log(2)), "u": Lambda(i, 2)} | STATISTIC,
+    expect="proved",
+    source="KL decomposition, section 2.3",
+    about="The slope of ψ in the direction u is u·η whenever θ + u and θ − u are in the family. At an interior θ that"
+    " is so for every short u, and hence η is the gradient of ψ.",
+)
+
+_IN_FAMILY = [
+    *TRUTH,
+    Finite(entropy()),
+    n >= 0,
+    mu.everywhere(Eq(Q0(v), exp(dot(theta0[i]) - c0)), v),
+    Eq(integral(Q0(v)), 1),
+    mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v),
+    Eq(integral(R(v)), 1),
+]
+_gap = define(
+    "Delta(i)",
+    integral(P(v) * F(i, v)) - integral(Q0(v) * F(i, v)),
+    about="How far the mean of the statistic under Q₀ falls short of its mean under the truth.",
+)
+_residual = Sum((theta0[i] - theta[i]) * _gap(i), (i, 1, n))
+
+residual = Claim(
+    "pythagoras-residual",
+    Eq(to_model(), model_error() + along() + _residual),
+    where=[*_IN_FAMILY, ForAll(Finite(_gap(i)), (i, 1, n))],
+    example=_EXAMPLE | {"P": Lambda(v, v)},
+    expect="proved",
+    about="For any two members Q₀ and R of an e-flat family, the Pythagorean identity is off by one inner product.",
+)
+
+pythagoras = derive(
+    "pythagoras",
+    to_model(),
+    [
+        Step("==", model_error() + along() + _residual, "Expand the logarithms of the two models.", uses=residual),
+        Step("==", model_error() + along(), "The means of the statistic match."),
+    ],
+    where=[*_IN_FAMILY, ForAll(Eq(_gap(i), 0), (i, 1, n))],
+    example=_EXAMPLE,
+    expect="proved",
+    source="KL decomposition, Theorem 1, eq. 7",
+    about="The paper leaves out the condition that the projection matches the means of the statistic.",
+)
+
+projection = derive(
+    "m-projection",
+    to_model(),
+    [
+        Step("==", model_error() + along() + _residual, "Expand the logarithms of the two models.", uses=residual),
+        Step(">=", model_error() + along(), "No term of the sum is negative."),
+        Step(">=", model_error(), "Gibbs' inequality.", uses=models_nonnegative),
+    ],
+    where=[*_IN_FAMILY, ForAll((theta0[i] - theta[i]) * _gap(i) >= 0, (i, 1, n))],
+    example=_EXAMPLE,
+    expect="proved",
+    about="So a member that matches the means is the m-projection. So is a member on the boundary of the family, if"
+    " the only moves that would close the gap lead outside.",
+)
+
+
+def _on_half_line(body: Expr) -> Expr:
+    return Integral(body, (v, 1, oo))
+
+
+_heavy, _edge = 2 / v**3, 3 / v**4
+_psi = define(
+    "psi_4(t)",
+    log(_on_half_line(exp(t * v) / v**4)),
+    about="The cumulant function of the family exp(tv)/v⁴ on v ≥ 1, which is finite just for t ≤ 0.",
+)
+
+
+def _to_member(density: Expr) -> Expr:
+    """The divergence from a density to the member at t, whose normalising constant is taken out of the integral."""
+    return theory.divergence(density, exp(t * v) / v**4, _on_half_line) + _psi(t)
+
+
+boundary_means = Claim(
+    "pythagoras-boundary",
+    [
+        Eq(_on_half_line(_heavy), 1, evaluate=False),
+        Eq(_on_half_line(_edge), 1, evaluate=False),
+        Eq(_on_half_line(v * _heavy) - _on_half_line(v * _edge), Rational(1, 2), evaluate=False),
+    ],
+    expect="proved",
+    about="The truth 2/v³ has a larger mean than 3/v⁴, the member at t = 0. Every other member has t < 0, so this one"
+    " is the m-projection, by m-projection above.",
+)
+
+any_truth = Erratum(
+    Claim(
+        "pythagoras-any-p",
+        Eq(
+            _to_member(_heavy),
+            theory.divergence(_heavy, _edge, _on_half_line) + _to_member(_edge),
+        ),
+        where=t <= 0,
+        witness={t: -1},
+        expect="refuted",
+        source="KL decomposition, Theorem 1",
+        about="The theorem is stated for an arbitrary truth. This is what it says of the family and the truth of"
+        " pythagoras-boundary, with the constant of the member at t outside the integrals. The left side is larger by"
+        " −t/2.",
+    ),
+    correction=pythagoras,
+    survives="Theorem 2 needs the same condition on the means. It is met when the projection is interior, as it is for"
+    " the Gaussian families of the paper, so the results on ε-PCA stand.",
+)

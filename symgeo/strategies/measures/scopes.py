@@ -1,0 +1,72 @@
+"""Contexts nest as the search enters sums and integrals. A term is worked on once, in the outermost that suits it."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, cast
+
+from symgeo.claims.terms import Term, subterms
+from symgeo.kernel.context import Context
+from symgeo.kernel.goals import Certificate, Goal, Rule
+from symgeo.kernel.rules import algebra, logic
+from symgeo.kernel.rules.finite_sums import is_opaque
+from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
+from symgeo.strategies.search import Plan, Proof, Search
+
+
+def table(search: Search, name: str) -> dict[Any, Any]:
+    return cast("dict[Any, Any]", search.memory.setdefault((__name__, name), {}))
+
+
+def unknowns(*terms: Term) -> set[Term]:
+    return {symbol for term in terms for symbol in term.free if symbol.op in ("function", "measure")}
+
+
+def reach(context: Context, term: Term) -> set[Term]:
+    """The term's unknowns, and those of the formulas that the facts give for them."""
+    found = unknowns(term)
+    for fact in context.facts:
+        while fact.op in UNIVERSALS:
+            fact = fact.args[0]
+        if fact.op == "==" and fact.args[0].op == "apply" and fact.args[0].args[0] in term.free:
+            found |= unknowns(fact)
+    return found
+
+
+def totals(terms: Iterable[Term]) -> list[Term]:
+    """The outermost finite sums and integrals that rest on an unknown function or measure."""
+    return list(dict.fromkeys(node for term in terms for node in subterms(term) if is_total(node) and is_opaque(node)))
+
+
+def nest(search: Search, outer: Context, inner: Context) -> Context:
+    """Record that `inner` adds to `outer` only consequences, and perhaps a new point."""
+    if inner != outer:
+        points = {fact.args[0] for fact in inner.facts[len(outer.facts) :] if fact.op == "is_point"}
+        table(search, "outer").setdefault(inner, (outer, points))
+    return inner
+
+
+def home(search: Search, context: Context, term: Term) -> Context:
+    outer = table(search, "outer")
+    while context in outer and term.free.isdisjoint(outer[context][1]):
+        context = outer[context][0]
+    return context
+
+
+def carried(proof: Certificate, source: Context, target: Context) -> Certificate:
+    """A proof in one context, as a proof in another that is nested in it."""
+    return proof if source == target else Certificate(logic.forget, (target.facts[len(source.facts) :],), (proof,))
+
+
+def nesting(
+    search: Search, rule: Rule, goal: Goal, *args: Hashable, depth: int = 0, plans: Mapping[int, Plan] | None = None
+) -> Proof:
+    """As `search.by`, for a rule whose goals have nested contexts."""
+    for subgoal in search.subgoals(rule, goal, *args) or ():
+        nest(search, goal.context, subgoal.context)
+    return search.by(rule, goal, *args, depth=depth, plans=plans)
+
+
+def at_once(search: Search, goal: Goal) -> Proof:
+    """A relation that is evident, or is so in normal form."""
+    return search.by(algebra.evident, goal) or search.by(
+        algebra.normalise, goal, plans={0: lambda simpler: search.by(algebra.evident, simpler)}
+    )

@@ -1,0 +1,153 @@
+"""Merges the totals of a relation into one, and compares its body with 0 at an arbitrary point.
+
+What stands outside the totals is left there, spread evenly over a sum, or traded for a total that a fact evaluates:
+`Sum(w[i]) == 1` turns the c of `Sum(w[i]*x[i]) >= c` into `Sum(c*w[i])`.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, call, mul, num, order
+from symgeo.kernel.context import Context
+from symgeo.kernel.goals import Certificate, Goal, valid
+from symgeo.kernel.linear import collected, difference, linear
+from symgeo.kernel.rules import algebra, finite_sums, logic
+from symgeo.kernel.rules.finite_sums import Pairs, is_opaque
+from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total
+from symgeo.strategies.measures.monomials import factors_of, quotient
+from symgeo.strategies.measures.scopes import nesting, totals, unknowns
+from symgeo.strategies.search import Plan, Proof, Search, first
+
+_MOST_ATTEMPTS = 16
+_MOST_FACTS = 4
+
+
+class _Form(NamedTuple):
+    """A weight for each total over one span, and the rest."""
+
+    weights: dict[Term, Term]
+    rest: Term
+
+    def minus(self, context: Context, other: "_Form", times: Term) -> "_Form":
+        weights = dict(self.weights)
+        for part, weight in other.weights.items():
+            weights[part] = context.expanded(weights.get(part, ZERO) - times * weight)
+        kept = {part: weight for part, weight in weights.items() if weight is not ZERO}
+        return _Form(kept, context.expanded(self.rest - times * other.rest))
+
+
+def _form(context: Context, expression: Term, span: Span) -> _Form:
+    top, bottom = quotient(context.expanded(expression))
+    weights: dict[Term, Term] = {}
+    for monomial, coefficient in linear(top).items():
+        factors = list(factors_of(monomial))
+        over = [factor for factor in factors if is_total(factor) and is_opaque(factor) and factor.args[2:] == span]
+        part = max(over, key=order, default=ONE)
+        if over:
+            factors.remove(part)
+        weights[part] = weights.get(part, ZERO) + mul(coefficient, *factors)
+    weights = {part: context.simplified(weight / bottom) for part, weight in weights.items()}
+    return _Form(weights, weights.pop(ONE, ZERO))
+
+
+def _height(term: Term) -> int:
+    return max((1 + _height(part.args[0]) for part in totals([term])), default=0)
+
+
+def _is_worth_entering(goal: Goal, span: Span) -> bool:
+    """Not for totals that are constants of a merge already under way."""
+    points = [fact.args[0] for fact in goal.context.facts if fact.op == "is_point" and fact.args[1:] == span]
+    inner = [part for part in totals([goal.proposition]) if part.args[2:] == span]
+    return not points or (len(points) < 3 and any(points[-1] in part.free for part in inner))
+
+
+def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
+    """The totals to merge, the constant to spread over them, and the multiples of facts that were subtracted."""
+    context, (expression, relation) = goal.context, difference(goal.proposition)
+    start = _form(context, expression, span)
+    yield start, ZERO, ()
+    if len(span) == 2 and start.rest is not ZERO and not totals([start.rest]):
+        yield start, context.simplified(start.rest / collected(span[1] - span[0] + 1)), ()
+    usable = [
+        fact
+        for fact in context.facts
+        if fact.op in ({"=="} if relation == "==" else RELATIONS - {"!="})
+        and any(part.args[2:] == span for part in totals([fact]))
+        and not unknowns(fact).isdisjoint(unknowns(expression))
+        and _height(fact) <= _height(expression)
+    ]
+    usable.sort(key=lambda fact: (not unknowns(fact) <= unknowns(expression), fact.size))
+    forms = {fact: _form(context, difference(fact)[0], span) for fact in usable[:_MOST_FACTS]}
+    signed = [((fact, num(sign)),) for fact in forms for sign in (1, -1) if sign > 0 or fact.op == "=="]
+    for used in [(), *signed]:
+        form = start
+        for fact, times in used:
+            form = start.minus(context, forms[fact], times)
+            yield form, ZERO, used
+        for fact, other in forms.items():
+            if form.rest is not ZERO and other.rest is not ZERO and fact not in dict(used):
+                times = context.simplified(form.rest / other.rest)
+                yield form.minus(context, other, times), ZERO, (*used, (fact, times))
+
+
+def by_terms(search: Search, goal: Goal, depth: int, finish: Callable[[Goal], Proof], directly: bool) -> Proof:
+    """`finish` proves what remains outside the totals. With `directly`, all of that is left to it."""
+    relation = difference(goal.proposition)[1]
+    kinds = {"==": ["=="], ">=": ["<="], ">": ["<=", "<"], "!=": []}[relation]
+    spans = sorted({part.args[2:] for part in totals([goal.proposition])}, key=lambda span: (-len(span), str(span)))
+    return first(
+        _merged(search, goal, depth, finish, span, kind, *attempt)
+        for span in spans
+        if _is_worth_entering(goal, span)
+        for attempt in islice(_attempts(goal, span), 1 if directly else _MOST_ATTEMPTS)
+        for kind in kinds
+        if attempt[0].weights
+    )
+
+
+def _merged(
+    search: Search,
+    goal: Goal,
+    depth: int,
+    finish: Callable[[Goal], Proof],
+    span: Span,
+    kind: str,
+    form: _Form,
+    constant: Term,
+    used: Pairs,
+) -> Proof:
+    weighted = tuple((weight, part) for part, weight in form.weights.items())
+    fact = call(kind, ZERO, finite_sums.combination(span, weighted, constant))
+    subtracted = ((fact, -ONE if kind == "==" else ONE), *used)
+    rest = goal.then(goal.proposition, fact)
+    if not (remainder := search.by(algebra.combine, rest, subtracted, 0 if kind == "<" else None, plans={-1: finish})):
+        return None
+    # The comparison at a point is the heart of the proof, so it always gets one costly move.
+    pointwise = _compared(search, goal.then(valid(fact)), weighted, constant, max(depth, 1))
+    return pointwise and Certificate(logic.have, (fact,), (pointwise, remainder))
+
+
+def _compared(search: Search, goal: Goal, weighted: Pairs, constant: Term, depth: int) -> Proof:
+    span, special = weighted[0][1].args[2:], None
+    if goal.proposition.args[0].op == "<" and len(span) == 1:
+        given = (part for part in totals(goal.context.facts) if part.args[2:] == span)
+        special = next((part for part in given if 0 not in goal.context.signs(part)), None)
+    return nesting(search, finite_sums.termwise, goal, weighted, constant, special, depth=depth)
+
+
+def with_signs(search: Search, goal: Goal, then: Callable[[Goal], Proof]) -> Proof:
+    """Go on with the sign of each total in the goal whose body has an evident one."""
+    context = goal.context
+    for part in totals([goal.proposition]):
+        inside, point = enter(context, part.args[2:], part)
+        signs = inside.signs(body_at(part, point))
+        if {-1, 1} <= signs or not {-1, 1} <= context.signs(part):
+            continue
+        weighted = ((-ONE if -1 in signs else ONE, part),)
+        for kind in ("<=",) if 0 in signs else ("<", "<="):
+            fact = call(kind, ZERO, finite_sums.combination(part.args[2:], weighted, ZERO))
+            if proof := _compared(search, goal.then(valid(fact)), weighted, ZERO, 0):
+                plans: dict[int, Plan] = {0: proof, 1: lambda signed: with_signs(search, signed, then)}
+                return nesting(search, logic.have, goal, fact, plans=plans)
+    return then(goal)

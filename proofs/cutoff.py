@@ -234,7 +234,7 @@ cancellation = Erratum(
             "g(c) - g(epsilon) == (c - epsilon)*(c - (2 - epsilon))",
         ],
         expect="proved",
-        about="The density cancels at every cutoff, and the stationary cutoffs are the floor and its mirror image in 1.",
+        about="The density cancels. The stationary cutoffs are the floor and its mirror image in 1.",
         **_SQUARED,
     ),
     survives="Theorem 3 does not depend on the remark. The cancellation comes from the loss being a sum over "

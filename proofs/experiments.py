@@ -223,7 +223,7 @@ lemma_precision = Claim(
     integer=["N", "D"],
     source="KL decomposition, section 4.6",
     about="The largest difference in nats, over 800 draws and all ranks, between the divergence in full matrix form "
-    "and that of the diagonal model. The paper's 1e-14 is at the level of rounding, where the order of the sums matters.",
+    "and that of the diagonal model. The paper's 1e-14 is rounding error, and depends on the order of the sums.",
     experiment=Experiment("gap", _rotation_gap),
 )
 
@@ -315,6 +315,7 @@ def _figure_three() -> object:
 
 figure = Figure(
     "figure-three",
-    "The mean error and its three terms against the rank, from 800 Wishart draws at `N = 64`, `D = 96` and `epsilon = 1/2`.",
+    "The mean error and its three terms against the rank, from 800 Wishart draws "
+    "at `N = 64`, `D = 96` and `epsilon = 1/2`.",
     _figure_three,
 )

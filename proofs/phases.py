@@ -277,7 +277,7 @@ data_worthless = Erratum(
         uses=[edges, cost.f_falls.at(a="epsilon", b=1), cutoff.middle_helps.at(a="epsilon", b=1)],
         hints=TAILS,
     ),
-    survives="Only for models that keep the largest eigenvalues. Collapse is a limit of that rule, and not of the data.",
+    survives="Only for models that keep the largest eigenvalues. Collapse is a fault of that rule, not of the data.",
 )
 ge1_sign = Remark(
     "ge1-sign",

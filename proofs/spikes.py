@@ -81,8 +81,8 @@ spike_cutoff = Erratum(
     Claim(
         "spike-cutoff",
         "f(c) == f(V(theta))",
-        about="The cutoff c is where keeping one more direction, of true variance s, changes nothing. At the witness it "
-        "is the floor for every s, while the conjectured equation has the roots 0.263 and 10.73.",
+        about="The cutoff c is where keeping one more direction, of true variance s, changes nothing. At the witness "
+        "it is the floor for every s, while the conjectured equation has the roots 0.263 and 10.73.",
         **_CONJECTURE,
     ),
     correction=any_covariance,

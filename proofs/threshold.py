@@ -155,5 +155,5 @@ monotone = Claim(
     ],
     hints={**TAILS, "split": ["epsilon_b == epsilon_a", "epsilon_a < epsilon_b"]},
     example={"a": "1/4", "b": "4/9"},
-    **_PROVED,
+    define=PHASES,
 )

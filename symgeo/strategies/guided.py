@@ -2,7 +2,7 @@
 
     "split"    conditions to split on, in order; the lemmas are tried anew in each case
     "between"  [t, a, b]: the mean value theorem, for a new variable t that runs from the part a of the statement to b
-    "keep"     formulas whose integrals are to be reasoned about as they stand, and not evaluated
+    "keep"     formulas whose integrals are reasoned about as they stand; no closed form is sought for any integral
 
 Lemmas and splits that mention t are used on the derivative.
 """
@@ -28,7 +28,7 @@ from symgeo.strategies.signs import by_factor_signs
 Continuation = Callable[[Goal], Proof]
 Weighted = tuple[tuple[Term, Term], ...]
 _MOST_CHAINS = 60
-_LARGE = 150
+_LARGE = 150  # nodes; such a relation is far sooner matched with a lemma than proved afresh
 
 
 def is_outlined(search: Search) -> bool:
@@ -39,7 +39,7 @@ def by_outline(search: Search, goal: Goal, uses: Sequence[Use], depth: int) -> P
     return _Outline(search, depth + 1).follow(goal, tuple(uses))
 
 
-def by_chain(search: Search, goal: Goal) -> Proof:
+def _by_chain(search: Search, goal: Goal) -> Proof:
     """Add up facts with rational weights, each chosen to cancel the largest part that is left."""
     expression, relation = difference(goal.proposition)
     if relation == "!=":
@@ -149,10 +149,8 @@ class _Outline:
     def _between(self, goal: Goal, on_slope: Continuation) -> Proof:
         t, start, stop = self.path
         falling = call(">=", start, stop)
-        side = (
-            -1 if self._at_once(goal.then(falling)) else 1 if self._at_once(goal.then(call("<=", start, stop))) else 0
-        )
-        if not side:
+        side = -1 if self._at_once(goal.then(falling)) else 1
+        if side > 0 and not self._at_once(goal.then(call("<=", start, stop))):
             plans = dict.fromkeys((1, 2), lambda case: self._between(case, on_slope))
             return self.search.by(logic.cases, goal, falling, plans={0: self._settle, **plans})
         segment = Segment(t, *((stop, start) if side < 0 else (start, stop)), True, True)
@@ -174,7 +172,7 @@ class _Outline:
     def _at_once(self, goal: Goal) -> Proof:
         if goal.proposition.op not in RELATIONS:
             return None
-        return self.search.by(algebra.evident, goal) or by_chain(self.search, goal)
+        return self.search.by(algebra.evident, goal) or _by_chain(self.search, goal)
 
     def _by_contradiction(self, goal: Goal) -> Proof:
         relations = (fact for fact in reversed(goal.context.facts) if fact.op in RELATIONS)
@@ -205,23 +203,31 @@ class _Outline:
             return proof
         if wanted.op in (">", ">=") and wanted.args[0].op == "mul" and (proof := self._by_factors(goal)):
             return proof
-        if wanted.op in RELATIONS and wanted.size > _LARGE and (proof := by_subtraction(search, goal, 1, 0)):
-            return proof
         if not self._is_kept(wanted):
+            # Without the facts that they cannot evaluate, the general methods can see what is false and give up.
             idle = tuple(fact for fact in goal.context.facts if self._is_kept(fact) or not wanted.free)
-            return search.by(logic.forget, goal, idle, depth=self.depth)
-        if wanted.op not in RELATIONS:
-            return None
+            return search.by(logic.forget, goal, idle, plans={0: self._explicitly})
+        return self._with_integrals(goal) if wanted.op in RELATIONS else None
+
+    def _explicitly(self, goal: Goal) -> Proof:
+        is_large = goal.proposition.op in RELATIONS and goal.proposition.size > _LARGE
+        return (by_subtraction(self.search, goal, 1, 0) if is_large else None) or self.search.prove(goal, self.depth)
+
+    def _with_integrals(self, goal: Goal) -> Proof:
+        """Differentiate them away or put in values that the facts give; what stays is an unknown number."""
+        search, wanted = self.search, goal.proposition
         if slope := next((node for node in subterms(wanted) if node.op == "diff"), None):
             return self._by(logic.replace, goal, slope, written_out(slope))
+        integrals = [node for node in subterms(wanted) if node.op == "integrate"]
         for fact in goal.context.facts:
-            if fact.op == "==" and fact.args[0] in subterms(wanted) and not self._is_kept(fact.args[1]):
-                if fact.args[0].op == "integrate":
-                    return self._by(logic.replace, goal, *fact.args)
+            if fact.op == "==" and fact.args[0] in integrals and not self._is_kept(fact.args[1]):
+                return self._by(logic.replace, goal, *fact.args)
         normal = goal.context.expanded(difference(wanted)[0])
         if not self._is_kept(normal):
             return self._by(algebra.normalise, goal)
-        return by_factor_signs(search, goal, 0) or by_subtraction(search, goal, 2, 0)
+        return (
+            by_subtraction(search, goal, 1, 0) or by_factor_signs(search, goal, 0) or by_subtraction(search, goal, 2, 0)
+        )
 
     def _by_factors(self, goal: Goal) -> Proof:
         """For a product as it is written, each of whose factors is positive by a chain of facts."""

@@ -97,7 +97,7 @@ def solve(
     )
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=effort, timeout=max(1500, effort // 400))
+    solver.set(rlimit=effort, timeout=max(1500, effort // 1000))
     solver.from_string(constraints.text)
     answer = solver.check()
     if answer != z3.sat:

@@ -78,7 +78,10 @@ def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> P
                 search.check_time()
                 with suppress(Rejected):
                     moves.append((_difficulty(context, derivative(expression / divisor, x), x), x, divisor))
-        search.memory[key] = [move[1:] for move in sorted(moves, key=lambda move: move[0])[:_MOST_MOVES]]
+        moves.sort(key=lambda move: move[0])
+        # Division can simplify a derivative and still spoil its zeros, so a plain move comes no later than second.
+        plain = [move for move in moves if move[2] is ONE][:1]
+        search.memory[key] = [move[1:] for move in dict.fromkeys([*moves[:1], *plain, *moves])][:_MOST_MOVES]
 
     def attempt(less: Goal, x: Term, divisor: Term, left: int) -> Proof:
         return divided(search, less, x, divisor, left, lambda scaled: _along(search, scaled, x, left, _MOST_SPLITS))

@@ -51,6 +51,14 @@ def _polylog(order: arb, z: arb) -> arb:
     return (order.zeta() if order > 1 else _NAN) if z == 1 else z.polylog(order)
 
 
+def _on_edge(x: arb, function: Callable[[arb], arb]) -> arb:
+    """A ball around 1 or -1 reaches outside the function's domain, where the true argument is unlikely to be."""
+    for edge in (1, -1):
+        if x.is_finite() and x.contains(edge) and x.rad() < 1e-9:
+            return function(arb(edge)) + arb(0, 3 * x.rad().sqrt())
+    return function(x)
+
+
 def _polygamma(order: arb, x: arb) -> arb:
     return acb(x).polygamma(acb(order)).real if x.is_finite() and x > -1e6 else _NAN
 
@@ -70,6 +78,9 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "LambertW": arb.lambertw,
     # Arb's own error propagation loses all relative accuracy in the tail.
     "erfc": lambda x: x.lower().erfc().union(x.upper().erfc()) if x > 4 else x.erfc(),
+    "asin": lambda x: _on_edge(x, arb.asin),
+    "acos": lambda x: _on_edge(x, arb.acos),
+    "acosh": lambda x: _on_edge(x, arb.acosh),
     "binomial": _binomial,
     "polylog": _polylog,
     "polygamma": _polygamma,

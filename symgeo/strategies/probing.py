@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import cache
 from itertools import islice
 from math import inf, log
 from random import Random
@@ -11,11 +12,12 @@ from flint import arb, ctx
 from symgeo.claims.terms import RELATIONS, Term, conjuncts, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import SIGNS, negation
+from symgeo.kernel.linear import SIGNS, difference, linear, negation
+from symgeo.kernel.regularity import definedness
 from symgeo.strategies import candidates
 from symgeo.strategies.candidates import Exact, complexity, numeric_point
 from symgeo.strategies.charts import Chart
-from symgeo.strategies.numeric import Point, holds_operator, is_explicit, value
+from symgeo.strategies.numeric import Point, holds_operator, is_explicit, sign_of, value
 from symgeo.strategies.sampling import coordinate
 from symgeo.strategies.search import Search
 from symgeo.strategies.shapes import is_algebraic
@@ -29,6 +31,17 @@ class Status(Enum):
     TIGHT = "looks like an equality where a strict relation is claimed"
     NO_VALUE = "has no value that could be computed"
     VAGUE = "could not be computed accurately enough"
+
+
+@cache
+def _summands(relation: Term) -> list[Term]:
+    return [weight * part for part, weight in linear(difference(relation)[0]).items()]
+
+
+def _bare_factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "neg", "abs", "pow"):
+        return [bare for part in term.args[: 1 if term.op == "pow" else None] for bare in _bare_factors(part)]
+    return [term] if term.free else []
 
 
 class Probe:
@@ -112,14 +125,15 @@ class Probe:
             yield from self._failure(self._numbers(coordinates), all(abs(c) < 4 for c in coordinates))
 
     def _margin(self, relation: Term, coordinates: Sequence[float]) -> float:
-        """The logarithm of the gap relative to the sides, or minus infinity where the relation fails."""
+        """The logarithm of the gap relative to its summands, or minus infinity where the relation fails."""
         with ctx.workprec(self.precisions[0]):
             point = self.chart.point([max(-self.reach * 3, min(self.reach * 3, c)) for c in coordinates])
             if point is None:
                 return inf
-            left, right = (value(side, point) for side in relation.args)
-            gap = left - right if relation.op[0] == ">" else right - left
-            return -inf if gap < 0 else float((gap / (abs(left) + abs(right))).log()) if gap > 0 else inf
+            parts = [value(part, point) for part in _summands(relation)]
+            gap = sum(parts)
+            scale = sum(map(abs, parts)) if len(parts) > 1 else 1
+            return -inf if gap < 0 else float((gap / scale).log()) if gap > 0 else inf
 
     def _descended(self, relation: Term, start: list[float], evaluations: int) -> list[float]:
         """Pattern search along axes and diagonals, with a step that grows on success and shrinks on failure."""
@@ -164,6 +178,36 @@ class Probe:
                 yield exact, status or Status.VAGUE
         if touches and all(relation.op in ("<", ">") for relation in self.relations):
             yield guesses[1], Status.TIGHT
+
+    def poles(self) -> Iterator[tuple[Exact, Status]]:
+        """A denominator that changes sign along a path within the domain vanishes there, if only at no exact point."""
+        conditions = [part for part in definedness(self.statement) if part.op == "!=" and is_explicit(part)]
+        wanted = [factor for condition in conditions for factor in _bare_factors(condition.args[0])]
+        for denominator in wanted if not any(axis.whole for axis in self.chart.axes) else ():
+            by_sign = {}
+            for _ in range(60):
+                start = [self.random.gauss(0, 3) for _ in self.chart.axes]
+                by_sign[self._evaluated(denominator, start)[0]] = start
+            if {-1, 1} <= by_sign.keys():
+                for _ in range(60):
+                    middle = [(a + b) / 2 for a, b in zip(by_sign[-1], by_sign[1], strict=True)]
+                    sign, size, point = self._evaluated(denominator, middle)
+                    by_sign[sign] = middle
+                if point and size < 1e-12 and not self._is_excluded(point):
+                    with ctx.workprec(candidates.BITS):
+                        exact = {x: candidates.recognised(number) for x, number in point.items()}
+                    yield exact, Status.NO_VALUE
+
+    def _evaluated(self, term: Term, coordinates: Sequence[float]) -> tuple[int | None, float, Point | None]:
+        with ctx.workprec(candidates.BITS):
+            point = self.chart.point(coordinates)
+            number = arb.nan() if point is None else value(term, point)
+            return sign_of(number), abs(float(number)), point
+
+    def _is_excluded(self, point: Point) -> bool:
+        """Whether the point lies, but for rounding, where a strict condition fails."""
+        strict = [difference(fact)[0] for fact in self.chart.explicit if fact.op in ("!=", "<", ">")]
+        return bool(self.other_facts) or any(abs(value(gap, point)) < 1e-9 for gap in strict)
 
     def solved(self) -> Iterator[tuple[Exact, Status]]:
         """z3's suggestions, for algebraic statements."""

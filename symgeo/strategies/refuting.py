@@ -107,7 +107,9 @@ class Refuter:
             return None
         probe = self.probe
         few, many = (6, 24) if probe.is_slow else (60, 700)
-        return self._tried(chain(probe.simple(few, many), probe.scattered(many), probe.solved(), probe.minima()))
+        return self._tried(
+            chain(probe.simple(few, many), probe.scattered(many), probe.solved(), probe.poles(), probe.minima())
+        )
 
     def stubborn(self, depth: int) -> Verdict | None:
         """Try harder on the suspects; and on the simplest point, where the gap may be too small to have shown."""

@@ -80,7 +80,7 @@ def _branches(normal: Term) -> list[tuple[Term, bool]]:
         elif node.op == "pow" and node.args[1].op != "num" and node.args[0].op != "num":
             found.append((node.args[0], True))
         elif node.op == "binomial":
-            found += [(part + 1, False) for part in (node.args[1], node.args[0] - node.args[1])]
+            found += [(part, False) for part in (node.args[1], node.args[0] - node.args[1])]
     return found
 
 

@@ -21,7 +21,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
 from symgeo.kernel.instances import Values, admissibility
-from symgeo.kernel.linear import negation
+from symgeo.kernel.linear import linear, negation
 
 _MOST_CASES = 500
 
@@ -116,7 +116,7 @@ def eliminate(goal: Goal, x: Term, value: Term) -> Iterator[Goal]:
     require(x.op == "var", "not a variable")
     yield goal.then(valid(call("==", x, value)))
     facts = [substitute(fact, {x: value}) for fact in goal.context.facts]
-    useful = [fact for fact in facts if not (fact.op == "==" and fact.args[0] is fact.args[1])]
+    useful = [fact for fact in facts if fact.op != "==" or linear(fact.args[0] - fact.args[1])]
     yield Goal(Context.of(useful), substitute(goal.proposition, {x: value}))
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Expr, IndexedBase, Lambda, Rational, Sum, exp, log, symbols
+from sympy import Abs, Eq, IndexedBase, Lambda, Rational, Symbol, exp, log
 
-from symgeo import Claim, Figure, Finite, ForAll, Measure, Remark, Section, Step, derive
+from symgeo import Claim, Figure, Finite, Measure, Remark, Section, Step, derive
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import Space, average, m, rho, trained_theta
@@ -24,9 +24,7 @@ from .exponential_families import (
     model_error,
     models_nonnegative,
     mu,
-    n,
     nonnegative,
-    theta0,
     v,
 )
 
@@ -34,7 +32,7 @@ _data = Space(((v, mu),))
 _Q, _mixture, _mass = _data.trained, _data.mixture, _data.mass
 _error, _bias, _variance = _data.error, _data.bias, _data.variance
 
-_to_mixture = _data.named("KL_PQbar", _data.from_truth(_mixture), r"D(P\|\bar{Q})")
+_to_mixture = _data.named("KL_PQbar", _data.from_truth(_mixture), r"\mathrm{KL}(P\|\bar{Q})")
 _algebraic = _data.named(
     "Bias_alg",
     theory.algebraic_bias(P(v), Q0(v), _mixture, integral),
@@ -191,34 +189,18 @@ three_nonneg = Claim(
 )
 
 
-def _exponent(trained: bool) -> Expr:
-    return dot(trained_theta[m, i] if trained else theta0[i])
-
-
 _mean_exponent = dot(average(trained_theta[m, i]))
 closure = Claim(
     "emixture-closure",
     mu.everywhere(Eq(_mixture, exp(_mean_exponent - log(theory.partition_function(_mean_exponent, integral)))), v),
-    where=[
-        n >= 0,
-        Eq(average(1), 1),
-        *_data.in_family(_exponent)[1:],
-        ForAll(Finite(average(trained_theta[m, i])), (i, 1, n)),
-        _mass > 0,
-    ],
+    where=[Eq(average(1), 1), *_data.trained_in_family(F(i, v)), _mass > 0],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS | STATISTIC | _PARAMETERS,
     expect="proved",
     source="KL decomposition, eq. 6",
     about="The e-mixture is the member at the mean of the natural parameters, provided that this mean exists.",
 )
 
-_FLAT = [
-    n >= 0,
-    *_data.densities,
-    Finite(entropy()),
-    *_data.in_family(_exponent),
-    ForAll(_data.regular(F(i, v), trained_theta[m, i]), (i, 1, n)),
-]
+_FLAT = _data.flat(F(i, v), entropy())
 
 three_term = derive(
     "three-term",
@@ -258,9 +240,8 @@ cross_entropy_split = derive(
     about="The mean code length exceeds the entropy by the three components.",
 )
 
-_j, _h, _spins, _edges = symbols("j h N_V N_E")
+_h = Symbol("h")
 _joint = Space(((v, mu), (_h, Measure("nu"))), "VH")
-_joint_statistic = _joint.function("F", i)
 
 joint = Claim(
     "joint-eflat",
@@ -268,15 +249,7 @@ joint = Claim(
         _joint.error,
         _joint.named("ME", _joint.from_truth(_joint.projection), r"\mathrm{ME}@") + _joint.bias + _joint.variance,
     ),
-    where=[
-        n >= 0,
-        *_joint.densities,
-        Finite(theory.entropy(_joint.truth, _joint.integral)),
-        *_joint.in_family(
-            lambda trained: Sum((trained_theta[m, i] if trained else theta0[i]) * _joint_statistic, (i, 1, n))
-        ),
-        ForAll(_joint.regular(_joint_statistic, trained_theta[m, i]), (i, 1, n)),
-    ],
+    where=_joint.flat(_joint.function("F", i), theory.entropy(_joint.truth, _joint.integral)),
     example=_FLAT_EXAMPLE
     | {"nu": Measure({0: Rational(1, 2), 1: Rational(1, 2)}), "F": Lambda((i, v, _h), v)}
     | {name: Lambda((*_FLAT_EXAMPLE[name].variables, _h), _FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
@@ -284,36 +257,20 @@ joint = Claim(
     about="With hidden variables h, the decomposition holds for the error on pairs (v, h).",
 )
 
-_b0, _J0, _b, _J, _first, _second = map(IndexedBase, ["b0", "J0", "b_hat", "J_hat", "k", "l"])
-_spin = _data.function("s", i)
-_bond = _data.function("s", _first[_j]) * _data.function("s", _second[_j])
-
-
-def _energy(trained: bool) -> Expr:
-    field, coupling = (_b[m, i], _J[m, _j]) if trained else (_b0[i], _J0[_j])
-    return Sum(field * _spin, (i, 1, _spins)) + Sum(coupling * _bond, (_j, 1, _edges))
-
+_first, _second = IndexedBase("k"), IndexedBase("l")
+_bond = _data.function("s", _first[i]) * _data.function("s", _second[i])
 
 fvbm = Claim(
     "fvbm",
     Eq(_error, model_error() + _bias + _variance),
-    where=[
-        _spins >= 1,
-        _edges >= 0,
-        *_data.densities,
-        Finite(entropy()),
-        *_data.in_family(_energy),
-        ForAll(_data.regular(_spin, _b[m, i]), (i, 1, _spins)),
-        ForAll(_data.regular(_bond, _J[m, _j]), (_j, 1, _edges)),
-    ],
-    example=_CURVED_EXAMPLE
-    | {"N_V": 1, "s": Lambda((i, v), v), "b0": Lambda(i, log(2)), "c0": log(3), "c_hat": _PARAMETERS["c_hat"]}
-    | {"b_hat": _PARAMETERS["theta_hat"], "N_E": 0, "J_hat": Lambda((m, i), 0)}
-    | dict.fromkeys(["J0", "k", "l"], Lambda(i, 1)),
+    where=_data.flat(_bond, entropy()),
+    uses=three_term.at(F=Lambda((i, v), _bond)),
+    example={name: value for name, value in _FLAT_EXAMPLE.items() if name != "F"}
+    | {"s": Lambda((i, v), 1 + i * (v - 1)), "k": Lambda(i, 0), "l": Lambda(i, 1)},
     source="KL decomposition, section 6",
-    about="A fully visible Boltzmann machine on any graph: s(i, v) is spin i of the configuration v, and edge j joins"
-    " the spins kⱼ and lⱼ. The trained fields and couplings must be finite. On some samples the plain"
-    " maximum-likelihood estimate is not, so it has to be regularised.",
+    about="A fully visible Boltzmann machine on any graph: s(k, v) is spin k of the configuration v, and edge i joins"
+    " the spins kᵢ and lᵢ. A field is a coupling to a spin that is held at 1. The trained couplings must be finite. On"
+    " some samples the plain maximum-likelihood estimate is not, so it has to be regularised.",
 )
 
 boltzmann = Figure(

@@ -1,14 +1,15 @@
 """The quantities of the decomposition and the conditions on them, for any way of integrating over the data."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Eq, Expr, Function, IndexedBase, Symbol, exp, log
+from sympy import Eq, Expr, Function, IndexedBase, Sum, Symbol, exp, log
 
-from symgeo import Finite, Measure, define
+from symgeo import Finite, ForAll, Measure, define
 from symgeo.theory import exponential_family as theory
+
+from .exponential_families import c0, i, n, theta0
 
 rho, m = Measure("rho"), Symbol("m")
 trained_theta, trained_c = IndexedBase("theta_hat"), IndexedBase("c_hat")
@@ -87,33 +88,32 @@ class Space:
         body = average(theory.divergence(self.mixture, self.trained, self.integral))
         return self.named("Var", body, r"\mathrm{Var}@", "The variance.")
 
-    @property
-    def densities(self) -> list[Any]:
-        """The truth, the projection and the trained models have mass 1, and the e-mixture exists."""
+    def trained_in_family(self, statistic: Expr) -> list[Any]:
+        """The statistic is given by its entry i. The trained parameters are integrable."""
+        exponent = Sum(trained_theta[m, i] * statistic, (i, 1, n)) - trained_c[m]
         return [
-            self.everywhere(self.truth >= 0),
-            Eq(self.integral(self.truth), 1),
-            Eq(self.integral(self.projection), 1),
-            Eq(average(1), 1),
-            rho.everywhere(Eq(self.integral(self.trained), 1), m),
-            self.mass > 0,
-        ]
-
-    def in_family(self, exponent: Callable[[bool], Expr]) -> list[Any]:
-        """The projection and the trained models are in one family. `exponent(trained)` is θ·F for either."""
-        return [
-            self.everywhere(Eq(self.projection, exp(exponent(False) - Symbol("c0")))),
-            rho.everywhere(self.everywhere(Eq(self.trained, exp(exponent(True) - trained_c[m]))), m),
+            n >= 0,
+            rho.everywhere(self.everywhere(Eq(self.trained, exp(exponent))), m),
+            ForAll(Finite(average(trained_theta[m, i])), (i, 1, n)),
             Finite(average(trained_c[m])),
         ]
 
-    def regular(self, statistic: Expr, parameter: Expr) -> Any:
-        """For one entry: the projection matches its mean, and it and its trained parameter are integrable."""
-        return (
-            Eq(self.integral(self.truth * statistic), self.integral(self.projection * statistic))
-            & Finite(self.integral(self.mixture * statistic))
-            & Finite(average(parameter))
-        )
+    def flat(self, statistic: Expr, entropy: Expr) -> list[Any]:
+        """The conditions of Theorem 2."""
+        means = [self.integral(density * statistic) for density in (self.truth, self.projection, self.mixture)]
+        return [
+            self.everywhere(self.truth >= 0),
+            Eq(self.integral(self.truth), 1),
+            Finite(entropy),
+            Eq(average(1), 1),
+            *self.trained_in_family(statistic),
+            rho.everywhere(Eq(self.integral(self.trained), 1), m),
+            self.everywhere(Eq(self.projection, exp(Sum(theta0[i] * statistic, (i, 1, n)) - c0))),
+            Eq(self.integral(self.projection), 1),
+            ForAll(Eq(means[0], means[1]), (i, 1, n)),
+            self.mass > 0,
+            ForAll(Finite(means[2]), (i, 1, n)),
+        ]
 
     @property
     def free_energy(self) -> Expr:

@@ -57,11 +57,11 @@ integrand = Claim(
 
 entropy = define("H_P", theory.entropy(P(v), integral), latex="H(P)", about="The entropy of the truth.")
 cross_entropy = define("H_PR", theory.cross_entropy(P(v), R(v), integral), latex="H(P;R)", about="The cross-entropy.")
-to_model = define("KL_PR", from_truth(R(v)), latex=r"D(P\|R)", about="The Kullback–Leibler divergence.")
+to_model = define("KL_PR", from_truth(R(v)), latex=r"\mathrm{KL}(P\|R)", about="The Kullback–Leibler divergence.")
 model_error = define(
-    "KL_PQ0", from_truth(Q0(v)), latex=r"D(P\|Q_0)", about="The model error, when Q₀ is the projection."
+    "KL_PQ0", from_truth(Q0(v)), latex=r"\mathrm{KL}(P\|Q_0)", about="The model error, when Q₀ is the projection."
 )
-along = define("KL_Q0R", theory.divergence(Q0(v), R(v), integral), latex=r"D(Q_0\|R)")
+along = define("KL_Q0R", theory.divergence(Q0(v), R(v), integral), latex=r"\mathrm{KL}(Q_0\|R)")
 
 TRUTH = [mu.everywhere(P(v) >= 0, v), Eq(integral(P(v)), 1)]
 MODEL = [mu.everywhere(R(v) > 0, v), Eq(integral(R(v)), 1)]

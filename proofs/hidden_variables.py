@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import combinations, product
 from math import prod
 
-from sympy import Add, Eq, Expr, Gt, IndexedBase, Lt, Rational, Sum, exp, log, sqrt, symbols
+from sympy import Add, Eq, Expr, Gt, IndexedBase, Le, Lt, Rational, Sum, exp, log, sqrt, symbols
 
 from symgeo import Claim, Remark, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
@@ -58,11 +58,12 @@ _w, _x, _y, _z = symbols("w x y z")
 _BITS, _SAMPLE, _FIRST, _SECOND = (_x, _y, _z), symbols("s1:4"), symbols("a1:4"), symbols("b1:4")
 _STRINGS = list(product((0, 1), repeat=3))
 _CHARGED = _STRINGS[1:-1]
-_IN_CLASS = [bound for p in (_w, *_FIRST, *_SECOND) for bound in (p >= 0, p <= 1)]
+_bernoulli = define("Ber(w, x)", theory.bernoulli(_w, _x), about="The law of a bit x whose mean is w.")
+_IN_CLASS = [bound for p in (_w, *_FIRST, *_SECOND) for bound in (Le(0, p), p <= 1)]
 
 
 def _two_products(weight: Expr, first: list[Expr], second: list[Expr]) -> Expr:
-    one, other = (prod(map(theory.bernoulli, means, _BITS)) for means in (first, second))
+    one, other = (prod(map(_bernoulli, means, _BITS)) for means in (first, second))
     return weight * one + (1 - weight) * other
 
 
@@ -104,10 +105,10 @@ _projection = define(
 _model_error = define(
     "ME_3", _from_truth(_projection), latex=r"\mathrm{ME}_3", about="Its divergence from the truth."
 )()
-_misfit = define("KL_M", _from_truth(_model), latex=r"D(P\|M)")()
+_misfit = define("KL_M", _from_truth(_model), latex=r"\mathrm{KL}(P\|M)")()
 
-_sure = (1 + sqrt(Rational(7, 11))) / 2
-_copy = [theory.bernoulli(_sure, seen) for seen in _SAMPLE]
+_sure = define("kappa", (1 + sqrt(Rational(7, 11))) / 2, about="The probability that a bit is copied faithfully.")()
+_copy = [_bernoulli(_sure, seen) for seen in _SAMPLE]
 trained_in_class = Claim(
     "hidden-learner",
     Eq(_trained(*_SAMPLE, *_BITS), _two_products(Rational(1, 2), _copy, [1 - mean for mean in _copy])),

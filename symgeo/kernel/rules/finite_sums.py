@@ -92,7 +92,7 @@ def exchange(goal: Goal, position: int) -> Iterator[Obligation]:
 
 
 def pieces(term: Term, cuts: tuple[Term, ...]) -> Term:
-    return add(*(total(*term.args[:2], (collected(low + 1), high)) for low, high in pairwise(cuts)))
+    return add(*(total(term.args[0], term.args[1], (collected(low + 1), high)) for low, high in pairwise(cuts)))
 
 
 @rule("splitting a sum")

@@ -41,7 +41,7 @@ _SMALL = [num(Fraction(text)) for text in ("1", "2", "1/2", "0", "-1", "3", "1/3
 _EXTREME = [num(Fraction(text)) for text in ("10", "1/10", "-10", "100", "1/100", "9/10", "11/10", "1/1000")]
 _MASSES = [["1"], ["1/2", "1/2"], ["1/3", "2/3"], ["1", "1"], ["1/4", "1/4", "1/2"], ["2"], ["1/2", "2"]]
 _ARGUMENTS = [var(name) for name in "ijklmn"]
-_LARGEST_CASE = 20_000
+_USUAL_SIZE, _LARGEST_CASE = 100, 20_000
 _HUNTED_CASES, _TESTED_CASES, _FEWEST_CASES = 60, 300, 20
 
 
@@ -153,7 +153,10 @@ def _cases(claim: Claim, seed: int, turns: int) -> Iterator[Values]:
         if all(_holds(written_out(substitute(unfold(fact), example))) for fact in claim.conditions):
             yield example
     random, seen = Random(seed), []
-    for turn in range(turns):
+    size = sum(unfold(part).size for part in (claim.statement, *claim.conditions))
+    for turn in range(turns * _USUAL_SIZE // max(size, _USUAL_SIZE)):
+        if turn > 10 * (len(seen) + 2):
+            return
         with suppress(Rejected, ValueError):
             if (values := _case(claim, random, turn)) is not None and values not in seen:
                 seen.append(values)

@@ -64,7 +64,7 @@ def _once(step: Step, search: Search, context: Context, term: Term) -> Equality 
             done[source, term] = step(search, source, term)
         except Rejected:
             return None
-        except OutOfTime:
+        except (OutOfTime, RecursionError):
             del done[source, term]
             raise
     found = done[source, term]

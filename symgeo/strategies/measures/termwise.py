@@ -51,6 +51,12 @@ def _form(context: Context, expression: Term, span: Span) -> _Form:
     return _Form(weights, weights.pop(ONE, ZERO))
 
 
+def _ratio(context: Context, above: Term, below: Term) -> list[Term]:
+    """The quotient, unless its denominator may vanish."""
+    ratio = context.simplified(above / below)
+    return [] if 0 in context.signs(quotient(ratio)[1]) else [ratio]
+
+
 def _height(term: Term) -> int:
     return max((1 + _height(part.args[0]) for part in totals([term])), default=0)
 
@@ -68,7 +74,7 @@ def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
     start = _form(context, expression, span)
     yield start, ZERO, ()
     if len(span) == 2 and start.rest is not ZERO and not totals([start.rest]):
-        yield start, context.simplified(start.rest / collected(span[1] - span[0] + 1)), ()
+        yield from ((start, share, ()) for share in _ratio(context, start.rest, collected(span[1] - span[0] + 1)))
     usable = [
         fact
         for fact in context.facts
@@ -87,8 +93,8 @@ def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
             yield form, ZERO, used
         for fact, other in forms.items():
             if form.rest is not ZERO and other.rest is not ZERO and fact not in dict(used):
-                times = context.simplified(form.rest / other.rest)
-                yield form.minus(context, other, times), ZERO, (*used, (fact, times))
+                for times in _ratio(context, form.rest, other.rest):
+                    yield form.minus(context, other, times), ZERO, (*used, (fact, times))
 
 
 def by_terms(search: Search, goal: Goal, depth: int, finish: Callable[[Goal], Proof], directly: bool) -> Proof:

@@ -1,1 +1,19 @@
 """The two papers, claim by claim, written with the public API alone."""
+
+CHAPTERS = (
+    "exponential_families",
+    "decomposition",
+    "hidden_variables",
+    "cost",
+    "gaussian",
+    "diamond_family",
+    "marchenko_pastur",
+    "cutoff",
+    "phases",
+    "numerical_forms",
+    "threshold",
+    "experiments",
+    "spikes",
+    "interpolation",
+    "interpolation_examples",
+)

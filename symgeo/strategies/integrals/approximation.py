@@ -138,7 +138,7 @@ def _stretched(function: Function, lo: arb, hi: arb) -> Function:
         if side not in limits or not side * u > limits[side]:
             return value(u)
         last, rate = decay(side)
-        return last if last.is_zero() else last * (rate * (limits[side] - side * u)).exp()
+        return last * ((1 if last.contains(0) else rate) * (limits[side] - side * u)).exp()
 
     # Too near an end to be told from it, the integrand is taken to go on as the power that it has become.
     is_bounded = lo.is_finite() and hi.is_finite()
@@ -192,7 +192,7 @@ def _zeros(guide: Function, places: list[arb]) -> Iterator[arb]:
             middle = ((a + b) / 2 if step % 3 == 2 else (a * at_b - b * at_a) / (at_b - at_a)).mid()
             middle = middle if a <= middle <= b else ((a + b) / 2).mid()
             value = guide(middle)
-            if not (value > 0 or value < 0) or b - a < abs(middle) * 2.0**-100:
+            if not (value > 0 or value < 0) or b - a < abs(middle) * 2.0 ** (8 - ctx.prec):
                 break
             if value * at_a > 0:
                 a, at_a, at_b = middle, value.mid(), at_b.mid() / 2

@@ -45,6 +45,7 @@ from symgeo.strategies.search import Search
 
 Result: TypeAlias = tuple[Term, Certificate]
 _MOST_SUBPROBLEMS = 250
+_COST_OF_FAILURE = 16
 _MOST_DETOURS = 4
 _PLACEHOLDER = Term("var", (), "#x")
 _LARGEST_FOR_SYMPY = 30
@@ -79,6 +80,7 @@ class Evaluator:
                     return found
                 if self._left <= 0:
                     break
+        self._left -= _COST_OF_FAILURE
         return None
 
     def _is_circular(self, task: Task, term: Term, detours: int) -> bool:

@@ -24,6 +24,7 @@ from symgeo.strategies.integrals.products import coefficients, degree, natural, 
 from symgeo.strategies.integrals.questions import by_open_questions
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
+from symgeo.strategies.numeric import is_explicit
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.variables import by_elimination
 
@@ -125,7 +126,7 @@ def _sufficient_power(task: Task, side: int) -> Term | None:
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
     (term,) = goal.proposition.args
-    if not term.free and approximate(term, {}).rel_accuracy_bits() > _ROUGH_BITS:
+    if not term.free and is_explicit(term.args[0]) and approximate(term, {}).rel_accuracy_bits() > _ROUGH_BITS:
         return None
     task = Task(search, Integral.of(goal.context, term), depth)
     return first(_apply(task, goal, move) for move in _divergence_moves(task, term))
@@ -136,13 +137,12 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
     if way is not True:
         yield from [way] if way and way.rule is integrals.reverse_ends else ()
         return
-    is_explicit = all(node.op not in ("integrate", "summation", "limit") for node in subterms(task.body))
-    is_defined = is_explicit and all(task.search.shows(task.inside, part) for part in definedness(task.body))
+    is_defined = is_explicit(task.body) and all(task.search.shows(task.inside, part) for part in definedness(task.body))
     if not is_defined and task.search.shows(task.inside, undefined(task.body), task.depth):
         yield Move(tests.undefined_integrand)
-    if not is_defined:
-        yield from _undefined_slices(task, term)
-        yield from _unnamed_poles(task, term)
+    if not is_defined and not term.free and is_explicit(task.body):
+        yield from _undefined_slices(task)
+        yield from _unnamed_poles(task)
     if not is_defined and (point := inner_break(task)) is not None:
         yield from (Move(tests.part_of_range, ends) for ends in ((task.lo, point), (point, task.hi)))
         return
@@ -162,10 +162,10 @@ def _divergence_moves(task: Task, term: Term) -> Iterator[Move]:
         yield Move(tests.divergent_antiderivative, (parts[0], parts[1] + parts[2], sides[0]))
 
 
-def _unnamed_poles(task: Task, term: Term) -> Iterator[Move]:
+def _unnamed_poles(task: Task) -> Iterator[Move]:
     """Narrow the range to where a divisor changes sign."""
     part = product(task, task.body)
-    for divisor, exponent in part.powers.items() if not term.free else ():
+    for divisor, exponent in part.powers.items():
         if not natural(-exponent):
             continue
         if not (is_infinite(task.lo) or is_infinite(task.hi)) and task.shows(call("<", task.hi - task.lo, 4 * _NARROW)):
@@ -176,9 +176,9 @@ def _unnamed_poles(task: Task, term: Term) -> Iterator[Move]:
             yield Move(tests.part_of_range, (num(near - _NARROW), num(near + _NARROW)))
 
 
-def _undefined_slices(task: Task, term: Term) -> Iterator[Move]:
+def _undefined_slices(task: Task) -> Iterator[Move]:
     """Narrow the range to around a point where the integrand has no value."""
-    for place in gaps(task.body, task.x, task.lo, task.hi)[:3] if not term.free else ():
+    for place in gaps(task.body, task.x, task.lo, task.hi)[:3]:
         reach = min(_NARROW, abs(fraction(place)) / 16)
         lo, hi = (num(fraction(place) + side * reach) for side in (-1, 1))
         if task.search.shows(task.changed(lo=lo, hi=hi).inside, undefined(task.body)):

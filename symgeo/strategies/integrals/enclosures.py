@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import pairwise
 
 from flint import arb, ctx
 
@@ -10,7 +11,7 @@ from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, call, is_i
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import Enclosures
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal, evaluates, valid
+from symgeo.kernel.goals import Certificate, Goal, defined, evaluates, valid
 from symgeo.kernel.intervals import Interval, fraction
 from symgeo.kernel.rules import integrals, logic
 from symgeo.kernel.rules.integral_quadrature import bounds, by_quadrature, pieces, quadrature
@@ -60,6 +61,9 @@ def _breaks(task: Task, most: int = _MOST_POINTS) -> list[Term]:
 def _directly(task: Task, term: Term, bits: int) -> Result | None:
     with suppress(Rejected):
         points = tuple(_breaks(task))
+        for lo, hi in pairwise((task.lo, *points, task.hi)):
+            if not task.search.shows(task.changed(lo=lo, hi=hi).inside, defined(task.body), task.depth):
+                return None
         with ctx.workprec(2 * bits + 64):
             fact = _fact(term, Interval.of(sum(quadrature(part, bits) for part in pieces(term, points))), bits)
         if proof := task.search.by(by_quadrature, Goal(task.context, valid(fact)), points, bits, depth=task.depth):

@@ -1,0 +1,32 @@
+from .claims.claim import Citation as Citation
+from .claims.claim import Claim as Claim
+from .claims.definitions import define as define
+from .claims.derivation import Step as Step
+from .claims.derivation import derive as derive
+from .claims.document import Erratum as Erratum
+from .claims.document import Figure as Figure
+from .claims.document import Remark as Remark
+from .claims.document import Section as Section
+from .claims.document import ThresholdTable as ThresholdTable
+from .claims.experiment import Experiment as Experiment
+from .claims.matrix_symbols import Column as Column
+from .claims.matrix_symbols import Diagonal as Diagonal
+from .claims.matrix_symbols import Outcomes as Outcomes
+from .claims.matrix_symbols import PositiveSemidefinite as PositiveSemidefinite
+from .claims.matrix_symbols import RandomMatrix as RandomMatrix
+from .claims.matrix_symbols import expectation as expectation
+from .claims.measure_objects import Finite as Finite
+from .claims.measure_objects import Measure as Measure
+from .claims.special import ForAll as ForAll
+from .claims.special import imag_dilog as imag_dilog
+from .claims.verdict import Verdict as Verdict
+from .errors import InputError as InputError
+from .estimators.epsilon_pca import EpsilonPCA as EpsilonPCA
+from .numerics.marchenko_pastur import MarchenkoPastur as MarchenkoPastur
+from .numerics.thresholds import collapse_threshold as collapse_threshold
+from .simulation.wishart import wishart_eigenvalues as wishart_eigenvalues
+from .strategies.cross_check import cross_check as cross_check
+from .strategies.runner import check as check
+from .strategies.runner import verify as verify
+
+__version__: str

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any, Self
 from symgeo.claims import matrices, measures
 from symgeo.claims.definitions import Definition, definitions_in, read_definitions
 from symgeo.claims.reading import (
+    check_prose,
     implied_conditions,
     name_of,
     read_conditions,
     read_expression,
+    read_mapping,
     read_statements,
     several,
 )
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from symgeo.claims.experiment import Experiment
 
 EXPECTATIONS = ("holds", "proved", "refuted")
+HINT_KINDS = ("have", "cases", "antiderivative", "substitution", "bound", "radius", "split", "between", "keep")
 _ID = re.compile(r"\w[\w.\-]{0,119}")
 
 
@@ -147,6 +150,7 @@ class Claim(Proposition):
         try:
             if expect not in EXPECTATIONS:
                 raise InputError(f"expect is one of {', '.join(EXPECTATIONS)}, not {expect!r}")
+            check_prose(source=source, about=about)
             self._read(statement, where, integer, define)
             self.uses = tuple(map(_as_use, several(uses)))
             self.steps: tuple[Claim, ...] = tuple(several(steps))
@@ -154,8 +158,9 @@ class Claim(Proposition):
                 raise InputError("each of the steps must be a claim")
             self.assumes: tuple[str, ...] = tuple(map(str, several(assumes)))
             known = [*self.definitions, *self._vocabulary]
-            self.hints = tuple(Hint(kind, _hinted(value, known)) for kind, value in (hints or {}).items())
-            self.example, self.witness = self._values(example or {}), self._values(witness or {})
+            self.hints = tuple(_hint(kind, value, known) for kind, value in read_mapping("hints", hints).items())
+            self.example = self._values(read_mapping("example", example))
+            self.witness = self._values(read_mapping("witness", witness))
         except InputError as error:
             raise InputError(f"claim {id!r}: {error}") from None
 
@@ -182,9 +187,11 @@ def _as_use(value: Any) -> Use:
     raise InputError(f"`uses` lists claims and citations, not the {type(value).__name__} {value!r}")
 
 
-def _hinted(value: Any, definitions: list[Definition]) -> tuple[Term, ...]:
+def _hint(kind: str, value: Any, definitions: list[Definition]) -> Hint:
+    if kind not in HINT_KINDS:
+        raise InputError(f"unknown hint {kind!r}; the kinds are {', '.join(HINT_KINDS)}")
     terms: list[Term] = []
     for item in several(value):
         is_relation = isinstance(item, str) and re.search("[<>=≤≥≠]", item)
         terms += read_conditions(item, definitions) if is_relation else [read_expression(item, definitions)]
-    return tuple(terms)
+    return Hint(kind, tuple(terms))

@@ -7,7 +7,7 @@ from typing import Any
 from symgeo.claims.claim import Claim
 from symgeo.claims.definitions import read_definitions
 from symgeo.claims.matrices import relation
-from symgeo.claims.reading import implied_conditions, name_of, read_conditions, read_expression, several
+from symgeo.claims.reading import implied_conditions, name_of, read_conditions, read_expression, read_mapping, several
 from symgeo.claims.terms import Term
 from symgeo.errors import InputError
 
@@ -22,6 +22,10 @@ class Step:
     _: KW_ONLY
     uses: Any = ()
     hints: Mapping[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        if self.relation not in ("=", "==", "<", "<=", ">", ">="):
+            raise InputError(f"a step starts with one of the relations ==, <, <=, > and >=, not {self.relation!r}")
 
 
 def combined_relation(relations: Sequence[str]) -> str | None:
@@ -38,6 +42,8 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
 
     The options are those of `Claim`. The domain, `uses`, `hints` and `example` apply to every link.
     """
+    if not isinstance(steps, Sequence) or not all(isinstance(step, Step) for step in steps):
+        raise InputError(f"claim {id!r}: the steps of a derivation are a list of Step objects")
     relations = ["==" if step.relation == "=" else step.relation for step in steps]
     overall = combined_relation(relations)
     if not steps or overall is None:
@@ -47,6 +53,7 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
     try:
         lines = [read_expression(line, definitions) for line in written]
         where = read_conditions(options.get("where", ()), definitions)
+        hints, point = (read_mapping(name, options.get(name)) for name in ("hints", "example"))
     except InputError as error:
         raise InputError(f"claim {id!r}: {error}") from None
     integers = [Term("integer", (read_expression(name_of(name)),)) for name in several(options.get("integer", ()))]
@@ -61,10 +68,10 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
             source=options.get("source", ""),
             about=step.why,
             uses=[*several(options.get("uses", ())), *several(step.uses)],
-            hints={**options.get("hints", {}), **(step.hints or {})},
+            hints={**hints, **read_mapping("hints", step.hints)},
         )
         names = {symbol.data for symbol in link.symbols}
-        example = {name: value for name, value in options.get("example", {}).items() if name_of(name) in names}
+        example = {name: value for name, value in point.items() if name_of(name) in names}
         links.append(link._with(example=link._values(example)))
     own = {key: value for key, value in options.items() if key not in ("where", "uses", "hints")}
     return Claim(id, relation(overall, lines[0], lines[-1]), where=conditions, steps=links, **own)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.latex_names import name_latex
-from symgeo.claims.reading import several
+from symgeo.claims.reading import check_prose, several
 from symgeo.claims.terms import SYMBOLS, subterms
 from symgeo.errors import InputError
 
@@ -30,6 +30,9 @@ class Section:
     title: str
     text: str = ""
 
+    def __post_init__(self) -> None:
+        check_prose(title=self.title, text=self.text)
+
 
 @dataclass(frozen=True, eq=False)
 class Remark:
@@ -42,12 +45,14 @@ class Remark:
 
     def __post_init__(self) -> None:
         _check_id(self.id)
+        check_prose(text=self.text, source=self.source)
 
 
 class Erratum:
     """A false claim, the claims that are true instead, and prose on whether the conclusion survives."""
 
     def __init__(self, claim: Claim, *, correction: Claim | Sequence[Claim] = (), survives: str = "") -> None:
+        check_prose(survives=survives)
         self.claim, self.survives = claim, survives
         self.correction: tuple[Claim, ...] = tuple(several(correction))
         if not all(isinstance(part, Claim) for part in (claim, *self.correction)):
@@ -66,6 +71,7 @@ class Figure:
 
     def __post_init__(self) -> None:
         _check_id(self.id)
+        check_prose(caption=self.caption)
         if not callable(self.draw):
             raise InputError(f"figure {self.id!r}: draw must be a function that returns a Matplotlib figure")
 
@@ -82,6 +88,7 @@ class ThresholdTable:
 
     def __post_init__(self) -> None:
         _check_id(self.id)
+        check_prose(caption=self.caption, alpha=self.alpha)
 
 
 Item: TypeAlias = Claim | Section | Remark | Erratum | Figure | ThresholdTable

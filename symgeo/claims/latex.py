@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symgeo.claims import matrices, measures
-from symgeo.claims.latex_layout import WIDEST, width
+from symgeo.claims.latex_layout import WIDEST, bracketed, is_tall, width
 from symgeo.claims.latex_names import is_harmless, name_latex
-from symgeo.claims.terms import BINDERS, SYMBOLS, Term
+from symgeo.claims.terms import BINDERS, ONE, SYMBOLS, Term
 from symgeo.claims.text import ATOM, POWER, PRODUCT, RELATION, SIGN, SUM
 from symgeo.errors import InputError
 
@@ -27,14 +27,13 @@ _FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", 
 _FUNCTIONS |= {f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")}
 _FUNCTIONS |= {f"a{name}": rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")}
 _FUNCTIONS |= {"gamma": r"\Gamma", "loggamma": r"\log\Gamma", "digamma": r"\psi", "LambertW": r"\mathrm{W}"}
-_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left)(?![A-Za-z])")
 _LONGEST_NUMBER = 30
 
 
 def latex(term: Term, level: int = RELATION) -> str:
     """The term, in brackets if it binds less tightly than `level`, one of those in `symgeo.claims.text`."""
     written, binding = _written(term)
-    return _bracketed(written) if binding < level else written
+    return bracketed(written) if binding < level else written
 
 
 @lru_cache(maxsize=4096)
@@ -42,10 +41,6 @@ def _written(term: Term) -> tuple[str, int]:
     return (
         matrices.latex(term, latex) or measures.latex(term, latex) or _arithmetic(term) or _binder(term) or _call(term)
     )
-
-
-def _bracketed(written: str) -> str:
-    return rf"\left({written}\right)" if _TALL.search(written) else f"({written})"
 
 
 def _listed(terms: Iterable[Term]) -> str:
@@ -78,7 +73,7 @@ def _decimal(literal: str) -> tuple[str, int]:
 def _unsigned(term: Term) -> str:
     """The term as it follows a minus sign."""
     written = latex(term, PRODUCT)
-    return _bracketed(written) if written.startswith("-") else written
+    return bracketed(written) if written.startswith("-") else written
 
 
 def _summand(term: Term) -> str:
@@ -95,7 +90,7 @@ def _product(factors: tuple[Term, ...]) -> str:
         if re.match(r"[0-9.]", following) or (after_digit and following.startswith(r"\frac")):
             written += r" \cdot "
         else:
-            written += " " if after_digit else r"\,"
+            written += " " if after_digit and not re.match(r"\\math(rm|it)\{\w\w", following) else r"\,"
         written, previous = written + following, following
     return written
 
@@ -108,7 +103,7 @@ def _script(term: Term) -> str:
         return str(term.data)
     if term.op == "div":
         slashed = f"{latex(term.args[0], PRODUCT)}/{latex(term.args[1], POWER)}"
-        if not _TALL.search(slashed):
+        if not is_tall(slashed):
             return slashed
     return latex(term)
 
@@ -142,7 +137,7 @@ def _arithmetic(term: Term) -> tuple[str, int] | None:
             return _root(args[0])
         case "pow" if width(raised := _script(args[1])) <= WIDEST:
             return f"{latex(args[0], ATOM)}^{{{raised}}}", POWER
-        case "exp" if width(raised := _script(args[0])) <= WIDEST / 4 and not _TALL.search(raised):
+        case "exp" if width(raised := _script(args[0])) <= WIDEST / 4 and not is_tall(raised):
             return rf"\mathrm{{e}}^{{{raised}}}", POWER
         case "and":
             return r" \quad\text{and}\quad ".join(map(latex, args)), RELATION
@@ -158,7 +153,7 @@ def _name(written: str) -> tuple[str, int]:
 
 def _root(radicand: Term) -> tuple[str, int]:
     written = latex(radicand)
-    return rf"\sqrt{{{written}}}" if width(written) <= WIDEST else f"{_bracketed(written)}^{{1/2}}", POWER
+    return rf"\sqrt{{{written}}}" if width(written) <= WIDEST else f"{bracketed(written)}^{{1/2}}", POWER
 
 
 def _binder(term: Term) -> tuple[str, int] | None:
@@ -201,21 +196,21 @@ def _call(term: Term) -> tuple[str, int]:
         case "binomial" if width(stacked := rf"\binom{{{latex(args[0])}}}{{{latex(args[1])}}}") <= WIDEST:
             return stacked, ATOM
         case "polylog":
-            return rf"\mathrm{{Li}}_{{{_script(args[0])}}}{_bracketed(latex(args[1]))}", ATOM
+            return rf"\mathrm{{Li}}_{{{_script(args[0])}}}{bracketed(latex(args[1]))}", ATOM
         case "polygamma":
-            return rf"\psi^{{({_script(args[0])})}}{_bracketed(latex(args[1]))}", ATOM
+            return rf"\psi^{{({_script(args[0])})}}{bracketed(latex(args[1]))}", ATOM
         case "imag_dilog":
             point = rf"{latex(args[0], SUM)} + \mathrm{{i}}\,{latex(args[1], POWER)}"
-            return rf"\operatorname{{Im}}\mathrm{{Li}}_{{2}}{_bracketed(point)}", POWER
+            return rf"\operatorname{{Im}}\mathrm{{Li}}_{{2}}{bracketed(point)}", POWER
         case "apply" if term.data == "index":
             name = latex(args[0], ATOM)
             return f"{f'{{{name}}}' if '_' in name else name}_{{{','.join(map(_script, args[1:]))}}}", ATOM
         case "apply":
-            return latex(args[0], POWER) + _bracketed(_listed(args[1:])), ATOM
+            return latex(args[0], POWER) + bracketed(_listed(args[1:])), ATOM
         case "named":
             return _named(term.data, args)
     name = _FUNCTIONS.get(op) or rf"\operatorname{{{op.replace('_', '-')}}}"
-    return name + _bracketed(_listed(args)), POWER if op == "loggamma" else ATOM
+    return name + bracketed(_listed(args)), POWER if op == "loggamma" else ATOM
 
 
 def definition_name(definition: Definition) -> str:
@@ -237,7 +232,7 @@ def _named(definition: Definition, args: tuple[Term, ...]) -> tuple[str, int]:
     # A name such as a-b must not dissolve into the formula around it.
     if re.search(r"(?<![_^])[-+/=]", re.sub(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]", "", name)):
         name = f"({name})"
-    return (name + _bracketed(inside), ATOM) if inside else _name(name)
+    return (name + bracketed(inside), ATOM) if inside else _name(name)
 
 
 def definition_latex(definition: Definition) -> str:
@@ -267,6 +262,20 @@ def conditions_latex(conditions: Iterable[Term]) -> list[str]:
     return chains + [rf"{_listed(integers)} \in \mathbb{{Z}}"] * bool(integers)
 
 
+def domain_latex(proposition: Proposition) -> list[str]:
+    """The conditions, and the size of each matrix, which its name does not show."""
+    kinds: dict[tuple[Term, ...], list[Term]] = {}
+    for symbol in proposition.symbols:
+        if symbol.op == "matrix":
+            kinds.setdefault(symbol.args, []).append(symbol)
+    sizes = []
+    for (rows, columns, *random), symbols in kinds.items():
+        size = latex(rows) if columns is ONE else rf"{latex(rows, PRODUCT)} \times {latex(columns, PRODUCT)}"
+        space = r"\mathbb{R}" if rows is columns is ONE else rf"\mathbb{{R}}^{{{size}}}"
+        sizes.append(r"\text{random } " * bool(random) + rf"{_listed(symbols)} \in {space}")
+    return conditions_latex(proposition.conditions) + sizes
+
+
 def witness_latex(verdict: Verdict) -> list[str]:
     symbols = {symbol.data: latex(symbol) for symbol in verdict.claim.symbols}
     point = (verdict.witness or {}).items()
@@ -275,7 +284,7 @@ def witness_latex(verdict: Verdict) -> list[str]:
 
 def proposition_latex(proposition: Proposition) -> str:
     statement = latex(proposition.statement)
-    conditions = r",\ ".join(conditions_latex(proposition.conditions))
+    conditions = r",\ ".join(domain_latex(proposition))
     return rf"{statement} \qquad\text{{for }} {conditions}" if conditions else statement
 
 

@@ -9,6 +9,7 @@ WIDEST = 30.0
 
 _TOKEN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z]) *(?:\\[A-Za-z]+|\\?.)|\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mapsto", r"\succ", r"\succeq", r"\prec", r"\preceq"}
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left)(?![A-Za-z])")
 _STACKS = {r"\frac", r"\tfrac", r"\dfrac", r"\binom"}
 _WORDS = re.compile(r"\\(?:arc)?(?:sin|cos|tan)h?|\\(?:log|exp|min|max|lim|det)")
 _STYLES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol|bar|hat|tilde|wide[a-z]+|overline)")
@@ -107,6 +108,14 @@ def _total(atoms: list[_Atom]) -> float:
 
 def width(latex: str) -> float:
     return _total(_Reader(latex).sequence())
+
+
+def is_tall(latex: str) -> bool:
+    return bool(_TALL.search(latex))
+
+
+def bracketed(latex: str, opening: str = "(", closing: str = ")") -> str:
+    return rf"\left{opening}{latex}\right{closing}" if is_tall(latex) else opening + latex + closing
 
 
 def parts(latex: str) -> list[Part]:

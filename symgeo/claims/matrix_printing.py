@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
+from symgeo.claims.latex_layout import bracketed
 from symgeo.claims.matrices import SEQUENCES, grid, sizes
 from symgeo.claims.terms import ONE, ZERO, Term, num, substitute, unfold
 from symgeo.claims.text import ATOM, POWER, PRODUCT, RELATION, SUM
@@ -79,10 +80,10 @@ def latex(term: Term, show: Show) -> tuple[str, int]:
         return ", ".join(show(part, RELATION) for part in terms)
 
     def applied(name: str, inside: str) -> tuple[str, int]:
-        return rf"{name}\left({inside}\right)", ATOM
+        return name + bracketed(inside), ATOM
 
     def scripted(base: Term, script: str) -> tuple[str, int]:
-        return f"{{{show(base, ATOM)}}}{script}" if base.op == "matrix" else show(base, ATOM) + script, POWER
+        return show(base, ATOM) + script, POWER
 
     op, args = term.op, term.args
     if plain := _plain(term):
@@ -94,7 +95,7 @@ def latex(term: Term, show: Show) -> tuple[str, int]:
             entries = rf"{show(entry, SUM)} : {show(args[1], SUM)} \le {show(index, SUM)} \le {show(args[2], SUM)}"
         if op == "matrix_diagonal":
             return applied(r"\operatorname{diag}", entries)
-        return rf"\left({entries}\right)^{{\top}}", POWER
+        return bracketed(entries) + r"^{\top}", POWER
     match op:
         case "is_equal":
             return f"{show(args[0], SUM)} = {show(args[1], SUM)}", RELATION
@@ -118,7 +119,7 @@ def latex(term: Term, show: Show) -> tuple[str, int]:
             return applied(r"\operatorname{diag}", listed(args[:: term.data + 1]))
         case "matrix_explicit" if term.data == 1 or term.data > _WIDEST_PLAIN_MATRIX:
             rows = ("; " if term.data > 1 else ", ").join(map(listed, grid(term)))
-            return (rf"\left({rows}\right)^{{\top}}", POWER) if term.data == 1 else applied("", rows)
+            return (bracketed(rows) + r"^{\top}", POWER) if term.data == 1 else applied("", rows)
         case "matrix_explicit" | "matrix_blocks":
             rows = r" \\ ".join(" & ".join(show(part, SUM) for part in row) for row in grid(term))
             return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", ATOM
@@ -128,13 +129,13 @@ def latex(term: Term, show: Show) -> tuple[str, int]:
             return applied(r"\operatorname{outcomes}", listed(args))
         case "matrix_expectation":
             inside = r" \mid ".join(filter(None, [listed(args[:1]), listed(args[1:])]))
-            return rf"\mathbb{{E}}\left[{inside}\right]", ATOM
+            return r"\mathbb{E}" + bracketed(inside, "[", "]"), ATOM
         case "trace":
             return applied(r"\operatorname{tr}", listed(args))
         case "determinant":
             return applied(r"\det", listed(args))
         case "entry":
-            return rf"{show(args[0], ATOM)}\left[{listed(args[1:])}\right]", ATOM
+            return show(args[0], ATOM) + bracketed(listed(args[1:]), "[", "]"), ATOM
         case "is_full_rank":
             return rf"{show(args[0], SUM)} \text{{ of full rank}}", RELATION
     if op.startswith("is_"):

@@ -140,6 +140,8 @@ class _Parser:
             term = self.signed() if sign == "+" else self.node("neg", self.signed())
         else:
             term = self.atom()
+            if self.next.text == "**" and self.source[self.tokens[self.position - 1].column - 1] in f"⁻{_RAISED}":
+                self.fail("a power of a raised exponent needs brackets")
             if self.take("**"):
                 term = self.node("pow", term, self.signed())
         self.nesting -= 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,19 @@ if TYPE_CHECKING:
 def several(value: Any) -> list[Any]:
     """One item, or a list or tuple of them, as a list."""
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def read_mapping(option: str, value: Any) -> Mapping[Any, Any]:
+    if not isinstance(value, Mapping | None):
+        raise InputError(f"{option} must be a dictionary, not the {type(value).__name__} {value!r}")
+    return value or {}
+
+
+def check_prose(**texts: Any) -> None:
+    """Only a report reads prose, and would fail long after the mistake."""
+    for option, text in texts.items():
+        if not isinstance(text, str):
+            raise InputError(f"{option} must be text, not the {type(text).__name__} {text!r}")
 
 
 def name_of(symbol: Any) -> str:
@@ -34,12 +47,12 @@ def read_expression(value: Any, definitions: Iterable[Definition] = ()) -> Term:
         if value != value or value in (float("inf"), float("-inf")):
             raise InputError(f"{value} is not a number that a claim can hold")
         return parse_expression(str(value), definitions)
-    if not type(value).__module__.startswith("sympy") and not hasattr(value, "_sympy_") and not hasattr(value, "args"):
-        raise InputError(f"expected formula text or a SymPy object, not the {type(value).__name__} {value!r}")
     import sympy
 
     from symgeo.claims.sympy_bridge import from_sympy
 
+    if not isinstance(value, sympy.Basic | sympy.MatrixBase) and not hasattr(value, "_sympy_"):
+        raise InputError(f"expected formula text or a SymPy object, not the {type(value).__name__} {value!r}")
     term = from_sympy(sympy.sympify(value, strict=True))
     if term.depth > MOST_DEPTH:
         raise InputError(f"a formula is nested more than {MOST_DEPTH} deep")

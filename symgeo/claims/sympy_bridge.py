@@ -1,5 +1,6 @@
 """Converts between SymPy objects and terms, node for node."""
 
+import sys
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -40,14 +41,26 @@ def assumed_conditions(expression: Any) -> list[Term]:
     """What the free symbols' own assumptions say, since SymPy may have used them to rewrite the expression."""
     conditions = []
     for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
-        if isinstance(symbol, sympy.Symbol):
-            if any(getattr(symbol, f"is_{kind}") for kind in ("even", "odd", "prime", "irrational", "imaginary")):
+        if isinstance(symbol, sympy.Idx):
+            conditions.append(Term("integer", (from_sympy(symbol),)))
+            for sign, end in ((">=", symbol.lower), ("<=", symbol.upper)):
+                if end is not None and not end.is_infinite:
+                    conditions += [*assumed_conditions(end), Term(sign, _all([symbol, end]))]
+        elif isinstance(symbol, sympy.Symbol):
+            whole = ["integer"] * bool(symbol.is_integer)
+            signs = [kind for kind in _SIGN_ASSUMPTIONS if getattr(symbol, f"is_{kind}")][:1]
+            if _assumes_more(symbol, *whole, *signs):
                 raise InputError(f"the symbol {symbol} carries an assumption other than a sign or being an integer")
-            if symbol.is_integer:
-                conditions.append(Term("integer", (from_sympy(symbol),)))
-            signs = [sign for kind, sign in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")]
-            conditions += [Term(sign, (from_sympy(symbol), num(0))) for sign in signs[:1]]
+            conditions += [Term(kind, (from_sympy(symbol),)) for kind in whole]
+            conditions += [Term(_SIGN_ASSUMPTIONS[kind], (from_sympy(symbol), num(0))) for kind in signs]
     return conditions
+
+
+def _assumes_more(value: Any, *kinds: str) -> bool:
+    """Whether SymPy takes the value for anything but an arbitrary real number of these kinds."""
+    given = sympy.core.assumptions(value)
+    understood = sympy.Symbol("x", real=True, **dict.fromkeys(kinds, True)).assumptions0
+    return not given.items() <= understood.items() or ("complex" in given and "real" not in given)
 
 
 def from_sympy(expression: Any) -> Term:
@@ -74,7 +87,8 @@ def _leaf(expression: Any) -> Term | None:
     if isinstance(expression, sympy.Rational):
         return num(Fraction(expression.p, expression.q))
     if isinstance(expression, sympy.Float):
-        digits = repr(abs(float(expression))) if expression._prec <= 53 else str(abs(expression))
+        is_double = expression._prec <= 53 and sys.float_info.min <= abs(expression) <= sys.float_info.max
+        digits = repr(abs(float(expression))) if is_double else str(abs(expression))
         return Term("neg", (Term("decimal", (), digits),)) if expression < 0 else Term("decimal", (), digits)
     if expression is sympy.EulerGamma:
         return Term("neg", (Term("digamma", (ONE,)),))
@@ -165,6 +179,8 @@ def _application(expression: Any) -> Term | None:
     function = type(expression)
     if hasattr(function, "definition"):
         return function.definition.term(*_all(expression.args))
+    if isinstance(expression, AppliedUndef | sympy.Indexed) and _assumes_more(expression):
+        raise InputError(f"{expression} carries an assumption other than being real; state it as a condition instead")
     if isinstance(expression, AppliedUndef):
         return Term("apply", (Term("function", (), function.__name__), *_all(expression.args)))
     if isinstance(expression, sympy.Indexed):

@@ -14,6 +14,8 @@ from math import prod
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
+from symgeo.errors import InputError
+
 # A symbol is something that a claim quantifies over. Its name is its `data`.
 SYMBOLS = frozenset({"var", "function", "matrix", "measure"})
 # A binder's arguments are (body, bound variable, *arguments outside the binding).
@@ -43,6 +45,7 @@ class Term:
         key = data.as_integer_ratio() if op == "num" else (op, args, data)
         term = cls._interned.get(key)
         if term is None:
+            _check_form(op, args, data)
             term = super().__new__(cls)
             term.op, term.args, term.data = op, args, data
             # The same in every process, so that sets of terms, and hence searches, run in a fixed order.
@@ -105,6 +108,16 @@ class Term:
 
     def __rpow__(self, other: Operand) -> Term:
         return call("pow", other, self)
+
+
+def _check_form(op: str, args: tuple[Term, ...], data: Any) -> None:
+    """Refuse a node with no meaning, which two rules could otherwise read in two ways."""
+    if op in BINDERS and args[1].op != "var":
+        raise InputError(f"the variable of a sum, an integral, a limit or a derivative is a symbol, unlike {args[1]}")
+    if op == "diff" and data < 1:
+        raise InputError("the order of a derivative is at least 1")
+    if op == "polygamma" and not (args[0].op == "num" and args[0].data.denominator == 1 and args[0].data >= 0):
+        raise InputError(f"the order of polygamma is a whole number that is not negative, unlike {args[0]}")
 
 
 def num(value: int | Fraction) -> Term:
@@ -223,6 +236,17 @@ def transform(term: Term, step: Callable[[Term], Term]) -> Term:
     return done[term]
 
 
+def _is_polynomial(term: Term) -> bool:
+    return all(node.op in ("num", "var", "add", "mul", "neg") for node in subterms(term))
+
+
+def _always_evaluates(body: Term, x: Term) -> bool:
+    """Whether the variable occurs outside every binder, once any further arguments are given."""
+    if body.op == "lambda":
+        return body.args[1] is not x and _always_evaluates(body.args[0], x)
+    return x in subterms(body)
+
+
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace symbols, or whole subterms, all at once. Bound variables are renamed rather than captured.
 
@@ -239,12 +263,16 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         args = tuple(visit(arg) for arg in node.args)
         if node.op != "apply" or args[0].op != "lambda":
             return build(node.op, args, node.data)
-        result = args[0]
+        result, ignored = args[0], list[Term]()
         for argument in args[1:]:
             if result.op != "lambda":
                 raise ValueError(f"{node} has more arguments than its value takes")
-            result = substitute(result.args[0], {result.args[1]: argument})
-        return result
+            body, bound = result.args
+            if not (_is_polynomial(argument) or _always_evaluates(body, bound)):
+                ignored.append(mul(0, argument))
+            result = substitute(body, {bound: argument})
+        # A call is undefined where an argument is, even one that the function ignores.
+        return add(result, *ignored) if ignored else result
 
     def under_binder(node: Term) -> Term:
         body, bound = node.args[:2]

@@ -55,10 +55,6 @@ class Interval(NamedTuple):
         return self.lo.is_finite() and self.hi.is_finite()
 
     @property
-    def is_empty(self) -> bool:
-        return self.lo > self.hi or (self.lo == self.hi and (self.lo_open or self.hi_open))
-
-    @property
     def signs(self) -> frozenset[int]:
         """The signs, among -1, 0 and 1, that a member can have."""
         misses_zero = self.lo > 0 or self.hi < 0 or (self.lo == 0 and self.lo_open) or (self.hi == 0 and self.hi_open)

@@ -49,6 +49,7 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
     if op in _TRANSPARENT:
         found = [*of(*args), *_own(term, moving, smooth and bool(moving))]
     elif op == "apply" and not moving:
+        require(args[0].op == "function", "only a function symbol is defined everywhere")
         found = of(*args[1:])
     elif op in ("summation", "forall") and not any(map(is_infinite, args[2:])):
         require(all(moving.isdisjoint(end.free) for end in args[2:]), "the ends of a sum cannot vary continuously")
@@ -65,10 +66,14 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
         ends = [end for end in args[2:] if not moving.isdisjoint(end.free)]
         found = [*of(*ends), defined(term)]
         found += [condition for end in ends if smooth for condition in smoothness_at(term, end)]
+        if len(ends) == 2 and not smooth:
+            # Two ends can close in on a pole: the integral of 1/t from x to 2x jumps from log(2) to 0.
+            inner = _conditions(args[0], frozenset([args[1]]), False, False)
+            found += [_either([call("!=", *ends)], [_throughout(term, condition)]) for condition in inner]
     elif op == "integrate" and not any(map(is_infinite, args[2:])):
         # The range is compact, so what holds of the integrand at each of its points holds uniformly.
         inner = _conditions(args[0], moving | {args[1]}, smooth, False)
-        found = [*of(*args[2:]), *(Term("throughout", (Term(op, (condition, *args[1:])),)) for condition in inner)]
+        found = [*of(*args[2:]), *(_throughout(term, condition) for condition in inner)]
     else:
         raise Rejected(f"nothing is known of how {op} varies")
     return tuple(dict.fromkeys(found))
@@ -80,6 +85,10 @@ def smoothness_at(binder: Term, point: Term, moving: frozenset[Term] = _NOTHING)
     inner = fresh(bound.data, body, *moving)
     conditions = smoothness(substitute(body, {bound: inner}), inner, *moving)
     return [substitute(condition, {inner: point}) for condition in conditions]
+
+
+def _throughout(integral: Term, condition: Term) -> Term:
+    return Term("throughout", (Term("integrate", (condition, *integral.args[1:])),))
 
 
 def _either(*alternatives: list[Term]) -> Term:

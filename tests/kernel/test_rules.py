@@ -89,8 +89,6 @@ FALSE_STEPS = [
     (logic.lemma, goal("sqrt(y**2) == y"), (ROOT_LAW.at(x="y"),)),
     (logic.lemma, goal("y > 0"), (Claim("any", "x**2 >= 0").at(x="log(y)"),)),
     (logic.strengthen, goal("x**2 > 0"), (">=",)),
-    (logic.both_ways, goal("x**2 == 0"), ()),
-    (logic.both_ways, goal("x**2 > 0"), ()),
     (domains.by_conditions, goal(of("defined", "sqrt(x) + 1/y"), "x >= 0"), ()),
     (domains.by_conditions, goal(of("defined", "x**y"), "x >= 0"), ()),
     (domains.by_conditions, goal(of("defined", "summation(1/k, (k, 0, 2))")), ()),
@@ -194,7 +192,9 @@ def test_a_root_needs_continuity_and_a_change_of_sign(equation):
 
 def test_a_certificate_must_cover_every_goal_with_the_kernels_own_rules():
     with pytest.raises(Rejected, match="leaves 2 goals"):
-        check(goal("x == 0", "x >= 0"), Certificate(logic.both_ways, (), (Certificate(algebra.evident),)))
+        check(
+            goal(valid(term("x == 0")), "x >= 0"), Certificate(logic.well_formed, (), (Certificate(algebra.evident),))
+        )
     with pytest.raises(Rejected, match="not a rule"):
         check(goal("1 > 2"), Certificate(Rule(lambda goal: (), "")))
     with pytest.raises(TypeError, match="only the kernel"):

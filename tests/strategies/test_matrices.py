@@ -186,9 +186,7 @@ def test_bad_input_names_its_cause(make, cause):
 def test_printing():
     statement = Claim("shown", Eq(expectation(Trace(x.T * A.I * x), given=z), Trace(A - B.T))).statement
     assert str(statement) == "E[x.T*A**-1*x | z] == trace(A - B.T)"
-    assert latex(statement) == (
-        r"\mathbb{E}\left[{x}^{\top}\,{A}^{-1}\,x \mid z\right] = \operatorname{tr}\left(A - {B}^{\top}\right)"
-    )
+    assert latex(statement) == r"\mathbb{E}[x^{\top}\,A^{-1}\,x \mid z] = \operatorname{tr}(A - B^{\top})"
     assert pickle.loads(pickle.dumps(statement)) is statement
 
 

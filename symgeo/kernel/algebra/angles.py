@@ -55,8 +55,8 @@ class Angles(Powers):
             weight = (weight + 1) % 2 - 1
         elif turns and weight.denominator == 1 and self.knowledge.is_integer(self.term(turns)):
             return self.alternating(turns * weight), self.lift(0)
-        generator = self.as_generator(part.num) if part.den.is_one() else None
-        if generator and generator.scale == 1 and weight.denominator == 1 and abs(weight) <= _LARGEST_MULTIPLE:
+        generator = self.as_atom(part)
+        if generator and weight.denominator == 1 and abs(weight) <= _LARGEST_MULTIPLE:
             if generator.term.op == "atan":
                 length = self.sqrt(generator.args[0] ** 2 + 1)
                 return self._repeated((self.lift(1) / length, generator.args[0] / length), int(weight))

@@ -62,6 +62,11 @@ class Powers(Ring):
         generator = self.find(head, *args) or self.enter(head, "atom", term, self.plan.scales.get(term, 1), *args)
         return self.lift(generator.poly**generator.scale)
 
+    def as_atom(self, value: Ratio) -> Generator | None:
+        """The generator, if the value is its `term`. Other generators are roots or exponentials of theirs."""
+        generator = self.as_generator(value.num) if value.den.is_one() else None
+        return generator if generator and generator.kind == "atom" and generator.scale == 1 else None
+
     def function(self, op: str, *args: Ratio) -> Ratio:
         return self.atom(op, call(op, *map(self.term, args)), *args)
 
@@ -145,8 +150,7 @@ class Powers(Ring):
         return result
 
     def _exp_summand(self, weight: Fraction, part: Ratio) -> Ratio:
-        generator = self.as_generator(part.num) if part.den.is_one() else None
-        if generator and generator.kind == "atom" and generator.scale == 1:
+        if generator := self.as_atom(part):
             if generator.term.op in ("log", "loggamma") and generator.args and abs(weight) <= 500:
                 return self.magnitude_power(generator.args[0], weight)
             if generator.term.op == "LambertW" and 0 not in self.signs(generator.args[0]):

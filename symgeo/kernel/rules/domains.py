@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symgeo.claims.matrices import is_random
-from symgeo.claims.terms import ZERO, Term, call, conjunction, fresh, substitute, subterms
+from symgeo.claims.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms
 from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected, require
@@ -26,7 +26,7 @@ def part_of_fact(goal: Goal) -> tuple[()]:
     (term,) = goal.about("defined")
     require(not is_random(term), "a random quantity has no one value")
     parts = (part for fact in goal.context.facts for part in subterms(fact) if part.op == term.op)
-    require(term.op != "oo" and up_to_renaming(term) in map(up_to_renaming, parts), "not a part of any fact")
+    require(not is_infinite(term) and up_to_renaming(term) in map(up_to_renaming, parts), "not a part of any fact")
     return ()
 
 
@@ -68,7 +68,8 @@ def violations(term: Term) -> list[Term]:
             return [conjunction([call("<=", args[-1], -int(op == "factorial")), integer(args[-1])])]
         case "polylog":
             on_cut = conjunction([call(">", args[1], 1), call(">", args[0], 0)])
-            return [on_cut, conjunction([call("==", args[1], 1), call("<=", args[0], 1)])]
+            # At 1, orders below 1 are often given the value of the zeta function.
+            return [on_cut, conjunction([call("==", args[1], 1), call("==", args[0], 1)])]
     return []
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from symgeo.claims.claim import Use
 from symgeo.claims.terms import (
     BINDERS,
-    RELATIONS,
     Term,
     build,
     call,
     conjunction,
     fresh,
+    is_infinite,
     num,
     outer_args,
     substitute,
@@ -20,7 +20,7 @@ from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
-from symgeo.kernel.instances import Values, admissibility
+from symgeo.kernel.instances import Values, admissibility, is_number
 from symgeo.kernel.linear import linear, negation
 
 _MOST_CASES = 500
@@ -106,6 +106,7 @@ def introduce(goal: Goal, name: Term, value: Term) -> Iterator[Goal]:
     """Give a value a new name."""
     _pointwise(goal)
     require(name.op == "var" and name not in goal.context.free | goal.proposition.free | value.free, "not a new name")
+    require(is_number(value), "the value is not a number")
     yield from (goal.then(defined(value)), goal.then(goal.proposition, call("==", name, value)))
 
 
@@ -151,7 +152,8 @@ def for_each(goal: Goal) -> Iterator[Goal]:
     if index in goal.context.free | first.free | last.free:
         name = fresh(index.data, body, first, last, *goal.context.facts)
         body, index = substitute(body, {index: name}), name
-    yield goal.then(body, integer(index), call(">=", index, first), call("<=", index, last))
+    bounds = (call(relation, index, end) for relation, end in ((">=", first), ("<=", last)) if not is_infinite(end))
+    yield goal.then(body, integer(index), *bounds)
 
 
 @rule()
@@ -190,11 +192,3 @@ def strengthen(goal: Goal, relation: str) -> Iterator[Goal]:
     stronger = {">=": (">", "=="), "<=": ("<", "=="), "!=": (">", "<")}
     require(relation in stronger.get(goal.proposition.op, ()), "not a stronger relation")
     yield goal.then(Term(relation, goal.proposition.args))
-
-
-@rule()
-def both_ways(goal: Goal) -> Iterator[Goal]:
-    """Equality from two inequalities, or a strict inequality from a weak one and a difference."""
-    parts = {"==": (">=", "<="), ">": (">=", "!="), "<": ("<=", "!=")}
-    require(goal.proposition.op in RELATIONS & parts.keys(), "not an equality or a strict inequality")
-    return (goal.then(Term(relation, goal.proposition.args)) for relation in parts[goal.proposition.op])

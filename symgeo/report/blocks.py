@@ -11,12 +11,12 @@ from symgeo.report.prose import Prose
 class Block:
     """A line or paragraph. A `formula` holds one span of mathematics, and a `continuation` starts with a relation."""
 
-    kind: Literal["section", "heading", "paragraph", "formula", "continuation", "note", "caption"]
+    kind: Literal["section", "heading", "paragraph", "formula", "continuation", "note", "item", "caption"]
     prose: Prose
     label: str = ""
     anchor: str = ""
     depth: int = 0
-    aside: Prose = ()  # the verdict beside a heading, or the domain after a formula
+    aside: Prose = ()  # the verdict beside a heading, the domain after a formula, or the fine print of a note
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class SummaryRow:
     claim: Prose
     source: Prose
     verdict: Prose
+    anchor: str
+    section: Prose = ()  # the title, if this is its first claim
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Report:
     overview: Sequence[Block]
     summary: Sequence[SummaryRow]
     fragments: Sequence[Fragment]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the table of verdicts would fill pages, and so belongs at the end."""
+        return len(self.summary) > 40
 
     @property
     def sections(self) -> list[Block]:

@@ -7,22 +7,24 @@ from itertools import pairwise
 
 from symgeo.claims.claim import Citation, Claim, Proposition, Use
 from symgeo.claims.definitions import Definition, definitions_in
-from symgeo.claims.document import Document, Erratum, Figure, Item, Remark, Section, ThresholdTable
+from symgeo.claims.document import Document, Erratum, Figure, Item, Remark, Section, ThresholdTable, claims_of
 from symgeo.claims.latex import (
     RELATION_SIGNS,
     conditions_latex,
     definition_latex,
     definition_name,
+    domain_latex,
     latex,
     witness_latex,
 )
-from symgeo.claims.latex_layout import WIDEST, width
+from symgeo.claims.latex_layout import WIDEST, is_tall, width
+from symgeo.claims.latex_names import name_latex
 from symgeo.claims.terms import Term, conjuncts, subterms
 from symgeo.claims.text import SUM
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
 from symgeo.report.blocks import Block, Fragment, Report, SummaryRow
-from symgeo.report.prose import Prose, Span, formulas, joined, read_prose, sentence, words
+from symgeo.report.prose import Prose, Span, formulas, joined, page, read_prose, sentence, words
 from symgeo.strategies.outcomes import tally
 
 _LINKS = RELATION_SIGNS | {"is_equal": "="}
@@ -46,7 +48,7 @@ def compose(document: Document, verdicts: Mapping[Claim, Verdict]) -> Report:
             fragments += composer.fragments(item)
         except InputError as error:
             raise document.error(item, str(error)) from None
-    return Report(list(composer.overview()), list(map(composer.summary_row, document.claims)), fragments)
+    return Report(list(composer.overview()), list(composer.summary()), fragments)
 
 
 class _Composer:
@@ -103,18 +105,29 @@ class _Composer:
         for outcome, meaning in _MEANINGS.items():
             if any(verdict.outcome == outcome for verdict in self.verdicts.values()):
                 yield Block("note", [Span("verdict", outcome), *words(f": {meaning}")], depth=1)
-        lists = {
-            "Not as expected (!)": [self.reference(claim) for claim in claims if not self.verdicts[claim].ok],
-            "Errata": [self.reference(item.claim) for item in self.document.items if isinstance(item, Erratum)],
-            "Assumed without proof": map(self.prose, dict.fromkeys(name for v in verdicts for name in v.assumes)),
-        }
-        for label, listed in lists.items():
-            if prose := joined(listed, "; "):
-                yield Block("paragraph", sentence(prose), label)
+        unmet = [self.listed(claim) for claim in claims if not self.verdicts[claim].ok]
+        errata = [self.listed(item.claim) for item in self.document.items if isinstance(item, Erratum)]
+        counts = Counter(name for verdict in verdicts for name in verdict.assumes)
+        assumed = [self.prose(f"{_capitalised(name)} ({n} claim{'s' * (n > 1)})") for name, n in counts.items()]
+        for label, listed in ("Not as expected (!)", unmet), ("Errata", errata), ("Assumed without proof (†)", assumed):
+            if listed:
+                yield Block("heading", [], label)
+                yield from (Block("item", prose) for prose in listed)
 
-    def summary_row(self, claim: Claim) -> SummaryRow:
-        outcome = [*self.outcome(claim)[:1], *words("" if self.verdicts[claim].ok else " (!)")]
-        return SummaryRow(self.reference(claim), self.prose(claim.source), outcome)
+    def listed(self, claim: Claim) -> list[Span]:
+        source = [*words(": "), *self.prose(claim.source)] if claim.source.strip() else []
+        return [*self.reference(claim), *source, *page(self.anchor(claim))]
+
+    def summary(self) -> Iterator[SummaryRow]:
+        title: Prose = ()
+        for item in self.document.items:
+            if isinstance(item, Section):
+                title = self.prose(item.title)
+            for claim in claims_of(item)[:1]:
+                verdict = self.verdicts[claim]
+                outcome = [*self.outcome(claim)[:1], *words("†" * bool(verdict.assumes) + " (!)" * (not verdict.ok))]
+                yield SummaryRow(self.reference(claim), self.prose(claim.source), outcome, self.anchor(claim), title)
+                title = ()
 
     def fragments(self, item: Item) -> Iterator[Fragment]:
         if isinstance(item, Section):
@@ -162,9 +175,11 @@ class _Composer:
             if self.printed.get(definition.name) != definition:
                 self.printed[definition.name] = self.vocabulary[definition.name] = definition
                 self.paths[definition] = self.path("definitions", definition.name)
-                about, formula = self.prose(definition.about), formulas([definition_latex(definition)])
-                heading = Block("heading", about or formula, "Definition.", self.anchor(definition))
-                blocks = [heading, Block("formula", formula)] if about else [heading]
+                written = definition_latex(definition)
+                about, formula = self.prose(definition.about), formulas([written])
+                is_inline = not about and not is_tall(written) and width(written) <= WIDEST
+                heading = Block("heading", formula if is_inline else about, "Definition.", self.anchor(definition))
+                blocks = [heading] if is_inline else [heading, Block("formula", formula)]
                 yield Fragment("definition", blocks, self.paths[definition])
 
     def entry(self, label: str, claim: Claim, earlier: set[Definition]) -> Iterator[Block]:
@@ -178,14 +193,32 @@ class _Composer:
         verdict = self.verdicts[claim]
         printed = subterms(Term("and", (claim.statement, *claim.conditions)), bound=True)
         distant = dict.fromkeys(part.data for part in printed if part.op == "named" and part.data in earlier)
+        if verdict.witness:
+            yield Block("paragraph", sentence(formulas(witness_latex(verdict))), "Counterexample")
+        if verdict.assumes:
+            yield Block("note", sentence(self.prose(_capitalised("; ".join(verdict.assumes)))), "Assumes")
+        measured = claim.experiment.measured if claim.experiment else ()
         notes = {
-            "Counterexample": formulas(witness_latex(verdict)),
-            "Check": self.prose(_capitalised(verdict.reason)),
+            "Measured": formulas(map(name_latex, measured)),
+            "Check": self.reason(claim),
             "Uses": joined(map(self.use, claim.uses), "; "),
-            "Assumes": joined(map(self.prose, verdict.assumes), "; "),
-            "Notation": joined([Span("math", definition_name(each), self.anchor(each))] for each in distant),
+            "Notation": joined(
+                [Span("math", definition_name(each), self.anchor(each)), *page(self.anchor(each))] for each in distant
+            ),
         }
-        yield from (Block("note", sentence(prose), name) for name, prose in notes.items() if prose)
+        labelled = ([Span("label", f"{name}. "), *sentence(prose)] for name, prose in notes.items() if prose)
+        yield Block("note", [], aside=joined(labelled, " "))
+
+    def reason(self, claim: Claim) -> list[Span]:
+        """An experiment's allowance, which ends its reason as formula text, is typeset."""
+        reason = _capitalised(self.verdicts[claim].reason)
+        if claim.experiment and reason.endswith(ending := f"bias of {claim.experiment.allowance}"):
+            return [
+                *self.prose(reason.removesuffix(ending)),
+                *words(" bias of "),
+                *formulas([latex(claim.experiment.allowance)]),
+            ]
+        return self.prose(reason)
 
     def use(self, use: Use) -> list[Span]:
         changed = [f"{latex(symbol)} := {latex(value)}" for symbol, value in use.values if symbol is not value]
@@ -193,29 +226,33 @@ class _Composer:
 
     def steps(self, claim: Claim, prefix: str, depth: int) -> Iterator[Block]:
         is_chain = _is_chain(claim)
-        if is_chain:
-            yield Block("formula", formulas([latex(claim.steps[0].statement.args[0], SUM)]), depth=depth - 1)
+        start = latex(claim.steps[0].statement.args[0], SUM) if is_chain else ""
         for count, step in enumerate(claim.steps, 1):
-            note = Block("note", self.justification(step), f"Step {prefix}{count}", depth=depth + is_chain)
+            why, check = self.justification(step)
+            note = Block("note", why, f"Step {prefix}{count}", depth=depth + is_chain, aside=check)
             if is_chain:
-                line = f"{{}}{_LINKS[step.statement.op]} {latex(step.statement.args[1], SUM)}"
-                yield Block("continuation", formulas([line]), depth=depth - 1)
+                line = f"{_LINKS[step.statement.op]} {latex(step.statement.args[1], SUM)}"
+                if count == 1:
+                    yield Block("formula", formulas([f"{start} {line}"]), depth=depth - 1)
+                else:
+                    yield Block("continuation", formulas([f"{{}}{line}"]), depth=depth - 1)
                 yield note
             else:
                 yield note
-                yield from _statement(step, depth, known=claim.conditions)
-            if step not in self.standing:
+                yield from _statement(step, depth, within=claim)
+            if step.steps and step not in self.standing:
                 yield from self.steps(step, f"{prefix}{count}.", min(depth + 1, 4))
 
-    def justification(self, step: Claim) -> list[Span]:
+    def justification(self, step: Claim) -> tuple[Prose, Prose]:
+        """What the author says of the step, and how it was checked."""
         verdict = self.verdicts[step]
         point = [*words(" at "), *formulas(witness_latex(verdict))] if verdict.witness else []
-        sentences: list[Prose] = [
-            self.reference(step) if step in self.standing else self.prose(_capitalised(step.about)),
-            [*words("Uses "), *joined(map(self.use, step.uses), "; ")] if step.uses else [],
+        why = self.reference(step) if step in self.standing else self.prose(_capitalised(step.about))
+        checks: list[Prose] = [
             [Span("verdict", verdict.outcome), *point, *words(": "), *self.prose(verdict.reason)],
+            [*words("Uses "), *joined(map(self.use, step.uses), "; ")] if step.uses else [],
         ]
-        return joined(map(sentence, filter(None, sentences)), " ")
+        return sentence(why), joined(map(sentence, filter(None, checks)), " ")
 
     def correction(self, erratum: Erratum) -> Iterator[Block]:
         for claim in erratum.correction:
@@ -226,12 +263,15 @@ class _Composer:
             yield block if count else Block("paragraph", block.prose, "What survives")
 
 
-def _statement(proposition: Proposition, depth: int = 0, known: Sequence[Term] = ()) -> Iterator[Block]:
+def _statement(proposition: Proposition, depth: int = 0, within: Claim | None = None) -> Iterator[Block]:
     """A short domain follows the formula. A long one is a numbered list, so that each quantifier's reach is plain."""
-    *others, last = map(latex, conjuncts(proposition.statement))
-    domain = conditions_latex(proposition.conditions) if set(proposition.conditions) != set(known) else []
+    relations = conditions_latex(conjuncts(proposition.statement))
+    line = r",\qquad ".join(relations)
+    *others, last = [line] if width(line) <= WIDEST and r"\quad" not in line else relations
+    is_known = within is not None and set(proposition.conditions) == set(within.conditions)
+    domain = [] if is_known else domain_latex(proposition)
     is_short = sum(map(width, domain)) <= WIDEST and not any(r"\quad" in condition for condition in domain)
-    aside = [*words("all for " if others else "for "), *formulas(domain)] if domain and is_short else []
+    aside = [*words("all for " if len(relations) > 1 else "for "), *formulas(domain)] if domain and is_short else []
     yield from (Block("formula", formulas([relation]), depth=depth) for relation in others)
     yield Block("formula", formulas([last]), depth=depth, aside=aside)
     if not is_short:

@@ -73,6 +73,10 @@ def _span(span: Span) -> Markup:
             written = Markup("<code>{}</code>").format(span.content)
         case "verdict":
             written = Markup('<span class="verdict {0}">{0}</span>').format(span.content)
+        case "label":
+            written = Markup("<i>{}</i>").format(span.content)
+        case "page":
+            return Markup("")
         case "text":
             written = Markup.escape(span.content)
     return Markup('<a href="#{}">{}</a>').format(span.link, written) if span.link else written

@@ -13,9 +13,12 @@ from symgeo.errors import InputError
 
 @dataclass(frozen=True)
 class Span:
-    """`content` is LaTeX that we wrote if the kind is math, and otherwise anyone's text."""
+    """`content` is LaTeX that we wrote if the kind is math, and otherwise anyone's text.
 
-    kind: Literal["text", "code", "math", "verdict"]
+    A `label` opens a note, and a `page` is the page of `link`, where there are pages.
+    """
+
+    kind: Literal["text", "code", "math", "verdict", "label", "page"]
     content: str
     link: str = ""
 
@@ -25,6 +28,10 @@ Prose = Sequence[Span]
 
 def words(text: str) -> list[Span]:
     return [Span("text", text)] if text else []
+
+
+def page(anchor: str) -> list[Span]:
+    return [Span("page", "", anchor)]
 
 
 def joined(items: Iterable[Prose], separator: str = ", ") -> list[Span]:

@@ -17,8 +17,8 @@ LATEX_HEADINGS = {
     "epsilon_upper": r"\epsilon_{\mathrm{upper}}",
 }
 
-# What fits across the standard article class at any of its sizes.
-_DIGITS_ACROSS = 67
+# What fits across the standard article class at any of its sizes, in the text's font and in that of footnotes.
+_DIGITS_ACROSS = {"": 66, r"\footnotesize": 77}
 _ROWS_ON_A_PAGE = 25
 
 
@@ -45,9 +45,10 @@ def as_latex(rows: Rows) -> str:
     alpha, *names = rows[0]
     for groups in [names], [names[:2], names[2:]]:
         grids = [[{name: row[name] for name in (alpha, *group)} for row in rows] for group in groups]
-        if all(_grid_width(grid) <= _DIGITS_ACROSS for grid in grids):
-            pages = range(0, len(rows), _ROWS_ON_A_PAGE)
-            return "".join(_latex_grid(grid[start : start + _ROWS_ON_A_PAGE]) for start in pages for grid in grids)
+        pages = [grid[at : at + _ROWS_ON_A_PAGE] for at in range(0, len(rows), _ROWS_ON_A_PAGE) for grid in grids]
+        for font, room in _DIGITS_ACROSS.items():
+            if max(map(_grid_width, grids)) <= room:
+                return "".join(_latex_grid(page, font) for page in pages)
     return "".join(map(_latex_block, rows))
 
 
@@ -57,7 +58,7 @@ FORMATS: dict[str, Callable[[Rows], str]] = {"text": as_text, "csv": as_csv, "js
 def _grid_width(rows: Rows) -> float:
     """In digits. An exponent takes more room than its text, and so do the headings of short numbers."""
     columns = [max(5, *(len(row[name]) + 4 * ("e" in row[name]) for row in rows)) for name in rows[0]]
-    return sum(columns) + 2.4 * (len(columns) - 1)
+    return sum(columns) + 2 * (len(columns) - 1)
 
 
 def _latex_number(number: str) -> str:
@@ -65,12 +66,12 @@ def _latex_number(number: str) -> str:
     return mantissa + (rf"\times10^{{{exponent}}}" if exponent else "")
 
 
-def _latex_grid(rows: Rows) -> str:
+def _latex_grid(rows: Rows, font: str) -> str:
     columns = "l" * len(rows[0])
     heading = " & ".join(f"${LATEX_HEADINGS[name]}$" for name in rows[0])
     body = [" & ".join(f"${_latex_number(value)}$" for value in row.values()) + r" \\" for row in rows]
     opening = [
-        r"\begin{center}\renewcommand{\arraystretch}{1.2}",
+        rf"\begin{{center}}{font}\renewcommand{{\arraystretch}}{{1.2}}\setlength{{\tabcolsep}}{{0.5em}}",
         rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
         r"\hline",
     ]

@@ -25,7 +25,7 @@ def tex_files(report: Report) -> dict[str, str]:
     environment.filters |= {"prose": _prose, "display": _display, "domain": _domain, "table": as_latex}
     files = {
         name: environment.get_template(name).render(report=report)
-        for name in ("report.tex", "summary.tex", "symgeo-preamble.tex")
+        for name in ("report.tex", "summary.tex", "symgeo-preamble.tex", "verdicts.tex")
     }
     template = environment.get_template("fragment.tex")
     files |= {f"{each.path}.tex": template.render(fragment=each) for each in report.fragments if each.path}
@@ -65,6 +65,10 @@ def _span(span: Span) -> str:
             written = rf"\texttt{{{escape(span.content)}}}"
         case "verdict":
             written = rf"\sgverdict{{{span.content}}}"
+        case "label":
+            written = rf"\textit{{{escape(span.content)}}}"
+        case "page":
+            return rf"\sgpage{{{span.link}}}{{~(p.~}}{{)}}"
         case "text":
             written = escape(span.content)
     return rf"\sglink{{{span.link}}}{{{written}}}" if span.link else written

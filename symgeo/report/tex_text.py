@@ -38,12 +38,15 @@ _ACCENTS = dict(
 _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
 _LONGEST_WORD = 24
+# Such as "Theorem 2" and "eq. 5", which stay on one line.
+_NUMBERED = re.compile(r"((?<![^ (])[A-Za-z]{2,12}\.?) (?=[0-9])")
 _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
 
 def escape(text: str) -> str:
     """Long words, such as addresses and formula text, can break anywhere, and preferably after punctuation."""
-    return "".join(map(_word, re.split(r"(\s+)", unicodedata.normalize("NFC", text))))
+    written = "".join(map(_word, re.split(r"(\s+)", unicodedata.normalize("NFC", text))))
+    return _NUMBERED.sub(r"\1~", written)
 
 
 def _word(word: str) -> str:

@@ -22,7 +22,7 @@ from symgeo.report.tex import tex_files
 
 # The list of a report's files. Only these are ever replaced or removed.
 MANIFEST = "symgeo-files.txt"
-_TOP_FILES = ("report.html", "report.pdf", "report.tex", "summary.tex", "symgeo-preamble.tex")
+_TOP_FILES = ("report.html", "report.pdf", "report.tex", "summary.tex", "symgeo-preamble.tex", "verdicts.tex")
 _FRAGMENT = re.compile(r"(citations|claims|definitions|figures|remarks|tables)/[\w.\-]+\.(tex|pdf)")
 _TEX_SECONDS = 600
 
@@ -68,14 +68,16 @@ def _listed_in(out: Path) -> set[str]:
 
 def _drawn(figure: Figure, document: Document) -> tuple[bytes, bytes]:
     """The figure as PDF and as PNG."""
+    from symgeo.plots import style
+
     pdf, png = io.BytesIO(), io.BytesIO()
     try:
         with redirect_stdout(sys.stderr):
             drawing = figure.draw()
         if not hasattr(drawing, "savefig"):
             raise TypeError(f"draw returned {drawing!r:.40}, not a Matplotlib figure")
-        drawing.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-        drawing.savefig(png, format="png", dpi=200)
+        style.write(drawing, pdf, ".pdf")
+        style.write(drawing, png, ".png")
     except Exception as error:
         raise document.error(figure, f"figure {figure.id!r}: {type(error).__name__}: {error}") from error
     return pdf.getvalue(), png.getvalue()

@@ -1,6 +1,7 @@
 """The two papers, claim by claim, written with the public API alone."""
 
 CHAPTERS = (
+    "papers",
     "exponential_families",
     "decomposition",
     "hidden_variables",
@@ -16,4 +17,5 @@ CHAPTERS = (
     "spikes",
     "interpolation",
     "interpolation_examples",
+    "random_designs",
 )

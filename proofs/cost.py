@@ -6,6 +6,8 @@ from symgeo import Claim, Erratum, Section, Step, define, derive
 from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import gaussian
 
+from .papers import kl_paper
+
 t, epsilon = symbols("t epsilon")
 
 f = define("f(t)", pca.cost(t), about="A direction of true variance 1 that is given the variance t costs (f(t) - 1)/2.")
@@ -44,7 +46,7 @@ f_unimodal = Claim(
     where="0 < a < b <= 1 <= c < d",
     define=f,
     expect="proved",
-    source="KL decomposition, section 4.4",
+    source=kl_paper("section 4.4"),
     about="The cost falls strictly to its least value at 1, and then rises strictly.",
     uses=[f_falls, f_rises.at(a="c", b="d")],
 )
@@ -55,7 +57,7 @@ f_convex = Erratum(
         where="t > 0",
         define=f,
         expect="refuted",
-        source="KL decomposition, section 4.4 and proof of Proposition 2",
+        source=kl_paper("section 4.4 and proof of Proposition 2"),
         about="The paper calls the cost strictly convex on the whole half-line. It is concave beyond 2.",
         witness={"t": 3},
     ),
@@ -101,7 +103,7 @@ endpoint_max = Claim(
     where="0 < a <= t <= b",
     define=f,
     expect="proved",
-    source="KL decomposition, proof of Proposition 2",
+    source=kl_paper("proof of Proposition 2"),
     about="On any interval, the support included, the cost is largest at an end.",
     uses=f_at_most_level.at(y="max(f(a), f(b))"),
 )
@@ -142,7 +144,7 @@ two_roots = Claim(
     where="0 < epsilon < 1, t > 0, f(t) == f(epsilon)",
     define=[f, conjugate],
     expect="proved",
-    source="KL decomposition, section 4.4 and remark (c)",
+    source=kl_paper("section 4.4 and remark (c)"),
     about="The first-order condition has a root above 1 besides the floor itself, and no third one.",
     uses=[conjugate_root, between_roots.at(v=conjugate(epsilon))],
     hints={"split": ["t == epsilon", "t == conjugate(epsilon)"]},
@@ -163,7 +165,7 @@ edge_gap = derive(
     where="0 <= x < 1",
     define=gap,
     expect="proved",
-    source="KL decomposition, proof of Proposition 2",
+    source=kl_paper("proof of Proposition 2"),
     about="Here `x = sqrt(alpha)`, so that the edges of the spectrum are `(1 - x)^2` and `(1 + x)^2`.",
 )
 edge_gap_derivative = derive(
@@ -206,20 +208,19 @@ edge_gap_whole = Claim(
     where="0 < x < y < 1",
     define=gap,
     expect="proved",
-    source="KL decomposition, proof of Proposition 2",
+    source=kl_paper("proof of Proposition 2"),
     about="The gap has the printed derivative, and so increases and is positive on the whole interval.",
     uses=[edge_gap_derivative, edge_gap_rises, edge_gap_positive],
 )
 
 distortion = Claim(
     "distortion",
-    ["K(epsilon) == d(epsilon)", "d(epsilon) == (f(epsilon) - 1)/2", "N/2*ME(k/N, epsilon) == (N - k)*d(epsilon)"],
+    ["d(epsilon) == (f(epsilon) - 1)/2", "N/2*ME(k/N, epsilon) == (N - k)*d(epsilon)"],
     where="epsilon > 0, N >= 1, 0 <= k <= N",
     integer=["N", "k"],
     define=[
         f,
-        define("K(epsilon)", gaussian.scalar_kl(1, epsilon), about="The divergence of N(0, ε) from N(0, 1)."),
-        define("d(epsilon)", pca.distortion(epsilon)),
+        define("d(epsilon)", gaussian.scalar_kl(1, epsilon), about="The divergence of N(0, ε) from N(0, 1)."),
         model_error := define(
             "ME(q, epsilon)",
             pca.model_error(symbols("q"), epsilon).xreplace({pca.cost(epsilon) - 1: f(epsilon) - 1}),
@@ -227,6 +228,6 @@ distortion = Claim(
         ),
     ],
     expect="proved",
-    source="KL decomposition, section 5.2",
+    source=kl_paper("section 5.2"),
     about="Each direction at the floor adds the same distortion, and the model error is their total.",
 )

@@ -1,12 +1,15 @@
 """The slope of the generalization error in the rank, and its one interior minimum."""
 
+from typing import Any
+
 from sympy import symbols
 
 from symgeo import Claim, Erratum, Remark, Section, Step, define, derive
 from symgeo.theory import epsilon_pca as pca
 
 from . import cost
-from .marchenko_pastur import LAW, RATIO, TAILS, edges, mass, mass_falls, mass_positive, upper
+from .marchenko_pastur import LAW, LIMIT, RATIO, TAILS, edges, mass, mass_falls, mass_positive, upper
+from .papers import kl_paper
 
 _COST = [cost.f, cost.model_error, *LAW]
 bias = define("B(c) = I_inv(c) + I_log(c) - r(c)", using=_COST, about="The data bias, doubled and per dimension.")
@@ -22,19 +25,21 @@ slope = define(
 )
 ERRORS = (*_COST, bias, error, slope)
 INSIDE = [RATIO, "lambda_minus < c < lambda_plus"]
-_PROVED = {"define": ERRORS, "expect": "proved"}
+_PROVED: dict[str, Any] = {"define": ERRORS, "expect": "proved"}
 
 section = Section(
     "The optimal cutoff",
     "Errors are doubled and taken per dimension, so a divergence in nats is N/2 times the value shown. "
-    "A larger rank is a lower cutoff, and a derivative in the kept fraction is a quotient of two in the cutoff.",
+    "A larger rank is a lower cutoff, and a derivative in the kept fraction is a quotient of two in the cutoff. "
+    "The claims are about the formula of eq. 31. Theorem 3 speaks of the limit of the mean divergence itself, and that "
+    "the two are equal rests on the Marchenko-Pastur theorem; `ge-two-terms` tests it.",
 )
 
 chain_rule = Claim(
     "chain-rule",
     ["1/diff(r(c), c) == -1/p(c)", "diff(I_inv(c), c) == -p(c)/c", "diff(I_log(c), c) == -p(c)*log(c)"],
     where=INSIDE,
-    source="KL decomposition, section 4.4",
+    source=kl_paper("section 4.4"),
     about="The first line is the derivative of the cutoff in the kept fraction.",
     hints=TAILS,
     **_PROVED,
@@ -43,7 +48,7 @@ marginal_rates = Claim(
     "marginal-rates",
     ["diff(ME(r(c), epsilon), c)/diff(r(c), c) == -(f(epsilon) - 1)", "diff(B(c), c)/diff(r(c), c) == f(c) - 1"],
     where=[*INSIDE, "epsilon > 0"],
-    source="KL decomposition, eq. 32",
+    source=kl_paper("eq. 32"),
     about="One more direction saves the cost of the floor and pays that of its own eigenvalue.",
     hints=TAILS,
     **_PROVED,
@@ -56,7 +61,7 @@ ge_derivative = derive(
         Step("=", "f(c) - f(epsilon)", "The density cancels."),
     ],
     where=[*INSIDE, "epsilon > 0"],
-    source="KL decomposition, eq. 33",
+    source=kl_paper("eq. 33"),
     hints=TAILS,
     **_PROVED,
 )
@@ -78,7 +83,7 @@ second_derivative = derive(
         ),
     ],
     expect="proved",
-    source="KL decomposition, proof of Theorem 3",
+    source=kl_paper("proof of Theorem 3"),
     hints=TAILS,
 )
 
@@ -124,7 +129,8 @@ local_minimum = derive(
         Step("<", "0", "The cost is low just between the roots.", uses=[edges, cost.between_roots.at(t="c")]),
     ],
     where=[*_SECOND_ROOT, "lambda_minus < c < lambda_plus, c != epsilon, c != v"],
-    source="KL decomposition, Theorem 3, eq. 34",
+    source=kl_paper("Theorem 3, eq. 34"),
+    assumes=LIMIT,
     about="As the rank grows, the error rises until the cutoff reaches the second root v, falls until it reaches the "
     "floor, and rises from there. So the floor is the only interior local minimum.",
     hints=TAILS,
@@ -135,7 +141,8 @@ optimal_rank = Claim(
     "optimal-rank",
     ["GE(epsilon, epsilon) < GE(c, epsilon)", "0 < r(epsilon)", "r(epsilon) < 1"],
     where=[*_SECOND_ROOT, "lambda_minus <= c <= lambda_plus, c <= v, c != epsilon"],
-    source="KL decomposition, eq. 35",
+    source=kl_paper("Theorem 3, eq. 35"),
+    assumes=LIMIT,
     about="The rank N r(ε) is interior, and beats every other whose cutoff is at most the second root.",
     uses=[
         edges,
@@ -154,7 +161,8 @@ other_root_max = Claim(
     "other-root-max",
     "GE(v, epsilon) > GE(c, epsilon)",
     where=[*_SECOND_ROOT, "v <= lambda_plus, epsilon < c <= lambda_plus, c != v"],
-    source="KL decomposition, Theorem 3 and remark (c)",
+    source=kl_paper("Theorem 3 and remark (c)"),
+    assumes=LIMIT,
     about="Where the second root lies in the support it is a local maximum. It need not lie there: at `alpha = 1/4` "
     "and `epsilon = 1/2` it is about 2.46, and the support ends at 2.25.",
     uses=[
@@ -171,7 +179,7 @@ alpha_free = Claim(
     "cutoff-alpha-free",
     ["S(epsilon, epsilon) == 0", "abs(S(c, epsilon)) > 0"],
     where=[RATIO, "lambda_minus < epsilon < 1, lambda_minus < c < 1, c != epsilon"],
-    source="KL decomposition, remark (b)",
+    source=kl_paper("remark (b)"),
     about="Whatever the aspect ratio, the one stationary cutoff below 1 is the floor.",
     uses=[edges, cost.f_falls.at(a="c", b="epsilon"), cost.f_falls.at(a="epsilon", b="c")],
     hints={**TAILS, "split": "c < epsilon"},
@@ -195,15 +203,19 @@ root_in_bulk = Claim(
 )
 per_direction_rule = Claim(
     "per-direction-rule",
-    ["delta(c, 1, epsilon) == f(c) - f(epsilon)", "f(c) > f(epsilon)", "v < lambda_plus"],
-    where=[*_SECOND_ROOT, "f(epsilon) < f(lambda_plus), c > v"],
-    define=[*ERRORS, change],
+    [
+        "delta(c, 1, epsilon) == f(c) - f(epsilon)",
+        "f(c) > f(epsilon)",
+        "conjugate(9/10) < (1 + sqrt(1/4))^2",
+    ],
+    where="0 < epsilon < 1 < v < c, f(v) == f(epsilon)",
+    define=[cost.f, cost.conjugate, change],
     expect="proved",
-    source="KL decomposition, remark (c)",
-    about="A rule that judged each direction alone would drop the eigenvalues above the second root, "
-    "and there are parameters for which some of the bulk lies there.",
-    uses=[root_in_bulk, cost.f_rises.at(a="v", b="c")],
-    example={**_EXAMPLE, "c": 2},
+    source=kl_paper("remark (c)"),
+    about="A rule that judged each direction alone would drop every eigenvalue c above the second root v. "
+    "That root can lie in the bulk: the last line is the case `alpha = 1/4`, `epsilon = 9/10`.",
+    uses=cost.f_rises.at(a="v", b="c"),
+    example={"epsilon": _EXAMPLE["epsilon"], "v": _EXAMPLE["v"], "c": 2},
 )
 
 _squared = define("g(t) = (t - 1)^2", about="The squared error of one variance.")
@@ -212,7 +224,7 @@ _frobenius = define(
     using=[*LAW, _squared],
     about="The squared Frobenius distance of the model's covariance from the true one, per dimension.",
 )
-_SQUARED = {
+_SQUARED: dict[str, Any] = {
     "where": [*INSIDE, "epsilon > 0"],
     "define": [*LAW, _squared, _frobenius],
     "hints": {"keep": "L(c, epsilon)"},
@@ -222,8 +234,9 @@ cancellation = Erratum(
         "cancellation-kl-only",
         "abs(diff(L(c, epsilon), c)/diff(r(c), c) - (g(c) - g(epsilon))) > 0",
         expect="refuted",
-        source="KL decomposition, remark (a)",
-        about="The paper expects the density to stay in the slope if the loss is the squared error.",
+        source=kl_paper("remark (a)"),
+        about="The paper expects the density to stay in the slope for any other loss, and names the squared error. "
+        "The slope would then differ from the plain difference of two losses.",
         witness={"alpha": "1/4", "c": 1, "epsilon": "1/2"},
         **_SQUARED,
     ),
@@ -237,12 +250,12 @@ cancellation = Erratum(
         about="The density cancels. The stationary cutoffs are the floor and its mirror image in 1.",
         **_SQUARED,
     ),
-    survives="Theorem 3 does not depend on the remark. The cancellation comes from the loss being a sum over "
-    "eigenvalues, and has nothing to do with the KL divergence.",
+    survives="The remark does not, but Theorem 3 does not depend on it. The cancellation comes from the loss being a "
+    "sum over eigenvalues, and has nothing to do with the KL divergence.",
 )
 rate_parameters = Remark(
     "rate-parameters",
     "The rate-distortion reading counts one parameter for each kept eigenvalue. That is right for the diagonal family. "
     "The model itself must also describe its kept eigenvectors.",
-    source="KL decomposition, section 5.2",
+    source=kl_paper("section 5.2"),
 )

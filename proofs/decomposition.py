@@ -27,6 +27,7 @@ from .exponential_families import (
     nonnegative,
     v,
 )
+from .papers import kl_paper
 
 _data = Space(((v, mu),))
 _Q, _mixture, _mass = _data.trained, _data.mixture, _data.mass
@@ -43,6 +44,7 @@ _data_error = _data.named("DE", _error - model_error(), r"\mathrm{DE}", "The dat
 _code_length = _data.named(
     "CE", average(theory.cross_entropy(P(v), _Q, integral)), r"\mathrm{CE}", "The mean cross-entropy."
 )
+_least_length = _data.named("H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)")
 
 _TRAINED = [
     Eq(average(1), 1),
@@ -65,14 +67,14 @@ _FLAT_EXAMPLE = _CURVED_EXAMPLE | STATISTIC | EXAMPLE_PROJECTION | _PARAMETERS
 
 
 def _geometry() -> Any:
-    from symgeo.plots.geometry import geometry_figure
+    from symgeo.plots import geometry_figure
 
     return geometry_figure()
 
 
 def _boltzmann() -> Any:
     from symgeo.decomposition import boltzmann_experiment
-    from symgeo.plots.boltzmann import boltzmann_figure
+    from symgeo.plots import boltzmann_figure
 
     return boltzmann_figure(boltzmann_experiment())
 
@@ -95,7 +97,7 @@ normalised = Claim(
     where=_TRAINED,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
-    source="KL decomposition, eq. 6",
+    source=kl_paper("eq. 6"),
 )
 
 variance_value = Claim(
@@ -126,7 +128,7 @@ variance_is_fbar = Claim(
     uses=[variance_value, variance_sign],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
-    source="KL decomposition, proof of Theorem 2",
+    source=kl_paper("proof of Theorem 2"),
     about="The variance is the constant of eq. 6, so it does not depend on the truth.",
 )
 
@@ -141,7 +143,7 @@ variance_identity = derive(
     where=_ANY_CLASS,
     example=TWO_POINTS | _TWO_SETS,
     expect="proved",
-    source="KL decomposition, eq. 11",
+    source=kl_paper("eq. 11"),
     about="No flatness is needed.",
 )
 
@@ -150,7 +152,7 @@ unique = Remark(
     "The paper calls the e-mixture the only point at which the error splits in this way. For one truth it is not: the"
     " truth itself splits the error, into zero and the whole. The e-mixture is the only point that does so for every"
     " truth at once.",
-    source="KL decomposition, remark after Theorem 2",
+    source=kl_paper("remark after Theorem 2"),
 )
 
 additive = derive(
@@ -163,7 +165,7 @@ additive = derive(
     where=_ANY_REFERENCE,
     example=_CURVED_EXAMPLE,
     expect="proved",
-    source="KL decomposition, after eq. 13",
+    source=kl_paper("after eq. 13"),
     about="With the algebraic bias the three terms add up in every model class. Q₀ need not even be the projection.",
 )
 
@@ -174,7 +176,7 @@ de_split = Claim(
     uses=additive,
     example=_CURVED_EXAMPLE,
     expect="proved",
-    source="KL decomposition, after eq. 12",
+    source=kl_paper("after eq. 12"),
 )
 
 three_nonneg = Claim(
@@ -184,7 +186,7 @@ three_nonneg = Claim(
     uses=[normalised, nonnegative.at(R=Lambda(v, Q0(v))), models_nonnegative.at(R=Lambda(v, _mixture)), variance_sign],
     example=_CURVED_EXAMPLE,
     expect="proved",
-    source="KL decomposition, Theorem 2",
+    source=kl_paper("Theorem 2"),
     about="Each term is a divergence between densities, in any model class. Flatness is what makes them add up.",
 )
 
@@ -196,7 +198,7 @@ closure = Claim(
     where=[Eq(average(1), 1), *_data.trained_in_family(F(i, v)), _mass > 0],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS | STATISTIC | _PARAMETERS,
     expect="proved",
-    source="KL decomposition, eq. 6",
+    source=kl_paper("eq. 6"),
     about="The e-mixture is the member at the mean of the natural parameters, provided that this mean exists.",
 )
 
@@ -212,9 +214,11 @@ three_term = derive(
     where=_FLAT,
     example=_FLAT_EXAMPLE,
     expect="proved",
-    source="KL decomposition, Theorem 2, eq. 3 and 9",
+    source=kl_paper("Theorem 2, eq. 3 and 9"),
     about="The trained models lie in an e-flat family, whose member Q₀ matches the means of the statistic and so is"
-    " the m-projection. The trained parameters are integrable.",
+    " the m-projection. The paper leaves out this condition, without which Theorem 1 fails (`pythagoras-any-p`). The"
+    " other conditions make the terms finite: the entropy, the mean of the trained parameters, and the means of the"
+    " statistic exist.",
 )
 
 two_forms = Claim(
@@ -223,7 +227,7 @@ two_forms = Claim(
     where=_FLAT,
     example=_FLAT_EXAMPLE,
     expect="proved",
-    source="KL decomposition, eq. 13",
+    source=kl_paper("eq. 13"),
 )
 
 cross_entropy_split = derive(
@@ -231,13 +235,14 @@ cross_entropy_split = derive(
     _code_length,
     [
         Step("==", entropy() + _error, "Each cross-entropy is the entropy plus a divergence."),
-        Step("==", entropy() + model_error() + _bias + _variance, "Theorem 2.", uses=three_term),
+        Step("==", entropy() + model_error() + _algebraic + _variance, "The three terms add up.", uses=additive),
+        Step("==", _least_length + _algebraic + _variance, "The same for the cross-entropy of Q₀."),
     ],
-    where=_FLAT,
-    example=_FLAT_EXAMPLE,
+    where=_ANY_REFERENCE,
+    example=_CURVED_EXAMPLE,
     expect="proved",
-    source="KL decomposition, eq. 38",
-    about="The mean code length exceeds the entropy by the three components.",
+    source=kl_paper("eq. 38"),
+    about="The mean code length exceeds that of Q₀ by the algebraic bias and the variance, in any model class.",
 )
 
 _h = Symbol("h")
@@ -253,7 +258,8 @@ joint = Claim(
     example=_FLAT_EXAMPLE
     | {"nu": Measure({0: Rational(1, 2), 1: Rational(1, 2)}), "F": Lambda((i, v, _h), v)}
     | {name: Lambda((*_FLAT_EXAMPLE[name].variables, _h), _FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
-    source="KL decomposition, remark on joint and visible loss",
+    expect="proved",
+    source=kl_paper("remark on joint and visible loss"),
     about="With hidden variables h, the decomposition holds for the error on pairs (v, h).",
 )
 
@@ -267,7 +273,8 @@ fvbm = Claim(
     uses=three_term.at(F=Lambda((i, v), _bond)),
     example={name: value for name, value in _FLAT_EXAMPLE.items() if name != "F"}
     | {"s": Lambda((i, v), 1 + i * (v - 1)), "k": Lambda(i, 0), "l": Lambda(i, 1)},
-    source="KL decomposition, section 6",
+    expect="proved",
+    source=kl_paper("section 6"),
     about="A fully visible Boltzmann machine on any graph: s(k, v) is spin k of the configuration v, and edge i joins"
     " the spins kᵢ and lᵢ. A field is a coupling to a spin that is held at 1. The trained couplings must be finite. On"
     " some samples the plain maximum-likelihood estimate is not, so it has to be regularised.",

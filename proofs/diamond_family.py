@@ -6,6 +6,7 @@ from symgeo import Claim, Finite, ForAll, Measure, Section, define
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import average, m, rho
+from .papers import kl_paper
 
 _N, _K, _epsilon, _i, _x, _s = symbols("N_V N_K epsilon i x s")
 _v, _d, _trained = map(IndexedBase, ["v", "d", "d_hat"])
@@ -43,7 +44,7 @@ eflat = Claim(
     ],
     example={_N: 2, _K: 1, _epsilon: 1, "d": Lambda(_i, 3 - _i), "v": Lambda(_i, _i)},
     expect="proved",
-    source="KL decomposition, eq. 22",
+    source=kl_paper("eq. 22"),
     about="This is the form of eq. 5, with the squares of the kept coordinates as the statistic. The second sum is the"
     " cumulant function, and the third is the same for every member.",
 )
@@ -73,7 +74,7 @@ harmonic_mean = Claim(
     example={_N: 2, _K: 1, _epsilon: 1, "d_hat": Lambda((m, _i), 1 + m * (2 - _i)), "v": Lambda(_i, _i)}
     | {"rho": Measure({0: Rational(1, 2), 1: Rational(1, 2)})},
     expect="proved",
-    source="KL decomposition, section 4.4",
+    source=kl_paper("section 4.4"),
     about="The mean of the log-densities differs by a constant from the log-density at the harmonic means, so that"
     " Gaussian is the e-mixture, and the constant is the one of eq. 6. The pinned variances stay at the floor.",
 )

@@ -20,6 +20,8 @@ from sympy import (
 from symgeo import Claim, Erratum, Finite, ForAll, Measure, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
+from .papers import kl_paper
+
 mu = Measure("mu")
 i, n, p, q, t, v, c, c0 = symbols("i n p q t v c c0")
 P, Q0, R, F = map(Function, ["P", "Q0", "R", "F"])
@@ -80,7 +82,7 @@ gibbs = Claim(
     where=[*TRUTH, *MODEL, Finite(entropy()), Finite(cross_entropy())],
     example=TWO_POINTS | EXAMPLE_MODEL,
     expect="proved",
-    source="KL decomposition, eq. 37",
+    source=kl_paper("eq. 37"),
     about="The divergence is the excess of the cross-entropy over the entropy.",
 )
 
@@ -124,7 +126,7 @@ cumulant = Claim(
     Eq(c, log(theory.partition_function(dot(theta[i]), integral))),
     where=[n >= 0, mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v), Eq(integral(R(v)), 1)],
     expect="proved",
-    source="KL decomposition, eq. 5",
+    source=kl_paper("eq. 5"),
     about="The constant that normalises a member of the family is ψ(θ).",
 )
 
@@ -138,7 +140,7 @@ eta_gradient = Claim(
     },
     example={"mu": TWO_POINTS["mu"], "theta": Lambda(i, log(2)), "u": Lambda(i, 2)} | STATISTIC,
     expect="proved",
-    source="KL decomposition, section 2.3",
+    source=kl_paper("section 2.3"),
     about="The slope of ψ in the direction u is u·η whenever θ + u and θ − u are in the family. At an interior θ that"
     " is so for every short u, and hence η is the gradient of ψ.",
 )
@@ -178,7 +180,7 @@ pythagoras = derive(
     where=[*_IN_FAMILY, ForAll(Eq(_gap(i), 0), (i, 1, n))],
     example=_EXAMPLE,
     expect="proved",
-    source="KL decomposition, Theorem 1, eq. 7",
+    source=kl_paper("Theorem 1, eq. 7"),
     about="The paper leaves out the condition that the projection matches the means of the statistic.",
 )
 
@@ -224,7 +226,7 @@ boundary_means = Claim(
     ],
     expect="proved",
     about="The truth 2/v³ has a larger mean than 3/v⁴, the member at t = 0. Every other member has t < 0, so this one"
-    " is the m-projection, by m-projection above.",
+    " is the m-projection, by `m-projection`.",
 )
 
 any_truth = Erratum(
@@ -237,12 +239,13 @@ any_truth = Erratum(
         where=t <= 0,
         witness={t: -1},
         expect="refuted",
-        source="KL decomposition, Theorem 1",
+        source=kl_paper("Theorem 1"),
         about="The theorem is stated for an arbitrary truth. This is what it says of the family and the truth of"
-        " pythagoras-boundary, with the constant of the member at t outside the integrals. The left side is larger by"
-        " −t/2.",
+        " `pythagoras-boundary`, with the constant of the member at t outside the integrals. The left side is larger"
+        " by −t/2.",
     ),
     correction=pythagoras,
-    survives="Theorem 2 needs the same condition on the means. It is met when the projection is interior, as it is for"
-    " the Gaussian families of the paper, so the results on ε-PCA stand.",
+    survives="Yes, if the projection matches the means of the statistic, and Theorem 2 needs the same condition. It is"
+    " met when the projection is interior, as it is for the Gaussian families of the paper, so the results on ε-PCA"
+    " stand.",
 )

@@ -39,6 +39,7 @@ from symgeo import (
 from symgeo.theory import epsilon_pca, gaussian
 
 from .cost import f
+from .papers import kl_paper
 
 N, K, epsilon, i, k, t, theta, level = symbols("N_V N_K epsilon i k t theta lambda")
 lam, d = IndexedBase("lambda"), IndexedBase("d")
@@ -51,7 +52,7 @@ bell = define("phi(t) = exp(-t**2/2)/sqrt(2*pi)", about="The standard normal den
 KL = define(
     "KL(Sigma0, Sigma1)",
     gaussian.kl_divergence(Sigma0, Sigma1),
-    about="The divergence between centred Gaussians with these covariances; gaussian-kl shows that it is one.",
+    about="The divergence between centred Gaussians with these covariances; `gaussian-kl` shows that it is one.",
 )
 
 
@@ -82,7 +83,7 @@ true_density = Claim(
         Eq(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(bell(d[i])), (i, 1, N))),
     ],
     expect="proved",
-    source="KL decomposition, eq. 16",
+    source=kl_paper("eq. 16"),
     about="The printed density is the Gaussian one with identity covariance, and it is a product of standard normal"
     " densities, one for each coordinate.",
 )
@@ -107,7 +108,7 @@ gaussian_kl = derive(
     ],
     where=[Q.positive_definite(Sigma0), Q.positive_definite(Sigma1), Eq(expectation(x * x.T), Sigma0)],
     expect="proved",
-    source="KL decomposition, eq. 25",
+    source=kl_paper("eq. 25"),
     about="The divergence is the mean log ratio of the densities under the first Gaussian. Of that distribution, only"
     " its second moment enters.",
 )
@@ -120,7 +121,7 @@ trace_logdet = Claim(
     ],
     where=SPECTRUM,
     expect="proved",
-    source="KL decomposition, after eq. 25",
+    source=kl_paper("after eq. 25"),
 )
 
 rotation_lemma = Claim(
@@ -128,7 +129,7 @@ rotation_lemma = Claim(
     Eq(KL(white, U * D * U.T), KL(white, D)),
     where=[*SPECTRUM, Q.orthogonal(U)],
     expect="proved",
-    source="KL decomposition, Lemma 1 and eq. 24",
+    source=kl_paper("Lemma 1 and eq. 24"),
     about="On isotropic data the trained model and the ⋄ model are equally far from the truth, whatever the sample's"
     " eigenvectors are.",
 )
@@ -148,32 +149,32 @@ kl_spectrum = derive(
     ],
     where=[*SPECTRUM, Q.orthogonal(U)],
     expect="proved",
-    source="KL decomposition, eq. 19",
+    source=kl_paper("eq. 19"),
 )
 
 wishart_scale = Remark(
     "wishart-scale",
     "The sum of the D outer products has the Wishart law with scale I and D degrees of freedom. The sample covariance"
     " is that sum over D, so its scale matrix is I/D. Nothing later depends on the slip.",
-    source="KL decomposition, section 4.1",
+    source=kl_paper("section 4.1"),
 )
 class_shapes = Remark(
     "class-shapes",
     "A frame of `N_K` vectors has too few columns to multiply a diagonal matrix of size `N_V`. The claims here take U"
     " to be a square orthogonal matrix; how its last columns are chosen does not affect the model.",
-    source="KL decomposition, eq. 17",
+    source=kl_paper("eq. 17"),
 )
 class_description = Remark(
     "class-description",
     "The free eigenvalues are only required to be positive, so they may lie below the floor. The class consists of the"
     " covariances with at most `N_K` eigenvalues that differ from `epsilon`, rather than exceed it.",
-    source="KL decomposition, after eq. 17",
+    source=kl_paper("after eq. 17"),
 )
 trained_model = Remark(
     "trained-model",
     "A sample of size D has at most D positive eigenvalues. The trained model is a Gaussian with a density only if"
     " `N_K <= D`, which is why the claims ask the kept eigenvalues to be positive.",
-    source="KL decomposition, eq. 18",
+    source=kl_paper("eq. 18"),
 )
 
 projections = Section(
@@ -186,7 +187,7 @@ diamond_model_error = Claim(
     Eq(2 * KL(white, projection), (N - K) * (f(epsilon) - 1)),
     where=RANKS,
     expect="proved",
-    source="KL decomposition, eq. 29",
+    source=kl_paper("eq. 29"),
     about="A kept direction of variance 1 costs nothing, and each pinned one costs the same.",
 )
 
@@ -209,7 +210,7 @@ diamond_projection = derive(
     where=[*RANKS, ForAll(d[i] > 0, (i, 1, K)), "1 <= k <= N_K", Ne(d[k], 1)],
     integer="k",
     expect="proved",
-    source="KL decomposition, eq. 28",
+    source=kl_paper("eq. 28"),
     about="A member of the ⋄ class with any free variance other than 1 is strictly farther from the truth, so the"
     " m-projection exists, is unique, and has every free variance equal to 1.",
 )
@@ -231,7 +232,7 @@ class_not_eflat = Claim(
     ],
     where=["0 < N_K < N_V", "epsilon > 0", level > 0, Ne(level, epsilon)],
     expect="proved",
-    source="KL decomposition, section 4.1",
+    source=kl_paper("section 4.1"),
     about="The two covariances differ by an exchange of two axes, and each has `N_K` eigenvalues off the floor. Their"
     " e-mixture has one more, so it lies outside the class. An e-flat class would contain it.",
 )
@@ -249,9 +250,10 @@ negative_bias_pca = Claim(
     ],
     where=[level > 0, Q.orthogonal(rotation)],
     expect="proved",
-    source="KL decomposition, sections 3.2 and 6",
+    source=kl_paper("sections 3.2 and 6"),
     about="In the plane, at rank 1 and floor 1/2, no member of the class is nearer to the truth than diag(1, 1/2). If"
-    " training gives that model or its mirror image with equal chances, their e-mixture is nearer still.",
+    " training gives that model or its mirror image with equal chances, their e-mixture is nearer still. This is an"
+    " example of the class, with a simpler learner than that of eq. 18.",
 )
 
 any_truth = Section("Other true covariances", "What is lost without isotropy, and what takes its place.")
@@ -264,8 +266,9 @@ spike_breaks_lemma = Claim(
     KL(spiked, MatMul(exchange, kept, exchange.T)) > KL(spiked, kept),
     where=["theta > 0", level > epsilon, "epsilon > 0"],
     expect="proved",
-    source="KL decomposition, section 6",
-    about="With a spike of any size, two models with the same eigenvalues are at different distances from the truth.",
+    source=kl_paper("section 6"),
+    about="An example in the plane. With a spike of any size, two models with the same eigenvalues are at different"
+    " distances from the truth.",
 )
 
 spike_projection = Remark(
@@ -273,7 +276,7 @@ spike_projection = Remark(
     "The projection onto the ⋄ class takes each free variance from the diagonal of the true covariance. It shows a"
     " spike's eigenvalue only if that spike lies along a kept axis; any other spike is spread over several axes, or"
     " lost in the pinned ones.",
-    source="KL decomposition, section 6",
+    source=kl_paper("section 6"),
 )
 
 variance_along = Trace(u.T * Sigma0 * u)

@@ -9,6 +9,8 @@ from sympy import Add, Eq, Expr, Gt, IndexedBase, Le, Lt, Rational, Sum, exp, lo
 from symgeo import Claim, Remark, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
+from .papers import kl_paper
+
 section = Section(
     "Hidden variables",
     "One hidden bit is enough to break flatness. The truth is uniform on the six strings of three bits that are not"
@@ -48,7 +50,7 @@ rbm = Claim(
     ],
     where=[_visible >= 0, _hidden >= 0, _states >= 1],
     expect="proved",
-    source="KL decomposition, sketch of Proposition 1",
+    source=kl_paper("sketch of Proposition 1"),
     about="The visible marginal of a machine of any size is a mixture, with one product of Bernoulli laws for each of"
     " the K hidden states. The product is written as the exponential of a sum.",
 )
@@ -139,9 +141,10 @@ not_flat = Claim(
     where=_IN_CLASS,
     uses=[trained_in_class, sign],
     expect="proved",
-    source="KL decomposition, Proposition 1(1)",
-    about="The product is never negative in the class, and is negative for the e-mixture of six of its members, which"
-    " is (1, 2, 2, 2, 2, 2, 2, 1)/14. So the class is not closed under e-mixtures, as an e-flat one would be.",
+    source=kl_paper("Proposition 1(1)"),
+    about="One example shows that marginals are not e-flat in general. The product is never negative in the class, and"
+    " is negative for the e-mixture of six of its members, which is (1, 2, 2, 2, 2, 2, 2, 1)/14. So the class is not"
+    " closed under e-mixtures, as an e-flat one would be.",
 )
 
 harmonium = Remark(
@@ -149,7 +152,7 @@ harmonium = Remark(
     "The paper names harmoniums as the exception whose marginal is an exponential family. But a restricted Boltzmann"
     " machine is a harmonium, and the trained models above belong to one with a single hidden unit. What a harmonium"
     " has is conditional laws in exponential families, not a marginal in one.",
-    source="KL decomposition, sketch of Proposition 1",
+    source=kl_paper("sketch of Proposition 1"),
 )
 
 _p, _q, _r, _s = symbols("p q r s")
@@ -253,7 +256,7 @@ negative = Claim(
     uses=global_projection,
     example=_HALVES,
     expect="proved",
-    source="KL decomposition, Proposition 1(2)",
+    source=kl_paper("Proposition 1(2)"),
     about="M₀ is a global m-projection, and yet the e-mixture is closer to the truth. If no bit may be certain, M₀ is"
     " a limit of the class, and the model error and the bias keep their values.",
 )
@@ -263,7 +266,7 @@ differ = Claim(
     "two-forms-differ",
     [_algebraic < -Rational(2, 100), Gt(_as_divergence, Rational(5, 100), evaluate=False)],
     expect="proved",
-    source="KL decomposition, after eq. 13",
+    source=kl_paper("after eq. 13"),
     about="In the same example the algebraic bias is −0.0203, and the divergence from M₀ to the e-mixture is 0.0568.",
 )
 
@@ -271,14 +274,14 @@ follows = Remark(
     "prop1-follows",
     "The sketch infers a negative bias from the loss of flatness. That shows only that one proof of the sign fails, and"
     " the paper gives no example. The one above fills the gap.",
-    source="KL decomposition, sketch of Proposition 1",
+    source=kl_paper("sketch of Proposition 1"),
 )
 
 diagnostic = Remark(
     "sign-diagnostic",
     "The sign is a one-sided test. A negative bias shows that the class is not e-flat, but a positive one shows"
     " nothing: if the truth is in the class, the bias is its divergence to the e-mixture, however curved the class is.",
-    source="KL decomposition, remark on the sign of the data bias",
+    source=kl_paper("remark on the sign of the data bias"),
 )
 
 nonaffine = Remark(
@@ -286,5 +289,5 @@ nonaffine = Remark(
     "Not every constraint that is not affine lets the bias turn negative. If the natural parameters range over a convex"
     " set, such as those of the Bernoulli laws with a probability from 1/3 to 2/3, then the e-mixture stays in the"
     " class and cannot fit better than the projection.",
-    source="KL decomposition, remark that the obstruction is not specific to hidden variables",
+    source=kl_paper("remark that the obstruction is not specific to hidden variables"),
 )

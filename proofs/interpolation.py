@@ -17,6 +17,8 @@ from sympy import (
 from symgeo import Claim, Column, Diagonal, ForAll, RandomMatrix, Section, Step, define, derive, expectation
 from symgeo.theory import interpolation as theory
 
+from .papers import risk_paper
+
 n, p, j, k, sigma, tau = symbols("n p j k sigma tau")
 X, Sigma, M = MatrixSymbol("X", n, p), MatrixSymbol("Sigma", p, p), MatrixSymbol("M", n, n)
 beta, w, y = MatrixSymbol("beta", p, 1), MatrixSymbol("w", p, 1), MatrixSymbol("y", n, 1)
@@ -68,7 +70,7 @@ shortest = derive(
     ],
     where=[*DESIGN, Eq(X * w, y)],
     expect="proved",
-    source="Interpolation risk, setup",
+    source=risk_paper("setup"),
 )
 
 interpolator = Claim(
@@ -77,7 +79,7 @@ interpolator = Claim(
     where=[*DESIGN, Eq(X * w, y)],
     uses=shortest,
     expect="proved",
-    source="Interpolation risk, setup",
+    source=risk_paper("setup"),
     about="The formula fits the responses, and no solution w is shorter.",
 )
 
@@ -86,7 +88,7 @@ projector = Claim(
     [Eq(MatMul(P, P), P), Q.symmetric(P), Eq(P * X.T, X.T), Eq(P, X.T * A.T)],
     where=DESIGN,
     expect="proved",
-    source="Interpolation risk, definition",
+    source=risk_paper("definition"),
     about="It is an orthogonal projection that leaves each row of X as it is, and whose values are combinations of the"
     " rows.",
 )
@@ -96,7 +98,7 @@ error_split = Claim(
     Eq(delta, A * noise - missed),
     where=DESIGN,
     expect="proved",
-    source="Interpolation risk, proof of the theorem",
+    source=risk_paper("proof of the theorem"),
 )
 
 cross_term_zero = Claim(
@@ -108,7 +110,7 @@ cross_term_zero = Claim(
     where=[*DESIGN, *TRAINING],
     uses=error_split,
     expect="proved",
-    source="Interpolation risk, proof of the theorem",
+    source=risk_paper("proof of the theorem"),
     about="The terms that are linear in the training noise have mean zero.",
 )
 
@@ -120,7 +122,7 @@ quadratic_trace = Claim(
     ],
     where=[*DESIGN, *TRAINING],
     expect="proved",
-    source="Interpolation risk, proof of the theorem",
+    source=risk_paper("proof of the theorem"),
 )
 
 risk_theorem = derive(
@@ -144,7 +146,7 @@ risk_theorem = derive(
     ],
     where=[*DESIGN, *TRAINING, *FRESH],
     expect="proved",
-    source="Interpolation risk, theorem",
+    source=risk_paper("theorem"),
     about="The three terms are fresh noise, signal outside the row space, and fitted training noise.",
 )
 
@@ -159,7 +161,7 @@ aligned_matrices = Claim(
     [Q.fullrank(X), Eq(P, coordinate_projector), Eq(theory.noise_gain(X), coordinate_projector)],
     where=["n < p", Eq(X, first_axes)],
     expect="proved",
-    source="Interpolation risk, aligned designs",
+    source=risk_paper("aligned designs"),
 )
 
 corollary = Claim(
@@ -175,7 +177,7 @@ corollary = Claim(
     ],
     uses=[aligned_matrices, risk_theorem],
     expect="proved",
-    source="Interpolation risk, corollary",
+    source=risk_paper("corollary"),
     about="The observed eigenvalues weigh the training noise, and the others weigh the signal.",
 )
 
@@ -187,7 +189,7 @@ tail_bounds = Claim(
     where=["1 <= n < p", ForAll(ForAll(lam[k] <= lam[j], (k, j, p)), (j, 1, p))],
     integer=["n", "p"],
     expect="proved",
-    source="Interpolation risk, after the corollary",
+    source=risk_paper("after the corollary"),
     about="For eigenvalues in descending order, the missed signal lies between its squared norm times the last"
     " eigenvalue and that norm times the first unobserved one.",
 )

@@ -18,6 +18,7 @@ from symgeo import Claim, Erratum, Outcomes, Remark, Section, define, expectatio
 from symgeo.theory import interpolation as theory
 
 from .interpolation import Sigma, X, beta
+from .papers import risk_paper
 
 unit_terms = theory.risk_terms(X, Sigma, beta, 1, 0)
 signal = define("S(X, Sigma, beta)", unit_terms.missed_signal, about="The theorem's term for the missed signal.")
@@ -52,7 +53,7 @@ def worked(id: str, number: int, covariance: MatrixExpr, coefficients: list, pri
     missed = signal(design, covariance, ImmutableMatrix(coefficients))
     terms = theory.RiskTerms(FRESH_NOISE, missed, NOISE * gain(design, covariance))
     values = terms.fitted_noise, terms.missed_signal, terms.total
-    return Claim(id, list(map(Eq, values, printed)), expect="proved", source=f"Interpolation risk, example {number}")
+    return Claim(id, list(map(Eq, values, printed)), expect="proved", source=risk_paper(f"example {number}"))
 
 
 def ranks(id: str, spectrum: list, trace: float, whole: float, tail: float) -> Claim:
@@ -64,7 +65,7 @@ def ranks(id: str, spectrum: list, trace: float, whole: float, tail: float) -> C
             Eq(tail_rank(*spectrum[3:]), tail),
         ],
         expect="proved",
-        source="Interpolation risk, effective dimension",
+        source=risk_paper("effective dimension"),
     )
 
 
@@ -85,7 +86,7 @@ iso_comparison = Claim(
     where="b4**2 + b5**2 + b6**2 == 4",
     example={"b4": 2, "b5": 0, "b6": 0},
     expect="proved",
-    source="Interpolation risk, example 2",
+    source=risk_paper("example 2"),
     about="Under isotropy, a squared norm of 4 costs 4 in whichever unobserved direction it lies.",
 )
 
@@ -106,7 +107,7 @@ rank_no_guarantee = Claim(
         Eq(signal(last_axes, named("steep", STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
     ],
     expect="proved",
-    source="Interpolation risk, effective dimension and pitfall",
+    source=risk_paper("effective dimension and pitfall"),
     about="The effective rank is close to its least possible value, but the design misses the one direction that"
     " matters. Even without noise the risk is 10000.",
 )
@@ -129,7 +130,7 @@ pitfall_independent = Claim(
     "pitfall-independent",
     [Eq(expectation(U * V), zero), Eq(expectation(U * V, given=V), zero), Eq(MatMul(U, V, U, V), Identity(1))],
     expect="proved",
-    source="Interpolation risk, pitfall",
+    source=risk_paper("pitfall"),
     about="The product is a sign with mean zero whatever V is, so it is a fair sign independent of V.",
 )
 
@@ -137,7 +138,7 @@ pitfall_dimension = Remark(
     "pitfall-dimension",
     "The setup asks for more features than observations, so for at least two. The example's single feature is padded"
     " with a second that is always zero, which changes none of its numbers.",
-    source="Interpolation risk, pitfall",
+    source=risk_paper("pitfall"),
 )
 
 pitfall_cross_term = Erratum(
@@ -145,7 +146,7 @@ pitfall_cross_term = Erratum(
         "pitfall-cross-term",
         Eq(cross_term, 0),
         expect="refuted",
-        source="Interpolation risk, pitfall",
+        source=risk_paper("pitfall"),
         about="The paper finds the fresh noise uncorrelated with the feature, and leaves the impression that its"
         " example has no cross term. But the cross term also holds the estimation error, and with it V.",
     ),
@@ -157,9 +158,9 @@ pitfall_cross_term = Erratum(
             Eq(1 + signal(one_row, second_moment, plane_beta) + gain(one_row, second_moment), 2),
         ],
         expect="proved",
-        source="Interpolation risk, pitfall, corrected",
+        source=risk_paper("pitfall, corrected"),
         about="The cross term is 1 and the risk is 0, where the theorem's formula gives 2.",
     ),
-    survives="The warning stands, and the example shows more than the paper claims for it: without the conditional"
-    " mean assumption, the theorem is false.",
+    survives="Yes. The warning stands, and the example shows more than the paper claims for it: without the"
+    " conditional mean assumption, the theorem is false.",
 )

@@ -1,9 +1,13 @@
 """The Marchenko-Pastur law, its tail integrals, and their closed forms."""
 
+from typing import Any
+
 from sympy import Expr, Integral, symbols
 
 from symgeo import Claim, Section, define
 from symgeo.theory import marchenko_pastur as law
+
+from .papers import kl_paper
 
 alpha, c, t, u = symbols("alpha c t u")
 
@@ -37,8 +41,9 @@ weight = define("w(t)", in_the_angle(law.angle_density(t, alpha)), about="The de
 
 LAW = (lower, upper, p, r, inverse_tail, log_tail, eigenvalue, phase, weight)
 RATIO = "0 < alpha < 1"
+LIMIT = "the Marchenko-Pastur theorem"
 TAILS = {"keep": ["r(c)", "I_inv(c)", "I_log(c)"]}
-_PROVED = {"define": LAW, "expect": "proved"}
+_PROVED: dict[str, Any] = {"define": LAW, "expect": "proved"}
 
 section = Section(
     "The Marchenko-Pastur law",
@@ -122,7 +127,7 @@ cutoff_definition = Claim(
     "cutoff-definition",
     ["r(lambda_minus) == 1", "r(a) > r(b)", "r(lambda_plus) == 0"],
     where=[RATIO, "lambda_minus <= a < b <= lambda_plus"],
-    source="KL decomposition, eq. 21",
+    source=kl_paper("eq. 21"),
     about="The tail mass falls strictly from 1 to 0, so each kept fraction has exactly one cutoff.",
     uses=[mass, mass_falls],
     assumes="the intermediate value theorem",

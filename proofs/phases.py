@@ -1,11 +1,14 @@
 """The global optimum: three phases, and the threshold between the last two."""
 
+from typing import Any
+
 from sympy import symbols
 
 from symgeo import Claim, Erratum, Figure, Remark, Section, Step, ThresholdTable, define, derive
 
 from . import cost, cutoff
-from .marchenko_pastur import RATIO, TAILS, edges, lower, mass_positive, upper
+from .marchenko_pastur import LIMIT, RATIO, TAILS, edges, lower, mass_positive, upper
+from .papers import kl_paper
 
 G = define(
     "G(epsilon, alpha) = GE(epsilon, epsilon) - GE(lambda_plus, epsilon)",
@@ -15,8 +18,8 @@ G = define(
 PHASES = (*cutoff.ERRORS, G, cost.conjugate)
 THRESHOLD = [RATIO, "lambda_minus < epsilon_star < 1, G(epsilon_star, alpha) == 0"]
 _ANY_CUTOFF = "lambda_minus <= c <= lambda_plus"
-_PROVED = {"define": PHASES, "expect": "proved"}
-_PROOF = "KL decomposition, proof of Proposition 2"
+_PROVED: dict[str, Any] = {"define": PHASES, "expect": "proved"}
+_PROOF = kl_paper("proof of Proposition 2")
 _QUARTER = {"alpha": "1/4"}
 
 section = Section(
@@ -60,7 +63,7 @@ retain_all = Claim(
     "retain-all",
     "GE(lambda_minus, epsilon) < GE(c, epsilon)",
     where=[RATIO, "0 < epsilon <= lambda_minus < c <= lambda_plus"],
-    source="KL decomposition, Proposition 2 (1)",
+    source=kl_paper("Proposition 2 (1)"),
     about="With the floor at or below the lower edge, full rank beats every other.",
     uses=[edges, cost.f_falls.at(a="epsilon", b=lower()), retain_any_floor],
     hints={**TAILS, "split": "epsilon == lambda_minus"},
@@ -106,7 +109,7 @@ threshold_unique = Claim(
     "threshold-unique",
     ["G(lambda_minus, alpha) < 0", "G(1, alpha) > 0", "epsilon == epsilon_star"],
     where=[*THRESHOLD, "lambda_minus < epsilon < 1, G(epsilon, alpha) == 0"],
-    source="KL decomposition, eq. 36",
+    source=kl_paper("eq. 36"),
     about="The difference changes sign, so it has a root; and any two roots are equal.",
     uses=[
         difference_signs,
@@ -139,7 +142,7 @@ interior = Claim(
     "interior",
     "GE(epsilon, epsilon) < GE(c, epsilon)",
     where=[*THRESHOLD, "lambda_minus < epsilon < epsilon_star", _ANY_CUTOFF, "c != epsilon"],
-    source="KL decomposition, Proposition 2 (2)",
+    source=kl_paper("Proposition 2 (2)"),
     about="Between the lower edge and the threshold, the cutoff at the floor beats every other.",
     uses=[edges, difference_rises.at(a="epsilon", b="epsilon_star"), two_candidates],
     hints={**TAILS, "split": "c == lambda_plus"},
@@ -171,7 +174,7 @@ collapse_corrected = Claim(
     "collapse-corrected",
     "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
     where=[*THRESHOLD, "epsilon_star <= epsilon <= conjugate(epsilon_star)", _ANY_CUTOFF],
-    source="KL decomposition, Proposition 2 (3), corrected",
+    source=kl_paper("Proposition 2 (3), corrected"),
     about="Collapse lasts from the threshold to its conjugate root above 1, which is about 1.43547 at `alpha = 1/4`.",
     uses=[
         edges,
@@ -220,13 +223,13 @@ interior_any_floor = Claim(
 
 # A witness is explicit, and the threshold is not. Any s with these properties is at or above it.
 _PAST_THRESHOLD = [RATIO, "lambda_minus < s < 1, G(s, alpha) >= 0, epsilon >= s"]
-_REFUTED = {"define": PHASES, "expect": "refuted", "hints": TAILS}
+_REFUTED: dict[str, Any] = {"define": PHASES, "expect": "refuted", "hints": TAILS}
 collapse = Erratum(
     Claim(
         "collapse",
         "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
         where=[*_PAST_THRESHOLD, _ANY_CUTOFF],
-        source="KL decomposition, Proposition 2 (3)",
+        source=kl_paper("Proposition 2 (3)"),
         about="The paper has rank 0 best for every floor from the threshold on. The conditions on s say that it is at "
         "or above the threshold. A large floor is as poor a model as a small one, and then the data help again.",
         example={**_QUARTER, "s": "3/4", "epsilon": 1, "c": 1},
@@ -242,9 +245,10 @@ equivalently = Erratum(
         "thm3-equivalently",
         "GE(epsilon, epsilon) <= GE(c, epsilon)",
         where=[RATIO, "lambda_minus < epsilon < 1", _ANY_CUTOFF],
-        source="KL decomposition, Theorem 3 and the last remark of section 4.4",
+        source=kl_paper("Theorem 3 and the last remark of section 4.4"),
         about="The theorem goes on to call the model that keeps the eigenvalues above the floor optimal, "
         "for every floor between the lower edge and 1. Near 1, rank 0 is better.",
+        assumes=LIMIT,
         witness={**_QUARTER, "epsilon": "9/10", "c": "9/4"},
         **_REFUTED,
     ),
@@ -261,7 +265,7 @@ data_worthless = Erratum(
         "data-worthless",
         "W(a, b) >= GE(lambda_plus, epsilon)",
         where=[*_PAST_THRESHOLD, "epsilon < 1, lambda_minus <= a < b <= lambda_plus"],
-        source="KL decomposition, remark after Proposition 2",
+        source=kl_paper("remark after Proposition 2"),
         about="If the data were of no use past the threshold, no band of eigenvalues could improve on rank 0.",
         example={**_QUARTER, "s": "3/4", "epsilon": "3/4", "a": 1, "b": 2},
         witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
@@ -304,7 +308,7 @@ def _threshold_value(id: str, ratio: str, below: str, above: str, printed: str) 
         id,
         [f"{below} < epsilon_star", f"epsilon_star < {above}"],
         where=f"(1 - sqrt({ratio}))^2 < epsilon_star < 1, G(epsilon_star, {ratio}) == 0",
-        source="KL decomposition, section 4.5",
+        source=kl_paper("section 4.5"),
         about=f"The paper gives about {printed}.",
         uses=threshold_bracket.at(alpha=ratio, a=below, b=above),
         hints=TAILS,
@@ -323,14 +327,15 @@ table = ThresholdTable(
 
 
 def _phase_diagram() -> object:
-    from symgeo.plots.phase_diagram import phase_diagram
+    from symgeo.plots import phase_figure
 
-    return phase_diagram()
+    return phase_figure()
 
 
 diagram = Figure(
     "phase-diagram",
     "The phases for floors below and above 1. The shading follows the exact boundaries. "
-    "Each marker is the phase found by minimising the error over a fine grid of ranks.",
+    "Each panel has a 22 by 22 grid of markers, which give the phase found by minimising the error over a fine grid of "
+    "ranks.",
     _phase_diagram,
 )

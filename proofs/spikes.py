@@ -1,5 +1,7 @@
 """The cutoff when the truth is not isotropic, and the paper's conjecture on spikes."""
 
+from typing import Any
+
 import numpy as np
 from sympy import Eq, Max, Ne, Q, Rational, symbols
 
@@ -9,6 +11,7 @@ from symgeo.theory import spikes
 from . import cost, gaussian
 from .cutoff import change
 from .marchenko_pastur import RATIO, upper
+from .papers import kl_paper
 
 alpha, theta, spike = symbols("alpha theta sigma")
 
@@ -34,6 +37,26 @@ change_sign = Claim(
     expect="proved",
     about="More true variance along a direction only strengthens the isotropic verdict on it.",
     uses=[cost.f_falls.at(a="c", b="epsilon"), cost.f_falls.at(a="epsilon", b="c")],
+    hints={"split": "c < epsilon"},
+)
+
+_even = define(
+    "s_0(c, epsilon) = c*epsilon*log(c/epsilon)/(c - epsilon)",
+    about="The true variance at which the eigenvalue c is as good as the floor.",
+)
+any_variance = Claim(
+    "change-any-variance",
+    [
+        "delta(epsilon, s, epsilon) == 0",
+        "delta(c, s, epsilon) == (1/c - 1/epsilon)*(s - s_0(c, epsilon))",
+        "(s_0(c, epsilon) - c)*(epsilon - s_0(c, epsilon)) > 0",
+    ],
+    where="epsilon > 0, c > 0, c != epsilon",
+    define=[change, _even],
+    expect="proved",
+    about="With `direction-change`, this covers every true covariance. The floor is always a stationary cutoff. Any "
+    "other eigenvalue is worth keeping if the true variance along it is on its side of a point between it and the "
+    "floor. So where the truth has variances below the floor, the cutoff at the floor need not be the best.",
     hints={"split": "c < epsilon"},
 )
 
@@ -70,11 +93,11 @@ any_covariance = Claim(
     },
 )
 
-_CONJECTURE = {
+_CONJECTURE: dict[str, Any] = {
     "where": [RATIO, "theta > sqrt(alpha), 0 < epsilon < 1, s >= 1, 0 < c <= 1, delta(c, s, epsilon) == 0"],
     "define": [cost.f, change, projected],
     "expect": "refuted",
-    "source": "KL decomposition, section 6",
+    "source": kl_paper("section 6"),
     "witness": {"alpha": "1/4", "theta": 10, "epsilon": "1/2", "c": "1/2", "s": 1},
 }
 spike_cutoff = Erratum(
@@ -83,10 +106,11 @@ spike_cutoff = Erratum(
         "f(c) == f(V(theta))",
         about="The cutoff c is where keeping one more direction, of true variance s, changes nothing. At the witness "
         "it is the floor for every s, while the conjectured equation has the roots 0.263 and 10.73.",
+        assumes="Paul's limit for the overlap of a spike with its sample eigenvector",
         **_CONJECTURE,
     ),
     correction=any_covariance,
-    survives="The conjecture fails, and the simpler rule of Theorem 3 holds for spiked data too.",
+    survives="No. The simpler rule of Theorem 3 holds for spiked data too: the cutoff is the floor.",
 )
 spike_shift = Erratum(
     Claim(
@@ -127,11 +151,11 @@ bbp = Claim(
     Eq(symbols("largest"), outlier(Max(1 + theta, spikes.critical_spike(alpha)))),
     where=[RATIO, "N == 200, D == N/alpha"],
     integer=["N", "D"],
-    source="KL decomposition, section 6",
-    about="The largest sample eigenvalue stays at the edge while the strength of the spike is below `sqrt(alpha)`, "
-    "and follows the outlier above that.",
+    source=kl_paper("section 6"),
+    about="The transition of Baik, Ben Arous and Péché, tested in one dimension N and at three strengths. The largest "
+    "sample eigenvalue stays at the edge while the strength of the spike is below `sqrt(alpha)`, and follows the "
+    "outlier above that.",
     uses=outlier_leaves,
-    assumes="the Baik-Ben Arous-Péché transition",
     experiment=Experiment(
         "largest",
         _largest,
@@ -142,7 +166,7 @@ bbp = Claim(
 
 
 def _spike_figure() -> object:
-    from symgeo.plots.simulation import spike_figure
+    from symgeo.plots import spike_figure
 
     return spike_figure()
 

@@ -1,5 +1,7 @@
 """The collapse threshold decreases with the aspect ratio, which the paper only observes."""
 
+from typing import Any
+
 from sympy import Expr, acos, log, pi, sqrt, symbols
 
 from symgeo import Claim, Section, Step, define, derive
@@ -8,6 +10,7 @@ from symgeo.theory import marchenko_pastur as law
 
 from .marchenko_pastur import RATIO, TAILS, in_the_angle
 from .numerical_forms import error_closed_form
+from .papers import kl_paper
 from .phases import PHASES, difference_rises
 
 alpha, epsilon, t = symbols("alpha epsilon t")
@@ -33,7 +36,7 @@ explicit = define("H(epsilon, alpha)", _closed(angle(epsilon, alpha), alpha), ab
 growth = define("M(t, alpha)", in_the_angle(_growth()))
 bend = define("A(t, alpha)", in_the_angle((t - (2 + alpha) * _arc + (1 + alpha) * _arc_squared) / 2))
 middle = define("tau_1(alpha)", acos(-sqrt(alpha) / 2), about="The angle of the eigenvalue 1.")
-_PROVED = {"define": [*PHASES, angle, explicit, growth, bend, middle], "expect": "proved"}
+_PROVED: dict[str, Any] = {"define": [*PHASES, angle, explicit, growth, bend, middle], "expect": "proved"}
 _INSIDE = [RATIO, "lambda_minus < epsilon < 1"]
 
 section = Section(
@@ -144,7 +147,7 @@ monotone = Claim(
         "(1 - sqrt(a))^2 < epsilon_a < 1, G(epsilon_a, a) == 0",
         "(1 - sqrt(b))^2 < epsilon_b < 1, G(epsilon_b, b) == 0",
     ],
-    source="KL decomposition, section 4.5",
+    source=kl_paper("section 4.5"),
     about="The fewer samples there are for each dimension, the lower the floor at which the model collapses.",
     uses=[
         edge_falls,
@@ -156,4 +159,5 @@ monotone = Claim(
     hints={**TAILS, "split": ["epsilon_b == epsilon_a", "epsilon_a < epsilon_b"]},
     example={"a": "1/4", "b": "4/9"},
     define=PHASES,
+    expect="proved",
 )

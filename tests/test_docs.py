@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,13 @@ def test_links_lead_somewhere():
         (page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "module", ["symgeo", "symgeo.decomposition", "symgeo.epsilon_pca", "symgeo.interpolation", "symgeo.plots"]
+)
+def test_the_api_page_lists_exactly_the_public_names(module):
+    section = (ROOT / "docs/api.md").read_text().partition(f"## `{module}`\n")[2]
+    table = re.search(r"^\| names .*?\n\n", section, re.MULTILINE | re.DOTALL).group()
+    listed = [name for row in table.splitlines() if row for name in re.findall(r"`(\w+)`", row.split("|")[1])]
+    assert sorted(listed) == sorted(import_module(module).__all__)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from symgeo import Erratum, Remark, verify
+from symgeo import Erratum, Figure, Remark, verify
 from symgeo.claims.loading import load_bundled
 
 with (Path(__file__).parent / "data" / "statements.tsv").open(newline="") as file:
@@ -32,3 +32,21 @@ def test_notes_are_remarks_and_refuted_rows_are_errata():
     assert {id for id, expect in ROWS.items() if expect == "note"} <= {i.id for i in items if isinstance(i, Remark)}
     errata = {item.claim.id for item in items if isinstance(item, Erratum)}
     assert {id for id, expect in ROWS.items() if expect == "refuted"} <= errata
+
+
+def test_a_row_of_a_paper_cites_its_title():
+    titles = ("Information-Geometric Decomposition, ", "Worked Risk Comparisons, ")
+    items = [item.claim if isinstance(item, Erratum) else item for item in load_bundled().items]
+    rows = [item for item in items if getattr(item, "id", None) in ROWS]
+    assert [item.id for item in rows if not item.source.startswith(titles)] == ["cutoff-any-covariance"]
+
+
+def test_every_erratum_has_a_proved_correction_and_says_what_survives(verdicts):
+    for erratum in (item for item in load_bundled().items if isinstance(item, Erratum)):
+        assert "proved" in {verdicts[claim.id].outcome for claim in erratum.correction}, erratum.claim.id
+        assert erratum.survives
+
+
+def test_the_figures_are_there():
+    figures = {item.id for item in load_bundled().items if isinstance(item, Figure)}
+    assert figures == {"geometry", "boltzmann", "phase-diagram", "figure-three", "spikes", "double-descent"}

@@ -63,7 +63,7 @@ def simulate(
     from symgeo.simulation import epsilon_pca
 
     if plot is not None:
-        from symgeo.plots import simulation, style
+        from symgeo.plots import error_figure, style
 
         style.check_destination(plot)
     with tqdm(total=trials, unit=" trials", delay=0.5, mininterval=0.25, leave=False) as bar:
@@ -81,7 +81,7 @@ def simulate(
         )
     click.echo(_json(result, seed) if as_json else _text(result))
     if plot is not None:
-        style.save(simulation.error_curves(result), plot)
+        style.save(error_figure(result), plot)
     return 0
 
 

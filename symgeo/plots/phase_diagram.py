@@ -16,7 +16,7 @@ _LOOK = {"retain-all": (style.BLUE, "o"), "interior": (style.GREEN, "s"), "colla
 _TOP = 30
 
 
-def phase_diagram() -> Figure:
+def phase_figure() -> Figure:
     """Shaded regions from the exact boundaries, and markers from brute-force minimisation on two 22 by 22 grids."""
     alphas = np.sin(np.linspace(0.001, np.pi / 2 - 0.001, 120)) ** 2
     rows = threshold_table(list(alphas), digits=8)

@@ -14,7 +14,7 @@ from symgeo.simulation.epsilon_pca import Simulation, Spike, simulate
 _SPIKE_LABEL = "true eigenvalue of the spike"
 
 
-def error_curves(result: Simulation) -> Figure:
+def error_figure(result: Simulation) -> Figure:
     """The error and its three components against the rank. Ranks of infinite expected error are shaded."""
     figure = style.new_figure(5.8 if result.spikes else 3.8)
     if result.spikes:
@@ -43,11 +43,6 @@ def error_curves(result: Simulation) -> Figure:
     axes.set_title(rf"$N={result.dim}$, $D={result.samples}$, $\epsilon=${result.epsilon:g}, {result.trials:,} trials")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False, fontsize=9)
     return figure
-
-
-def figure_three() -> Figure:
-    """The paper's experiment: 800 draws at N = 64, D = 96 and epsilon = 1/2."""
-    return error_curves(simulate(64, 96, 0.5, trials=800, seed=0))
 
 
 def spike_figure(*, trials: int = 200) -> Figure:

@@ -1,7 +1,9 @@
 """What the figures share: colours, size and saving."""
 
 from pathlib import Path
+from typing import BinaryIO
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from symgeo.errors import InputError
@@ -41,4 +43,10 @@ def save(figure: Figure, path: Path) -> None:
     """Write the figure whole or not at all, in the format of the file's suffix."""
     check_destination(path)
     with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=200, metadata=_METADATA[path.suffix.lower()])
+        write(figure, scratch, path.suffix.lower())
+
+
+def write(figure: Figure, file: Path | BinaryIO, suffix: str) -> None:
+    # Publishers refuse Matplotlib's default Type 3 fonts, and without a salt the ids in an SVG are random.
+    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "symgeo"}):
+        figure.savefig(file, format=suffix[1:], dpi=200, metadata=_METADATA[suffix])

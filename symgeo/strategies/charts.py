@@ -56,11 +56,6 @@ class Chart:
         self.axes = self._ordered(variables(*context.facts, *extra))
         self._box = context.known.enclosures()
 
-    @property
-    def is_complete(self) -> bool:
-        """Whether every fact is taken into account, so that the points are surely in the domain."""
-        return len(self.explicit) + len(self._wholes) == len(self.context.facts)
-
     def _ordered(self, names: list[Term]) -> list[Axis]:
         facts, axes = list(self.explicit), list[Axis]()
 

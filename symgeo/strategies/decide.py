@@ -122,8 +122,8 @@ class _Attempt:
         for point, status in sorted(self.refuter.suspects, key=lambda pair: list(Status).index(pair[1])):
             if status is not Status.VAGUE:
                 place = ", ".join(f"{x} = {given}" for x, given in point.items())
-                reason = f"the statement {status.value}{f' at or near {place}' * bool(place)}, but this could not be certified"
-                return Verdict(claim, "undecided", reason)
+                finding = f"the statement {status.value}" + f" at or near {place}" * bool(place)
+                return Verdict(claim, "undecided", f"{finding}, but this could not be certified")
         enough = _FEWEST_POINTS if len(probe.chart.axes) > sum(bool(axis.pins) for axis in probe.chart.axes) else 1
         if probe.passed < max(enough, probe.unclear // 2) or self.point is None:
             late = time.monotonic() - self.start > 0.7 * self.seconds

@@ -131,8 +131,8 @@ class Probe:
             if point is None:
                 return inf
             parts = [value(part, point) for part in _summands(relation)]
-            gap = sum(parts)
-            scale = sum(map(abs, parts)) if len(parts) > 1 else 1
+            gap = sum(parts, arb(0))
+            scale = sum(map(abs, parts), arb(0)) if len(parts) > 1 else arb(1)
             return -inf if gap < 0 else float((gap / scale).log()) if gap > 0 else inf
 
     def _descended(self, relation: Term, start: list[float], evaluations: int) -> list[float]:

@@ -19,11 +19,6 @@ def stable_excess(t: Expr) -> Expr:
     return log(t) - (t - 1) / t
 
 
-def distortion(epsilon: Expr) -> Expr:
-    """KL(N(0, 1), N(0, epsilon)) in nats: the price of one direction left at the floor."""
-    return (cost(epsilon) - 1) / 2
-
-
 def conjugate_above(epsilon: Expr) -> Expr:
     """The root above 1 of f(t) = f(epsilon)."""
     return -1 / LambertW(-exp(-cost(epsilon)))

@@ -3,8 +3,7 @@ import io
 import pytest
 
 from symgeo.decomposition import boltzmann_experiment
-from symgeo.plots.boltzmann import boltzmann_figure
-from symgeo.plots.geometry import geometry_figure
+from symgeo.plots import boltzmann_figure, geometry_figure
 
 
 def test_sketch_names_the_three_components():

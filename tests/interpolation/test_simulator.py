@@ -7,7 +7,7 @@ import sympy
 
 from symgeo.errors import InputError
 from symgeo.numerics.interpolation import interpolation_risk
-from symgeo.plots.double_descent import double_descent_figure
+from symgeo.plots import double_descent_figure
 from symgeo.simulation.interpolation import simulate_random_design, simulate_risk
 
 

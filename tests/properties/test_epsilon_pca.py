@@ -8,6 +8,7 @@ from sympy import Rational, symbols
 from symgeo import cross_check
 from symgeo.proofs import cutoff, threshold
 from symgeo.theory import epsilon_pca as pca
+from symgeo.theory import gaussian
 from symgeo.theory import marchenko_pastur as law
 
 alpha, c, epsilon, s, t, D, K, N = symbols("alpha c epsilon s t D K N")
@@ -47,7 +48,7 @@ def test_distortion_is_a_mean_log_density_ratio():
         points = rng.standard_normal((20_000, 1))
         return log_density(points, 1.0) - log_density(points, epsilon)
 
-    agrees_and_has_power(pca.distortion(epsilon), "5/4", sampler=sampler, where=FLOORS, points=10)
+    agrees_and_has_power(gaussian.scalar_kl(1, epsilon), "5/4", sampler=sampler, where=FLOORS, points=10)
 
 
 def test_model_error_is_a_mean_log_density_ratio():

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from symgeo.plots import style
-from symgeo.plots.phase_diagram import phase_diagram
-from symgeo.plots.simulation import figure_three, spike_figure
+from symgeo.plots import phase_figure, spike_figure, style
+from symgeo.proofs import experiments
 
 
 def test_the_markers_of_the_phase_diagram_lie_in_their_regions():
-    for axes in phase_diagram().axes:
+    for axes in phase_figure().axes:
         regions, markers = axes.collections[::2], axes.collections[1::2]
         assert sum(len(group.get_offsets()) for group in markers) == 22 * 22
         for region, group in zip(regions, markers, strict=True):
@@ -16,7 +15,7 @@ def test_the_markers_of_the_phase_diagram_lie_in_their_regions():
 
 
 def test_the_curves_of_figure_three_add_up():
-    total, *parts = (line.get_ydata() for line in figure_three().axes[0].lines[:4])
+    total, *parts = (line.get_ydata() for line in experiments.figure.draw().axes[0].lines[:4])
     np.testing.assert_allclose(total, np.sum(parts, axis=0), rtol=0, atol=1e-12)
     assert np.argmin(total) == 40
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import asdict
+from functools import partial
 
 import joblib
 import numpy as np
@@ -74,7 +75,9 @@ def test_ctrl_c_leaves_no_process_and_no_file(tmp_path):
     arguments = f"simulate --dim 64 --samples 96 --epsilon 0.5 --trials 20000000 --jobs 2 --plot {plot.name}".split()
     command = [sys.executable, "-m", "symgeo", *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as process:
+    # A test run in the background ignores SIGINT, and the command would inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, preexec_fn=listen, **pipes) as process:
         try:
             assert b"trials" in process.stderr.read(200)
             children = psutil.Process(process.pid).children(recursive=True)

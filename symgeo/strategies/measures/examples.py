@@ -152,7 +152,7 @@ def _cases(claim: Claim, seed: int, turns: int) -> Iterator[Values]:
         example = {symbol: unfold(given) for symbol, given in claim.example}
         if all(_holds(written_out(substitute(unfold(fact), example))) for fact in claim.conditions):
             yield example
-    random, seen = Random(seed), []
+    random, seen = Random(seed), list[dict[Term, Term]]()
     size = sum(unfold(part).size for part in (claim.statement, *claim.conditions))
     for turn in range(turns * _USUAL_SIZE // max(size, _USUAL_SIZE)):
         if turn > 10 * (len(seen) + 2):

@@ -269,7 +269,9 @@ data_worthless = Erratum(
         about="If the data were of no use past the threshold, no band of eigenvalues could improve on rank 0.",
         example={**_QUARTER, "s": "3/4", "epsilon": "3/4", "a": 1, "b": 2},
         witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
-        **_REFUTED | {"define": [*PHASES, _band]},
+        define=[*PHASES, _band],
+        expect="refuted",
+        hints=TAILS,
     ),
     correction=Claim(
         "band-helps",

@@ -192,9 +192,7 @@ def test_a_root_needs_continuity_and_a_change_of_sign(equation):
 
 def test_a_certificate_must_cover_every_goal_with_the_kernels_own_rules():
     with pytest.raises(Rejected, match="leaves 2 goals"):
-        check(
-            goal(valid(term("x == 0")), "x >= 0"), Certificate(logic.well_formed, (), (Certificate(algebra.evident),))
-        )
+        check(goal(of("valid", "x == 0")), Certificate(logic.well_formed, (), (Certificate(algebra.evident),)))
     with pytest.raises(Rejected, match="not a rule"):
         check(goal("1 > 2"), Certificate(Rule(lambda goal: (), "")))
     with pytest.raises(TypeError, match="only the kernel"):

@@ -1,0 +1,71 @@
+"""False claims that a normal form or a continuity argument could be led to accept."""
+
+import pytest
+import sympy
+
+from symgeo import Claim, InputError, Step, check, derive
+from symgeo.claims.parser import parse_conditions, parse_expression
+from symgeo.claims.terms import unfold, var
+from symgeo.kernel.context import Context
+from symgeo.kernel.regularity import continuity
+
+x = sympy.Symbol("x")
+
+
+@pytest.mark.parametrize("text", ["sin(sqrt(atan(x)))", "sin(exp(atan(x)))", "cos(exp(atan(x)))", "cos(sqrt(asin(x)))"])
+def test_a_root_or_an_exponential_of_an_angle_is_not_that_angle(text):
+    normal = Context.of(parse_conditions("0 < x < 1")).expanded(unfold(parse_expression(text)))
+    at_half = {x: sympy.Rational(1, 2)}
+    found, expected = (float(sympy.sympify(str(side)).subs(at_half)) for side in (normal, text))
+    assert found == pytest.approx(expected)
+
+
+def test_an_integral_is_not_continuous_where_its_ends_meet_at_a_pole():
+    # It is log(2) for x > 0 and 0 at x = 0, so being defined is not enough.
+    integral = parse_expression("integrate(1/t, (t, x, 2*x))")
+    (either,) = (part for part in continuity(integral, var("x"), known_defined=True) if part.op == "or")
+    apart, regular = either.args
+    assert (str(apart), regular.op) == ("x != 2*x", "throughout")
+    assert check("integrate(1/t, (t, x, 2*x)) == 0", where="0 <= x <= 1").outcome == "refuted"
+
+
+def test_a_polylogarithm_at_1_is_called_undefined_only_where_every_convention_agrees():
+    assert check("polylog(1, x) >= 0", where="0 <= x <= 1").record()["witness"] == {"x": "1"}
+    assert check("polylog(0, x) == -1/2", where="x == 1").outcome != "refuted"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        sympy.Symbol("n", even=True),
+        sympy.Symbol("n", composite=True),
+        sympy.Symbol("q", rational=True),
+        sympy.Symbol("z", complex=True),
+        sympy.Function("g", positive=True)(x),
+    ],
+    ids=["even", "composite", "rational", "complex", "positive function"],
+)
+def test_an_assumption_that_a_claim_cannot_state_is_refused(value):
+    with pytest.raises(InputError, match="assumption"):
+        Claim("c", sympy.Ge(value + x, 0))
+
+
+def test_a_float_below_the_range_of_doubles_is_not_zero():
+    assert check(sympy.Eq(x * sympy.Float("1e-400"), 0), where="x > 0").outcome == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Claim("c", "x²^3 >= 0"), "brackets"),
+        (lambda: Claim("c", sympy.polygamma(sympy.Symbol("s"), x) >= 0), "polygamma"),
+        (lambda: Claim("c", "x >= 0", hints={"guess": "x"}), "unknown hint 'guess'"),
+        (lambda: Claim("c", "x >= 0", witness=["x"]), "witness must be a dictionary"),
+        (lambda: Claim("c", "x >= 0", about=3), "about must be text"),
+        (lambda: Step("!=", "x"), "one of the relations"),
+        (lambda: derive("c", "x", ["x"]), "list of Step objects"),
+    ],
+)
+def test_input_with_two_readings_or_none_is_refused(make, cause):
+    with pytest.raises(InputError, match=cause):
+        make()

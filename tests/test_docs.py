@@ -7,6 +7,7 @@ wildcard. A block with `title="NAME"` is first saved under that name. Each page 
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from importlib import import_module
@@ -16,6 +17,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = ROOT / "examples/hoeffding/README.md"
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -44,9 +46,21 @@ def test_examples(page, tmp_path, monkeypatch):
             namespace = example.globs
 
 
+def test_the_worked_example_runs_as_a_project_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLE.parent, tmp_path / "project"))
+    for _, _, text in BLOCK.findall(EXAMPLE.read_text()):
+        run_session(text)
+    if not shutil.which("latexmk"):
+        pytest.skip("the paper needs TeX")
+    subprocess.run(["latexmk", "-pdf", "-interaction=nonstopmode", "paper.tex"], check=True, capture_output=True)
+    assert re.findall("Overfull|undefined", Path("paper.log").read_text(errors="replace")) == []
+
+
 def test_links_lead_somewhere():
     links = [
-        (page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
+        (page, link)
+        for page in [*PAGES, EXAMPLE]
+        for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 

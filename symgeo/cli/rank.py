@@ -60,6 +60,7 @@ def _rows(_context: click.Context, _option: click.Parameter, lists: tuple[str, .
 @click.option("--epsilon", default="auto", callback=_epsilon, metavar="E|auto", help="The floor, a variance.")
 @click.option("--rank", "rule", default="auto", callback=_rank, metavar="K|auto|cutoff|phase", help="The rank.")
 @click.option("--assume-centered", is_flag=True, help="Take the mean to be zero.")
+@click.option("--standardize", is_flag=True, help="Divide each column by its standard deviation.")
 @click.option("--no-shrinkage", is_flag=True, help="Never shrink the kept eigenvalues.")
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw spectrum and loss: pdf, png, svg.")
 @click.option("--save", type=click.Path(path_type=Path), metavar="FILE.npz", help="Write the model as plain arrays.")
@@ -77,6 +78,7 @@ def rank(
     epsilon: float | str,
     rule: int | str,
     assume_centered: bool,
+    standardize: bool,
     no_shrinkage: bool,
     plot: Path | None,
     save: Path | None,
@@ -95,7 +97,7 @@ def rank(
     _check_destinations(data, plot, save)
     try:
         from symgeo.estimators.epsilon_pca import EpsilonPCA
-        from symgeo.estimators.summary import save_model, summarise
+        from symgeo.estimators.summary import column_scales, save_model, summarise
 
         table = read_table(data, Options(decimal={"point": ".", "comma": ",", None: None}[decimal], **reading))
     except MissingExtraError as error:
@@ -103,13 +105,15 @@ def rank(
     if len(table.values) < 3:
         raise InputError(f"{data}: a held-out loss needs at least 3 rows of data, not {len(table.values)}")
 
+    scale = column_scales(table.values, standardize)
+    values = table.values / scale if standardize else table.values
     model = EpsilonPCA(epsilon, rule, assume_centered=assume_centered, shrinkage=0 if no_shrinkage else "auto")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        summary = summarise(model.fit(table.values), table.values)
+        summary = summarise(model.fit(values), values)
     notes = table.notes + [str(warning.message) for warning in caught] + summary.notes
     if save:
-        save_model(model, table.columns, save)
+        save_model(model, table.columns, scale, save)
     if plot:
         from symgeo.plots import spectrum, style
 

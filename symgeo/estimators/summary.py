@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.stats import chi2
+from sklearn.preprocessing import StandardScaler
 
 from symgeo.estimators.epsilon_pca import EpsilonPCA
 from symgeo.estimators.selection import validation
@@ -72,7 +73,7 @@ def _notes(model: EpsilonPCA, spectrum: Spectrum) -> list[str]:
     if len(deviations) and deviations.max() > 100 * deviations.min():
         notes.append(
             f"the columns differ in spread by a factor of {deviations.max() / deviations.min():.2g}, "
-            "but share one floor: if their units differ, standardise them first"
+            "but share one floor: if their units differ, use --standardize"
         )
     return notes
 
@@ -81,11 +82,17 @@ def _all_kept(model: EpsilonPCA, spectrum: Spectrum) -> bool:
     return model.n_components_ == len(spectrum.eigenvalues) < spectrum.dim
 
 
-def save_model(model: EpsilonPCA, columns: list[str], path: Path) -> None:
+def column_scales(values: np.ndarray, standardize: bool) -> np.ndarray:
+    """What each column is divided by before the fit. A constant column keeps its scale."""
+    return StandardScaler().fit(values).scale_ if standardize else np.ones(values.shape[1])
+
+
+def save_model(model: EpsilonPCA, columns: list[str], scale: np.ndarray, path: Path) -> None:
     """An npz archive that `numpy.load` reads without pickle."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez(
             file,
+            scale=scale,
             mean=model.mean_,
             components=model.components_,
             variances=model.explained_variance_,

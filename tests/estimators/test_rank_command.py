@@ -50,6 +50,20 @@ def test_json_and_saved_model(run):
     np.testing.assert_allclose(covariance, EpsilonPCA().fit(SPIKED).covariance_)
 
 
+def test_standardizing_removes_the_units(run):
+    correlated = NOISE + 2 * NOISE[:, :1]
+    in_units = correlated * np.logspace(-4, 7, 12)
+    plain = json.loads(run(correlated, "--standardize", "--json")[1])
+    scaled = json.loads(run(in_units, "--standardize", "--json", "--save", "model.npz")[1])
+    assert (scaled["rank"], scaled["held_out_loss"]) == (plain["rank"], pytest.approx(plain["held_out_loss"]))
+    correlations = np.linalg.eigvalsh(np.corrcoef(correlated.T))[::-1]
+    np.testing.assert_allclose(scaled["eigenvalues"], correlations * 120 / 119)
+    with np.load("model.npz") as saved:
+        np.testing.assert_allclose(saved["scale"], in_units.std(axis=0))
+        np.testing.assert_allclose(saved["mean"] * saved["scale"], in_units.mean(axis=0))
+    assert "constant or repeat" in run(np.column_stack([in_units, np.full(120, 0.1)]), "--standardize")[1]
+
+
 def test_rules(run):
     record = json.loads(run(NOISE, "--epsilon", "3/4", "--rank", "cutoff", "--assume-centered", "--json")[1])
     assert record["epsilon"] == 0.75
@@ -61,7 +75,7 @@ def test_rules(run):
     [
         (np.column_stack([SPIKED, np.ones(120)]), [], "constant or repeat"),
         (np.column_stack([SPIKED, SPIKED.sum(axis=1)]), [], "exactly in 12 dimension"),
-        (NOISE * [1e4, *np.ones(11)], [], "standardise"),
+        (NOISE * [1e4, *np.ones(11)], [], "--standardize"),
         (NOISE[:6], ["--rank", "9"], "only 5 directions"),
     ],
 )

@@ -18,6 +18,7 @@ from symgeo.kernel.linear import ANY, RELATION_OF, SIGNS, Signs, difference, pro
 
 _MOST_MONOMIALS = 1500
 _GRID = 4096
+_SECOND_EFFORT = 100_000
 _OPERATORS = {"==": "=", "!=": "distinct"}
 
 
@@ -85,6 +86,13 @@ class Constraints:
                 self._lines.append(f"({sign}{'' if is_open else '='} {name} {_number(bound)})")
 
 
+def _solver(constraints: Constraints, context: z3.Context, effort: int, **options: int) -> z3.Solver:
+    solver = z3.Tactic("qfnra-nlsat", context).solver()
+    solver.set(rlimit=effort, timeout=max(1500, effort // 1000), **options)
+    solver.from_string(constraints.text)
+    return solver
+
+
 def solve(
     knowledge: Knowledge, relations: tuple[Term, ...], effort: int, factors_radicands: bool = False
 ) -> tuple[Any, dict[Term, Any]]:
@@ -96,10 +104,13 @@ def solve(
         knowledge, lambda algebra: Constraints(algebra, relations), factors_radicands=factors_radicands
     )
     context = z3.Context()
-    solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=effort, timeout=max(1500, effort // 1000))
-    solver.from_string(constraints.text)
+    solver = _solver(constraints, context, effort)
     answer = solver.check()
+    if answer == z3.unsat:
+        # z3 4.13.0 and 4.15.4 miss a point of tangency under some orders of the unknowns, so a second order may object.
+        solver = _solver(constraints, context, min(effort, _SECOND_EFFORT), shuffle_vars=True, reorder=False, seed=1)
+        if solver.check() == z3.sat:
+            answer = z3.sat
     if answer != z3.sat:
         return answer, {}
     model = solver.model()

@@ -3,8 +3,6 @@
 import csv
 from pathlib import Path
 
-import pytest
-
 from symgeo import Erratum, Figure, Remark, verify
 from symgeo.claims.loading import load_bundled
 
@@ -12,19 +10,18 @@ with (Path(__file__).parent / "data" / "statements.tsv").open(newline="") as fil
     ROWS = {row["id"]: row["expect"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)}
 
 
-@pytest.fixture(scope="module")
-def verdicts():
-    return {verdict.claim.id: verdict for verdict in verify(timeout=60)}
-
-
-def test_every_claim_meets_its_expectation(verdicts):
+# One test, since a shared fixture would verify the whole ledger again on each parallel worker.
+def test_every_row_reaches_its_outcome_and_every_erratum_has_a_proved_correction():
+    verdicts = {verdict.claim.id: verdict for verdict in verify(timeout=60)}
     assert {id: verdict for id, verdict in verdicts.items() if not verdict.ok} == {}
 
-
-def test_every_row_is_there_and_expects_no_less_than_the_ledger(verdicts):
     enough = {"proved": {"proved"}, "refuted": {"refuted"}, "holds": {"holds", "proved"}}
     claims = {id: expect for id, expect in ROWS.items() if expect != "note"}
     assert [id for id in claims if id not in verdicts or verdicts[id].claim.expect not in enough[claims[id]]] == []
+
+    for erratum in (item for item in load_bundled().items if isinstance(item, Erratum)):
+        assert "proved" in {verdicts[claim.id].outcome for claim in erratum.correction}, erratum.claim.id
+        assert erratum.survives
 
 
 def test_notes_are_remarks_and_refuted_rows_are_errata():
@@ -39,12 +36,6 @@ def test_a_row_of_a_paper_cites_its_title():
     items = [item.claim if isinstance(item, Erratum) else item for item in load_bundled().items]
     rows = [item for item in items if getattr(item, "id", None) in ROWS]
     assert [item.id for item in rows if not item.source.startswith(titles)] == ["cutoff-any-covariance"]
-
-
-def test_every_erratum_has_a_proved_correction_and_says_what_survives(verdicts):
-    for erratum in (item for item in load_bundled().items if isinstance(item, Erratum)):
-        assert "proved" in {verdicts[claim.id].outcome for claim in erratum.correction}, erratum.claim.id
-        assert erratum.survives
 
 
 def test_the_figures_are_there():

@@ -6,7 +6,7 @@ do not depend on who computes them.
 
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -44,11 +44,7 @@ def run_blocks(
 
     import joblib
 
-    if scheduler is None:
-        backend = joblib.parallel_config(backend="loky", n_jobs=min(jobs, joblib.cpu_count()), inner_max_num_threads=1)
-    else:
-        backend = _cluster(scheduler)
-    with backend:
+    with _processes(jobs) if scheduler is None else _cluster(scheduler):
         results = joblib.Parallel(return_as="generator")(joblib.delayed(task)(index) for index in indices)
         try:
             # Not `yield from`, which would close `results` itself.
@@ -65,6 +61,17 @@ def _run_block(
 ) -> Result:
     generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(index,)))
     return work(generator, min(block, trials - index * block))
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[None]:
+    import joblib
+
+    try:
+        with joblib.parallel_config(backend="loky", n_jobs=min(jobs, joblib.cpu_count()), inner_max_num_threads=1):
+            yield
+    except BrokenExecutor as error:
+        raise InputError("a worker process died, perhaps for lack of memory: try fewer jobs") from error
 
 
 @contextmanager

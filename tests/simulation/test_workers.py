@@ -69,6 +69,19 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 @pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two cores")
+def test_a_local_worker_that_dies_is_named_and_the_next_run_works():
+    parent = os.getpid()
+
+    def die(generator, count):
+        assert os.getpid() != parent
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    with pytest.raises(InputError, match="a worker process died"):
+        list(blocks.run_blocks(die, 4, 1, seed=0, jobs=2))
+    assert list(blocks.run_blocks(lambda generator, count: count, 5, 2, seed=0, jobs=2)) == [2, 2, 1]
+
+
+@pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two cores")
 def test_ctrl_c_leaves_no_process_and_no_file(tmp_path):
     plot = tmp_path / "plot.png"
     plot.write_text("earlier")

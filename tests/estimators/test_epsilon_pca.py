@@ -315,3 +315,15 @@ except ImportError as error:
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert "pip install 'symgeo[data]'" in result.stdout
     assert "pip install 'symgeo[data]'" in result.stderr
+
+
+def test_the_package_can_be_listed_and_imported_whole_without_the_extra():
+    script = """
+import inspect, sys
+sys.modules["sklearn"] = None
+import symgeo
+from symgeo import *
+print(check.__name__, "verify" in dict(inspect.getmembers(symgeo)))
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert result.stdout == "check True\n"

@@ -194,8 +194,6 @@ def _application(expression: Any) -> Term | None:
         return Term("polylog", (from_sympy(expression.args[0]), ONE))
     if function is sympy.polygamma and expression.args[0] == 0:
         return Term("digamma", _all(expression.args[1:]))
-    if function is sympy.polygamma and not (expression.args[0].is_Integer and expression.args[0] > 0):
-        return None
     if function in (sympy.log, sympy.LambertW) and len(expression.args) > 1:
         return None
     return Term(_NAMES[function], _all(expression.args)) if function in _NAMES else None

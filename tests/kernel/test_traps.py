@@ -5,9 +5,12 @@ import sympy
 
 from symgeo import Claim, InputError, Step, check, derive
 from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import unfold, var
+from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, substitute, unfold, var
 from symgeo.kernel.context import Context
-from symgeo.kernel.regularity import continuity
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Goal, defined, obligations
+from symgeo.kernel.regularity import continuity, definedness
+from symgeo.kernel.rules import domains, logic
 
 x = sympy.Symbol("x")
 
@@ -27,6 +30,56 @@ def test_an_integral_is_not_continuous_where_its_ends_meet_at_a_pole():
     apart, regular = either.args
     assert (str(apart), regular.op) == ("x != 2*x", "throughout")
     assert check("integrate(1/t, (t, x, 2*x)) == 0", where="0 <= x <= 1").outcome == "refuted"
+
+
+def test_an_infinite_end_in_a_fact_is_not_a_defined_number():
+    context = Context.of(map(unfold, parse_conditions("integrate(exp(t), (t, -oo, 0)) > 0")))
+    with pytest.raises(Rejected, match="not a part"):
+        obligations(domains.part_of_fact, Goal(context, defined(MINUS_INFINITY)), ())
+
+
+def test_an_index_without_an_end_is_not_compared_with_infinity():
+    # Facts count as defined, and a comparison with infinity is not.
+    k = var("k")
+    every = Term("forall", (call("<", k, 5), k, ONE, INFINITY))
+    (left,) = obligations(logic.for_each, Goal(Context.of(()), every), ())
+    assert set(left.context.facts) == {Term("integer", (k,)), call(">=", k, 1)}
+
+
+def test_only_a_number_can_be_given_a_name():
+    false = Goal(Context.of(()), call("<", var("x"), 0))
+    with pytest.raises(Rejected, match="not a number"):
+        obligations(logic.introduce, false, (var("y"), call(">", var("x"), 0)))
+
+
+def test_a_call_of_a_formula_is_not_defined_everywhere():
+    logarithm = Term("lambda", (call("log", var("t")), var("t")))
+    with pytest.raises(Rejected, match="function symbol"):
+        definedness(Term("apply", (logarithm, var("x"))))
+
+
+def test_a_function_that_ignores_its_argument_does_not_hide_a_gap_in_it():
+    g, constant = Term("function", (), "g"), Term("lambda", (ONE, var("t")))
+    value = substitute(Term("apply", (g, call("log", var("x")))), {g: constant})
+    assert definedness(value) == (call(">", var("x"), 0),)
+
+
+def test_an_index_ranges_over_the_integers_between_its_ends():
+    i = sympy.Idx("i", (1, 3))
+    assert check(sympy.Ge(i * (i - 1) * (3 - i), 0, evaluate=False)).outcome == "proved"
+    assert check(sympy.Lt(i * i, 9, evaluate=False)).record()["witness"] == {"i": "3"}
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "data", "cause"),
+    [
+        ("summation", (var("k"), ONE, ONE, ONE), None, "is a symbol"),
+        ("diff", (var("x"), var("x"), ONE), 0, "at least 1"),
+    ],
+)
+def test_a_node_without_a_meaning_cannot_be_built(op, args, data, cause):
+    with pytest.raises(InputError, match=cause):
+        Term(op, args, data)
 
 
 def test_a_polylogarithm_at_1_is_called_undefined_only_where_every_convention_agrees():

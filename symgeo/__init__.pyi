@@ -9,24 +9,24 @@ from .claims.document import Remark as Remark
 from .claims.document import Section as Section
 from .claims.document import ThresholdTable as ThresholdTable
 from .claims.experiment import Experiment as Experiment
-from .claims.matrix_symbols import Column as Column
-from .claims.matrix_symbols import Diagonal as Diagonal
-from .claims.matrix_symbols import Outcomes as Outcomes
-from .claims.matrix_symbols import PositiveSemidefinite as PositiveSemidefinite
-from .claims.matrix_symbols import RandomMatrix as RandomMatrix
-from .claims.matrix_symbols import expectation as expectation
-from .claims.measure_objects import Finite as Finite
-from .claims.measure_objects import Measure as Measure
-from .claims.special import ForAll as ForAll
-from .claims.special import imag_dilog as imag_dilog
 from .claims.verdict import Verdict as Verdict
 from .errors import InputError as InputError
 from .estimators.epsilon_pca import EpsilonPCA as EpsilonPCA
 from .numerics.marchenko_pastur import MarchenkoPastur as MarchenkoPastur
 from .numerics.thresholds import collapse_threshold as collapse_threshold
+from .running.cross_check import cross_check as cross_check
+from .running.runner import check as check
+from .running.runner import verify as verify
 from .simulation.wishart import wishart_eigenvalues as wishart_eigenvalues
-from .strategies.cross_check import cross_check as cross_check
-from .strategies.runner import check as check
-from .strategies.runner import verify as verify
+from .syntax.matrix_symbols import Column as Column
+from .syntax.matrix_symbols import Diagonal as Diagonal
+from .syntax.matrix_symbols import Outcomes as Outcomes
+from .syntax.matrix_symbols import PositiveSemidefinite as PositiveSemidefinite
+from .syntax.matrix_symbols import RandomMatrix as RandomMatrix
+from .syntax.matrix_symbols import expectation as expectation
+from .syntax.measure_objects import Finite as Finite
+from .syntax.measure_objects import Measure as Measure
+from .syntax.special import ForAll as ForAll
+from .syntax.special import imag_dilog as imag_dilog
 
 __version__: str

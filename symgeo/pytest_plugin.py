@@ -70,7 +70,7 @@ class ClaimTest(pytest.Item):
         self.add_marker("symgeo")
 
     def runtest(self) -> None:
-        from symgeo.strategies import outcomes, runner
+        from symgeo.running import outcomes, runner
 
         verdicts = self.file.verdicts
         options = {"timeout": self._setting("symgeo_timeout", float), "seed": self._setting("symgeo_seed", int)}

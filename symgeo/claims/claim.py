@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from symgeo.claims import matrices, measures
 from symgeo.claims.definitions import Definition, definitions_in, read_definitions
-from symgeo.claims.reading import (
+from symgeo.errors import InputError
+from symgeo.syntax.reading import (
     check_prose,
     implied_conditions,
     name_of,
@@ -20,8 +20,7 @@ from symgeo.claims.reading import (
     read_statements,
     several,
 )
-from symgeo.claims.terms import Term, conjunction, order, unfold
-from symgeo.errors import InputError
+from symgeo.terms import Term, conjunction, matrices, measures, order, unfold
 
 if TYPE_CHECKING:
     from symgeo.claims.experiment import Experiment
@@ -70,7 +69,7 @@ class Proposition:
     @property
     def relation(self) -> Any:
         """The statement as an unevaluated SymPy relation."""
-        from symgeo.claims.sympy_bridge import to_sympy
+        from symgeo.syntax.sympy_bridge import to_sympy
 
         return to_sympy(self.statement)
 
@@ -83,7 +82,7 @@ class Proposition:
         return Use(self, self._values({**(values or {}), **named}))
 
     def _repr_latex_(self) -> str:
-        from symgeo.claims.latex import proposition_latex
+        from symgeo.syntax.latex import proposition_latex
 
         return f"$\\displaystyle {proposition_latex(self)}$"
 

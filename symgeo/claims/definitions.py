@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from symgeo.claims.matrices import shape_of
-from symgeo.claims.parser import ARITY, CONSTANTS, normal_name
-from symgeo.claims.reading import name_of, read_expression, several
-from symgeo.claims.terms import Term, order, subterms, unfold
 from symgeo.errors import InputError
+from symgeo.syntax.parser import ARITY, CONSTANTS, normal_name
+from symgeo.syntax.reading import name_of, read_expression, several
+from symgeo.terms import Term, order, subterms, unfold
+from symgeo.terms.matrices import shape_of
 
 _MOST_NODES = 100_000
 
@@ -51,13 +51,13 @@ class Definition:
         import sympy
 
         if self.shape is not None:
-            from symgeo.claims.matrix_bridge import named_matrix
+            from symgeo.syntax.matrix_bridge import named_matrix
 
             return named_matrix(self)
         return type(self.name, (sympy.Function,), {"definition": self, "is_commutative": True})
 
     def __call__(self, *args: Any) -> Any:
-        from symgeo.claims.sympy_bridge import to_sympy
+        from symgeo.syntax.sympy_bridge import to_sympy
 
         if len(args) != len(self.parameters):
             raise InputError(f"{self.name} takes {len(self.parameters)} argument(s), not {len(args)}")

@@ -6,10 +6,10 @@ from typing import Any
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.definitions import read_definitions
-from symgeo.claims.matrices import relation
-from symgeo.claims.reading import implied_conditions, name_of, read_conditions, read_expression, read_mapping, several
-from symgeo.claims.terms import Term
 from symgeo.errors import InputError
+from symgeo.syntax.reading import implied_conditions, name_of, read_conditions, read_expression, read_mapping, several
+from symgeo.terms import Term
+from symgeo.terms.matrices import relation
 
 
 @dataclass(frozen=True)

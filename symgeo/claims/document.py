@@ -12,10 +12,10 @@ from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.latex_names import name_latex
-from symgeo.claims.reading import check_prose, several
-from symgeo.claims.terms import SYMBOLS, subterms
 from symgeo.errors import InputError
+from symgeo.syntax.latex_names import name_latex
+from symgeo.syntax.reading import check_prose, several
+from symgeo.terms import SYMBOLS, subterms
 
 
 def _check_id(id: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from symgeo.claims.reading import name_of, read_expression, several
 from symgeo.errors import InputError
+from symgeo.syntax.reading import name_of, read_expression, several
 
 
 class Experiment:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from symgeo.claims.claim import Claim, Use
-from symgeo.claims.reading import several
 from symgeo.errors import InputError
+from symgeo.syntax.reading import several
 
 FORMAT = 1
 _TEXTS = ("id", "expect", "source", "about")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.terms import Term
+from symgeo.terms import Term
 
 Outcome = Literal["proved", "refuted", "supported", "undecided"]
 
@@ -49,6 +49,6 @@ class Verdict:
         return f"{self.outcome}{f' at {point}' if point else ''}: {self.reason}"
 
     def _repr_latex_(self) -> str:
-        from symgeo.claims.latex import verdict_latex
+        from symgeo.syntax.latex import verdict_latex
 
         return f"$\\displaystyle {verdict_latex(self)}$"

@@ -35,8 +35,8 @@ def audit(
     as_json: bool,
 ) -> int:
     """Change a sign, a constant or a hypothesis of each claim, and list the mutants that are still accepted."""
-    from symgeo.strategies import outcomes, runner
-    from symgeo.strategies.audit import audit as audited
+    from symgeo.running import outcomes, runner
+    from symgeo.running.audit import audit as audited
 
     document = options.read(paths)
     claims = document.select(only)

@@ -45,7 +45,7 @@ def check(
     as_json: bool,
 ) -> int:
     """Prove or refute one statement, such as 'log(x) <= x - 1'."""
-    from symgeo.strategies import outcomes, runner
+    from symgeo.running import outcomes, runner
 
     names = [name for listed in integer for name in listed.split(",")]
     verdict = runner.check(statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed)

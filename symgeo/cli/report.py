@@ -25,7 +25,7 @@ from symgeo.cli import claim_options as options
 def report(paths: tuple[Path, ...], out: Path, no_pdf: bool, timeout: float, seed: int, jobs: int | None) -> int:
     """Verify claim files, or the bundled proofs, and typeset them as LaTeX, PDF and HTML."""
     from symgeo.report.writing import check_destination, write_report
-    from symgeo.strategies import outcomes, runner
+    from symgeo.running import outcomes, runner
 
     document = options.read(paths)
     check_destination(out)

@@ -18,7 +18,7 @@ def verify(
     paths: tuple[Path, ...], only: tuple[str, ...], timeout: float, seed: int, jobs: int | None, as_json: bool
 ) -> int:
     """Decide the claims in TOML or Python files and folders, or the bundled proofs."""
-    from symgeo.strategies import outcomes, runner
+    from symgeo.running import outcomes, runner
 
     document = options.read(paths)
     claims = document.select(only)

@@ -9,8 +9,8 @@ from operator import add, mul, neg, truediv
 
 from flint import acb
 
-from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.enclosure import Enclosures
+from symgeo.terms import Term, subterms
 
 _NAN = acb("nan")
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, subterms
 from symgeo.kernel.algebra.normal_form import expanded, factorised, simplified
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.linear import ANY, RELATION_OF, SIGNS, Signs, difference, linear, product_signs
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, subterms
 
 _LARGEST_FACTORED_FACT = 150
 

@@ -6,8 +6,8 @@ For a term without `diff` in it, `smoothness` also makes the first derivative de
 from collections.abc import Callable
 from functools import lru_cache
 
-from symgeo.claims.terms import HALF, ONE, PI, ZERO, Term, add, call, fresh, mul, substitute
 from symgeo.kernel.errors import Rejected, require
+from symgeo.terms import HALF, ONE, PI, ZERO, Term, add, call, fresh, mul, substitute
 
 _SLOPES: dict[str, Callable[[Term], Term]] = {
     "neg": lambda u: -ONE,

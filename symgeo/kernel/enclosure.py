@@ -6,8 +6,8 @@ from functools import lru_cache, reduce
 
 from flint import acb, arb, ctx
 
-from symgeo.claims.terms import Term
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, NONNEGATIVE, POSITIVE, REALS, Interval, ball, down, up
+from symgeo.terms import Term
 
 Box = Mapping[Term, Interval]
 BITS = 64

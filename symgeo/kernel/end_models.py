@@ -10,11 +10,11 @@ from functools import reduce
 
 from flint import arb, arb_series, ctx
 
-from symgeo.claims.terms import HALF, PI, ZERO, Term, call, mul, num, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.intervals import ABOVE_ALL, Interval, ball, down, fraction, up
+from symgeo.terms import HALF, PI, ZERO, Term, call, mul, num, var
 
 Scale = tuple[Fraction, Fraction]
 Model = dict[Scale, arb]

@@ -24,9 +24,9 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from symgeo.claims.claim import Use
-from symgeo.claims.terms import Operand, Term, call
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
+from symgeo.terms import Operand, Term, call
 
 FALSE = Term("false")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from symgeo.claims.claim import Proposition
-from symgeo.claims.matrices import is_random
-from symgeo.claims.terms import RELATIONS, Term, substitute, subterms, unfold
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import defined
+from symgeo.terms import RELATIONS, Term, substitute, subterms, unfold
+from symgeo.terms.matrices import is_random
 
 Values = tuple[tuple[Term, Term], ...]
 _NOT_NUMBERS = RELATIONS | {"and", "or", "forall", "integer", "lambda", "function", "oo", "matrix", "measure"}

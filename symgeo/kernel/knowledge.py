@@ -10,10 +10,10 @@ from math import floor, lcm
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import HALF, ONE, PI, RELATIONS, Term, add, mul, num
 from symgeo.kernel.enclosure import BITS, Box, Enclosures
 from symgeo.kernel.intervals import NONNEGATIVE, POSITIVE, REALS, Interval, down, up
 from symgeo.kernel.linear import ANY, SIGNS, Linear, Signs, combined, difference, linear, product_signs, sum_signs
+from symgeo.terms import HALF, ONE, PI, RELATIONS, Term, add, mul, num
 
 _KEEPS_SIGN = frozenset({"atan", "asin", "sinh", "tanh", "asinh", "atanh", "erf", "LambertW"})
 _RANGES = {SIGNS[">"]: POSITIVE, SIGNS[">="]: NONNEGATIVE, SIGNS["=="]: Interval(arb(0), arb(0))}

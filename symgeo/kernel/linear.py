@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from symgeo.claims.terms import ONE, RELATIONS, Term, add, mul, order
 from symgeo.kernel.errors import require
+from symgeo.terms import ONE, RELATIONS, Term, add, mul, order
 
 Linear = Mapping[Term, Fraction]
 Signs = frozenset[int]

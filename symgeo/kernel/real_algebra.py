@@ -8,13 +8,13 @@ from typing import Any
 import z3
 from flint import fmpq_mpoly
 
-from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.algebra.normal_form import Algebra, in_algebra
 from symgeo.kernel.algebra.ring import Generator, Ratio
 from symgeo.kernel.errors import require
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.linear import ANY, RELATION_OF, SIGNS, Signs, difference, product_signs
+from symgeo.terms import Term, subterms
 
 _MOST_MONOMIALS = 1500
 _GRID = 4096

@@ -10,10 +10,10 @@ whole ends, the upper at least the lower minus one.
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symgeo.claims.terms import RELATIONS, Term, call, conjunction, fresh, is_infinite, substitute
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import defined, integer
+from symgeo.terms import RELATIONS, Term, call, conjunction, fresh, is_infinite, substitute
 
 _TRANSPARENT = ELEMENTARY | RELATIONS | {"and", "integer"}
 _NOTHING: frozenset[Term] = frozenset()

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from symgeo.claims.claim import Citation, Claim
-from symgeo.claims.terms import Term, conjunction, conjuncts, substitute, unfold
 from symgeo.claims.verdict import Verdict
 from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
@@ -13,6 +12,7 @@ from symgeo.kernel.instances import Values, admissibility
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules.logic import lemma_values
 from symgeo.kernel.rules.points import exists
+from symgeo.terms import Term, conjunction, conjuncts, substitute, unfold
 
 
 def truth_goal(claim: Claim) -> Goal:

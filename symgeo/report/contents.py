@@ -8,7 +8,12 @@ from itertools import pairwise
 from symgeo.claims.claim import Citation, Claim, Proposition, Use
 from symgeo.claims.definitions import Definition, definitions_in
 from symgeo.claims.document import Document, Erratum, Figure, Item, Remark, Section, ThresholdTable, claims_of
-from symgeo.claims.latex import (
+from symgeo.claims.verdict import Verdict
+from symgeo.errors import InputError
+from symgeo.report.blocks import Block, Fragment, Report, SummaryRow
+from symgeo.report.prose import Prose, Span, formulas, joined, page, read_prose, sentence, words
+from symgeo.running.outcomes import tally
+from symgeo.syntax.latex import (
     RELATION_SIGNS,
     conditions_latex,
     definition_latex,
@@ -17,15 +22,10 @@ from symgeo.claims.latex import (
     latex,
     witness_latex,
 )
-from symgeo.claims.latex_layout import WIDEST, is_tall, width
-from symgeo.claims.latex_names import name_latex
-from symgeo.claims.terms import Term, conjuncts, subterms
-from symgeo.claims.text import SUM
-from symgeo.claims.verdict import Verdict
-from symgeo.errors import InputError
-from symgeo.report.blocks import Block, Fragment, Report, SummaryRow
-from symgeo.report.prose import Prose, Span, formulas, joined, page, read_prose, sentence, words
-from symgeo.strategies.outcomes import tally
+from symgeo.syntax.latex_layout import WIDEST, is_tall, width
+from symgeo.syntax.latex_names import name_latex
+from symgeo.syntax.text import SUM
+from symgeo.terms import Term, conjuncts, subterms
 
 _LINKS = RELATION_SIGNS | {"is_equal": "="}
 _MEANINGS = {

@@ -9,10 +9,10 @@ import jinja2
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from symgeo.claims.latex_layout import parts
 from symgeo.report.blocks import Report
 from symgeo.report.prose import Prose, Span
 from symgeo.report.tables import LATEX_HEADINGS
+from symgeo.syntax.latex_layout import parts
 
 # What it takes for a browser to set latex2mathml's output as TeX sets the formula.
 _BEFORE = [

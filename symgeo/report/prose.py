@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symgeo.claims.definitions import Definition
-from symgeo.claims.latex import conditions_latex, latex
-from symgeo.claims.parser import parse_conditions, parse_expression
 from symgeo.errors import InputError
+from symgeo.syntax.latex import conditions_latex, latex
+from symgeo.syntax.parser import parse_conditions, parse_expression
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import textwrap
 
 import jinja2
 
-from symgeo.claims.latex_layout import parts
 from symgeo.report.blocks import Report
 from symgeo.report.prose import Prose, Span
 from symgeo.report.tables import as_latex
 from symgeo.report.tex_text import escape
+from symgeo.syntax.latex_layout import parts
 
 
 def tex_files(report: Report) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from symgeo.claims.greek import GREEK
+from symgeo.syntax.greek import GREEK
 
 
 def _table(pairs: str) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The untrusted search for certificates and counterexamples, numerical evidence, and the runner."""
+"""The untrusted search for certificates and counterexamples."""

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from symgeo.claims.claim import Claim, Use
-from symgeo.claims.terms import ONE, RELATIONS, Term, call, conjuncts, unfold
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, logic
 from symgeo.kernel.verdicts import truth_goal
-from symgeo.strategies.facts import with_instances
-from symgeo.strategies.guided import by_outline, is_outlined
 from symgeo.strategies.operators import operators_in
+from symgeo.strategies.scalar.facts import with_instances
+from symgeo.strategies.scalar.guided import by_outline, is_outlined
+from symgeo.strategies.scalar.variables import having
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.variables import having
+from symgeo.terms import ONE, RELATIONS, Term, call, conjuncts, unfold
 
 
 def prove_claim(search: Search, claim: Claim, depth: int) -> Proof:

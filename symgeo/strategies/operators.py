@@ -5,16 +5,16 @@ from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
 
-from symgeo.claims.terms import ZERO, Term, call, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, evaluates
 from symgeo.kernel.regularity import smoothness_at
 from symgeo.kernel.rules import domains, logic
-from symgeo.strategies.numeric import SUBJECTS
+from symgeo.strategies.points.numeric import SUBJECTS
+from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.variables import by_elimination
+from symgeo.terms import ZERO, Term, call, subterms
 
 OPERATORS = frozenset({"diff", *SUBJECTS})
 Evaluation = tuple[Term, Certificate] | None

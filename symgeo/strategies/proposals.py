@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from symgeo.claims.terms import Term, substitute, unfold, var, variables
 from symgeo.kernel.context import Context
+from symgeo.terms import Term, substitute, unfold, var, variables
 
 _CPU_SECONDS = 2.0
 _ASSUMPTIONS = {"positive": {1}, "negative": {-1}, "nonnegative": {0, 1}, "nonpositive": {-1, 0}}
@@ -39,7 +39,7 @@ def propose(context: Context, function: Callable[..., Any], *terms: Term) -> Ter
     """`function(*terms)` in SymPy, with what the context shows of each variable as its assumptions."""
     import sympy
 
-    from symgeo.claims.sympy_bridge import from_sympy, to_sympy
+    from symgeo.syntax.sympy_bridge import from_sympy, to_sympy
 
     symbols = {}
     for index, x in enumerate(variables(*terms)):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from symgeo.claims.claim import Hint
-from symgeo.claims.terms import RELATIONS, subterms
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import algebra, domains, logic
 from symgeo.strategies import integrals, matrices, measures, operators
-from symgeo.strategies.facts import by_contradiction, with_instances
-from symgeo.strategies.relations import prove_relation
+from symgeo.strategies.scalar.facts import by_contradiction, with_instances
+from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import RELATIONS, subterms
 
 
 def new_search(*, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> Search:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Hint
-from symgeo.claims.terms import Term, unfold
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, obligations
+from symgeo.terms import Term, unfold
 
 Proof: TypeAlias = Certificate | None
 Plan: TypeAlias = Certificate | int | Callable[[Goal], Proof]

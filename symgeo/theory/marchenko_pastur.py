@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from sympy import Expr, Integral, S, Symbol, acos, atan, binomial, cos, log, pi, sin, sqrt
 
-from symgeo.claims.special import imag_dilog
+from symgeo.syntax.special import imag_dilog
 
 
 def lower_edge(alpha: Expr) -> Expr:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from oracle import Undefined, Unsure, gap_sign, value
 
 from symgeo import Claim, InputError
-from symgeo.claims.parser import parse_conditions, parse_expression, parse_statement
-from symgeo.claims.terms import unfold
+from symgeo.syntax.parser import parse_conditions, parse_expression, parse_statement
+from symgeo.terms import unfold
 
 POINT = {"x": Fraction(3, 7), "y": Fraction(-5, 2), "n": Fraction(2)}
 PIECES = [" ", *words("x y 2 0.5 1e5 ( ) ( ) , + - * / ** ^ == < ≤ = − ² α lambda oo pi log diff limit max . ' [ \0")]

@@ -10,8 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracle import TINY, Undefined, Unsure, both, gap_sign, holds, inexact, is_defined, mp, sign, value
 
-from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import unfold, var
 from symgeo.kernel.algebra.normal_form import in_algebra
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
@@ -21,6 +19,8 @@ from symgeo.kernel.goals import integer
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, Interval
 from symgeo.kernel.regularity import definedness, smoothness
 from symgeo.kernel.rules.domains import violations
+from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.terms import unfold, var
 
 
 def read(text, conditions=()):

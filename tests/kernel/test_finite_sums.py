@@ -2,7 +2,6 @@
 
 import pytest
 
-from symgeo.claims.terms import ONE, ZERO, Term, call, num, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, check, defined, integer, valid
@@ -10,6 +9,7 @@ from symgeo.kernel.rules import finite_sums as rules
 from symgeo.kernel.rules import measures
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.strategies.prover import new_search
+from symgeo.terms import ONE, ZERO, Term, call, num, var
 
 i, j, k, n, c = map(var, "ijknc")
 WHOLE = [integer(n), call(">=", n, 0)]

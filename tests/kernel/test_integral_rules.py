@@ -2,8 +2,6 @@
 
 import pytest
 
-from symgeo.claims.parser import parse_conditions, parse_expression, parse_statement
-from symgeo.claims.terms import INFINITY, ONE, ZERO, Term, call, unfold, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, check, defined, evaluates, undefined, valid
 from symgeo.kernel.rules import integral_convergence as convergence
@@ -12,6 +10,8 @@ from symgeo.kernel.rules import integrals
 from symgeo.kernel.rules.integral_table import Wave, from_table, mellin_transform
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.prover import new_search
+from symgeo.syntax.parser import parse_conditions, parse_expression, parse_statement
+from symgeo.terms import INFINITY, ONE, ZERO, Term, call, unfold, var
 
 CLOSED, OPEN = (True, True), (False, False)
 t = var("t")

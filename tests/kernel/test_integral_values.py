@@ -7,8 +7,6 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from symgeo.claims.parser import parse_expression
-from symgeo.claims.terms import num, substitute, unfold
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected
@@ -16,7 +14,9 @@ from symgeo.kernel.goals import Goal, obligations, valid
 from symgeo.kernel.rules.integral_quadrature import bounds, by_quadrature, quadrature
 from symgeo.kernel.rules.integral_table import TABLE, table_instance
 from symgeo.kernel.rules.integrals import Integral
-from symgeo.strategies import numeric
+from symgeo.strategies.points import numeric
+from symgeo.syntax.parser import parse_expression
+from symgeo.terms import num, substitute, unfold
 
 LETTERS = {"a": "0.7", "b": "1.3", "c": "0.9", "h": "2.1", "l": "0.4", "p": "2.5", "q": "0.6", "r": "3.2", "s": "1.9"}
 LETTERS |= {"u": "0.3", "v": "0.8", "z": "-0.6"}

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from flint import arb, ctx
 
-from symgeo.claims.parser import parse_expression
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, is_infinite, unfold, var
 from symgeo.kernel.asymptotics.expansion import expand
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.strategies.numeric import value
+from symgeo.strategies.points.numeric import value
+from symgeo.syntax.parser import parse_expression
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, is_infinite, unfold, var
 
 x = var("x")
 UNARY = "exp log sqrt sin cos tan atan asin acos sinh cosh tanh asinh acosh atanh erf erfc gamma loggamma digamma abs"

@@ -2,8 +2,6 @@
 
 import pytest
 
-from symgeo.claims.matrices import RANDOM, boxed, difference, explicit, identity, product, transposed
-from symgeo.claims.terms import ONE, Term, call, num, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, check, defined, integer, undefined
@@ -12,6 +10,8 @@ from symgeo.kernel.rules import domains
 from symgeo.kernel.rules import matrices as rules
 from symgeo.kernel.rules import matrix_signs as signs
 from symgeo.strategies.prover import new_search
+from symgeo.terms import ONE, Term, call, num, var
+from symgeo.terms.matrices import RANDOM, boxed, difference, explicit, identity, product, transposed
 
 n, m, k, c, i = map(var, "nmkci")
 A, B = (Term("matrix", (n, n), name) for name in "AB")

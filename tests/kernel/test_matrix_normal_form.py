@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from scipy.linalg import block_diag
 
-from symgeo.claims.matrices import RANDOM, boxed, explicit, grid, identity, product, transposed
-from symgeo.claims.terms import ONE, Term, call, num, substitute, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.matrices.entries import Entries
 from symgeo.kernel.matrices.normal_form import Algebra
+from symgeo.terms import ONE, Term, call, num, substitute, var
+from symgeo.terms.matrices import RANDOM, boxed, explicit, grid, identity, product, transposed
 
 n, m, c, i = map(var, "nmci")
 WHOLE = n + m

@@ -4,8 +4,6 @@ from fractions import Fraction
 
 import pytest
 
-from symgeo.claims.measures import explicit
-from symgeo.claims.terms import ONE, ZERO, Term, call, num, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, check, defined, evaluates, valid
@@ -13,6 +11,8 @@ from symgeo.kernel.rules import finite_sums
 from symgeo.kernel.rules import measures as rules
 from symgeo.kernel.rules.measure_ranges import finite
 from symgeo.strategies.prover import new_search
+from symgeo.terms import ONE, ZERO, Term, call, num, var
+from symgeo.terms.measures import explicit
 
 u, v, t = map(var, "uvt")
 mu, rho = (Term("measure", (), name) for name in ("mu", "rho"))

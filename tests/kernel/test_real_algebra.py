@@ -5,10 +5,10 @@ from itertools import permutations
 import pytest
 import z3
 
-from symgeo.claims.parser import parse_conditions
-from symgeo.claims.terms import unfold
 from symgeo.kernel.context import Context
 from symgeo.kernel.real_algebra import is_impossible
+from symgeo.syntax.parser import parse_conditions
+from symgeo.terms import unfold
 
 
 def has_no_solution(text):

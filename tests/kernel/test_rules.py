@@ -14,8 +14,6 @@ from oracle import Undefined, Unsure, holds
 import symgeo
 from symgeo import Citation, Claim, Verdict
 from symgeo.claims.claim import Use
-from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, conjunction, num, unfold, var
 from symgeo.kernel import rules, verdicts
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
@@ -24,6 +22,8 @@ from symgeo.kernel.rules import algebra, bounds, domains, logic, monotone, polyn
 from symgeo.kernel.rules import points as point_rules
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.prover import new_search
+from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, conjunction, num, unfold, var
 
 x, y, n, k = map(var, "xynk")
 

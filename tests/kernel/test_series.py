@@ -9,8 +9,6 @@ import pytest
 from formulas import points
 from oracle import Undefined, Unsure, holds
 
-from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import INFINITY, ONE, PI, ZERO, Term, call, conjunction, num, subterms, unfold, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected
@@ -19,6 +17,8 @@ from symgeo.kernel.rules import induction, limit_sums, limits, series, series_bo
 from symgeo.kernel.rules.series import Sum
 from symgeo.kernel.rules.series_bounds import between
 from symgeo.kernel.rules.series_table import TABLE, Match
+from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, conjunction, num, subterms, unfold, var
 
 x, y, n, k = map(var, "xynk")
 COUNTING = Context.of([integer(n), call(">=", n, 1)])

@@ -4,13 +4,13 @@ import pytest
 import sympy
 
 from symgeo import Claim, InputError, Step, check, derive
-from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, substitute, unfold, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, obligations
 from symgeo.kernel.regularity import continuity, definedness
 from symgeo.kernel.rules import domains, logic
+from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, substitute, unfold, var
 
 x = sympy.Symbol("x")
 

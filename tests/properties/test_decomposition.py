@@ -10,11 +10,11 @@ from scipy.stats import norm
 from sympy import Lambda, Rational, exp, log, symbols
 
 from symgeo import Measure, cross_check
-from symgeo.claims.reading import read_expression
-from symgeo.claims.terms import conjuncts, substitute, unfold
 from symgeo.kernel.rules.measures import written_out
 from symgeo.proofs import decomposition, diamond_family, exponential_families, hidden_variables
-from symgeo.strategies.numeric import value
+from symgeo.strategies.points.numeric import value
+from symgeo.syntax.reading import read_expression
+from symgeo.terms import conjuncts, substitute, unfold
 
 a, b, s, i, j, m, v, h = symbols("a b s i j m v h")
 DOMAIN = "-1 <= a <= 1, 1 <= b <= 3, 1/4 <= s <= 3/4"

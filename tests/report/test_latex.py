@@ -5,14 +5,14 @@ from xml.etree import ElementTree
 import pytest
 
 from symgeo import Claim, InputError, Verdict, define
-from symgeo.claims.latex import latex
-from symgeo.claims.latex_layout import WIDEST, parts, width
-from symgeo.claims.latex_names import is_harmless, name_latex
 from symgeo.claims.loading import load
-from symgeo.claims.parser import parse_expression
-from symgeo.claims.terms import num, substitute, var
 from symgeo.report.html import math_html
 from symgeo.report.tex_text import escape
+from symgeo.syntax.latex import latex
+from symgeo.syntax.latex_layout import WIDEST, parts, width
+from symgeo.syntax.latex_names import is_harmless, name_latex
+from symgeo.syntax.parser import parse_expression
+from symgeo.terms import num, substitute, var
 
 
 @pytest.mark.parametrize(

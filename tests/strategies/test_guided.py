@@ -4,7 +4,7 @@ import pytest
 
 from symgeo import Claim, InputError, define
 from symgeo.claims.document import with_lemmas
-from symgeo.strategies.decide import decide
+from symgeo.running.decide import decide
 from symgeo.strategies.lemmas import prove_claim
 from symgeo.strategies.prover import new_search
 

@@ -4,11 +4,11 @@ import pytest
 from flint import arb, ctx
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.parser import parse_expression
-from symgeo.claims.terms import unfold, var
-from symgeo.strategies import numeric
-from symgeo.strategies.decide import decide
+from symgeo.running.decide import decide
 from symgeo.strategies.integrals import approximate
+from symgeo.strategies.points import numeric
+from symgeo.syntax.parser import parse_expression
+from symgeo.terms import unfold, var
 
 TRUE = [
     ("integrate(abs(x-m)*exp(-abs(x-m)/b)/(2*b), (x, -oo, oo)) == b", "b>0", ""),

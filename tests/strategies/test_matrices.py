@@ -20,11 +20,11 @@ from symgeo import (
     expectation,
 )
 from symgeo.claims.document import with_lemmas
-from symgeo.claims.latex import latex
+from symgeo.running.decide import decide
 from symgeo.strategies import matrices
-from symgeo.strategies.decide import decide
 from symgeo.strategies.lemmas import prove_claim
 from symgeo.strategies.prover import new_search
+from symgeo.syntax.latex import latex
 
 n, m, a, j = sympy.symbols("n m a j")
 d = sympy.IndexedBase("d")

@@ -4,7 +4,7 @@ import pytest
 from sympy import Abs, Derivative, Eq, Function, IndexedBase, Rational, Sum, Symbol, exp, log, symbols
 
 from symgeo import Claim, Finite, ForAll, InputError, Measure
-from symgeo.strategies.decide import decide
+from symgeo.running.decide import decide
 
 a, b, d, w, x, A = map(IndexedBase, "abdwxA")
 i, j, k, m, n, c, lo, hi, t, u, v = symbols("i j k m n c lo hi t u v")

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from oracle import Undefined, Unsure, gap_sign, holds, value
 
 from symgeo import Claim, InputError
-from symgeo.claims.terms import Term
-from symgeo.strategies.decide import decide
+from symgeo.running.decide import decide
+from symgeo.terms import Term
 
 # Laws that hold only under side conditions, so that many claims are nearly true.
 LAWS = [

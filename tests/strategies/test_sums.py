@@ -5,10 +5,10 @@ import pytest
 from flint import arb, ctx
 
 from symgeo import Claim
-from symgeo.claims.parser import parse_expression
-from symgeo.claims.terms import unfold, var
-from symgeo.strategies.decide import decide
-from symgeo.strategies.numeric import value
+from symgeo.running.decide import decide
+from symgeo.strategies.points.numeric import value
+from symgeo.syntax.parser import parse_expression
+from symgeo.terms import unfold, var
 
 CLAIMS = [
     ("proved", "diff(summation(r**k, (k, 0, oo)), r) == 1/(1 - r)**2", "0 < r < 1", ""),

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from math import pi
 
-from symgeo.claims.terms import HALF, PI, call
 from symgeo.kernel.algebra.powers import Powers
 from symgeo.kernel.algebra.ring import Ratio
 from symgeo.kernel.enclosure import enclose
+from symgeo.terms import HALF, PI, call
 
 Rotation = tuple[Ratio, Ratio]  # A cosine and a sine.
 _LARGEST_MULTIPLE = 24

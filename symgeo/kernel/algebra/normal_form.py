@@ -6,11 +6,11 @@ from functools import lru_cache, reduce
 from operator import add, mul
 from typing import TypeVar
 
-from symgeo.claims.terms import BINDERS, HALF, Term, num, substitute, transform, var
 from symgeo.kernel.algebra.ring import Plan, Ratio, Restart
 from symgeo.kernel.algebra.special import Special
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.knowledge import Knowledge
+from symgeo.terms import BINDERS, HALF, Term, num, substitute, transform, var
 
 _MOST_RESTARTS = 60
 _TWO = num(2)

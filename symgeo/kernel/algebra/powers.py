@@ -12,11 +12,11 @@ from math import floor, lcm
 
 from flint import fmpq_mpoly, fmpz
 
-from symgeo.claims.terms import Term, call, num
 from symgeo.kernel.algebra.ring import Generator, Plan, Ratio, Restart, Ring
 from symgeo.kernel.errors import require
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.linear import Signs, product_signs
+from symgeo.terms import Term, call, num
 
 _FINEST_ROOT = 120
 _LARGEST_EXP_MULTIPLE = 120

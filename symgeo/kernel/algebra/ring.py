@@ -14,8 +14,8 @@ from math import comb, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symgeo.claims.terms import ONE, Term, add, call, mul, num, order
 from symgeo.kernel.errors import require
+from symgeo.terms import ONE, Term, add, call, mul, num, order
 
 _MOST_MONOMIALS = 30_000
 _MOST_FACTORED_DEGREE = 400

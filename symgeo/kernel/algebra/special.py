@@ -5,11 +5,11 @@ from math import comb, factorial, floor
 
 from flint import fmpq
 
-from symgeo.claims.terms import call
 from symgeo.kernel.algebra.angles import Angles
 from symgeo.kernel.algebra.ring import Ratio, rational
 from symgeo.kernel.errors import require
 from symgeo.kernel.intervals import fraction
+from symgeo.terms import call
 
 _LARGEST_SHIFT = 64
 _LARGEST_FACTORIAL = 3000

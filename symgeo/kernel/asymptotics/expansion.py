@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from functools import lru_cache, reduce
 
-from symgeo.claims.terms import INFINITY, ONE, PI, ZERO, Term, call, fresh, is_infinite, lift, substitute, var
 from symgeo.kernel.asymptotics import functions
 from symgeo.kernel.asymptotics.scale import UNIT, Imprecise, Undetermined, iterated_log
 from symgeo.kernel.asymptotics.series import Arithmetic, Series
@@ -12,6 +11,7 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Cites, defined, integer
 from symgeo.kernel.regularity import smoothness
+from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, fresh, is_infinite, lift, substitute, var
 
 MOST_ORDER = 40
 _ARGUMENT = var("#argument")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symgeo.claims.terms import HALF, ONE, PI, ZERO, Operand, Term, add, call, mul, num
 from symgeo.kernel.algebra.ring import rational
 from symgeo.kernel.asymptotics.series import Series
 from symgeo.kernel.errors import require
+from symgeo.terms import HALF, ONE, PI, ZERO, Operand, Term, add, call, mul, num
 
 if TYPE_CHECKING:
     from symgeo.kernel.asymptotics.expansion import Expansion

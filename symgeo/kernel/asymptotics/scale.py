@@ -9,10 +9,10 @@ from __future__ import annotations
 from functools import cmp_to_key
 from typing import TypeAlias
 
-from symgeo.claims.terms import ONE, ZERO, Operand, Term, lift
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.linear import SIGNS, Signs
+from symgeo.terms import ONE, ZERO, Operand, Term, lift
 
 Monomial: TypeAlias = "frozenset[tuple[Base, Term]]"
 Base: TypeAlias = "int | Monomial"

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from symgeo.claims.terms import ONE, ZERO, Operand, Term, add, call, lift, num
 from symgeo.kernel.asymptotics.scale import UNIT, Imprecise, Monomial, Scale, Undetermined, exp_of, log_of
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
+from symgeo.terms import ONE, ZERO, Operand, Term, add, call, lift, num
 
 Summand = tuple[Monomial, Term]
 _MOST_WORK = 60_000

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import TypeAlias
 
-from symgeo.claims.matrices import SCALARS, SEQUENCES, grid, has_matrices, is_random
-from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, add, build, call, num, outer_args, substitute, subterms, var
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import defined, integer
 from symgeo.kernel.linear import collected
 from symgeo.kernel.matrices.shapes import check_fit, shape
+from symgeo.terms import BINDERS, ONE, ZERO, Term, add, build, call, num, outer_args, substitute, subterms, var
+from symgeo.terms.matrices import SCALARS, SEQUENCES, grid, has_matrices, is_random
 
 Grid: TypeAlias = list[list[Term]]
 _LARGEST_SIZE = 16

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.matrices import product, transposed
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, mul, num, order
 from symgeo.kernel.context import Context
 from symgeo.kernel.linear import collected, linear
 from symgeo.kernel.matrices.shapes import is_square, shape
 from symgeo.kernel.matrices.structure import Structure
 from symgeo.kernel.matrices.words import Sum, Word, letters_of, plain, rank
+from symgeo.terms import ONE, ZERO, Term, add, call, mul, num, order
+from symgeo.terms.matrices import product, transposed
 
 
 def narrow_places(word: Word) -> list[int]:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias
 
-from symgeo.claims.matrices import is_random, product
-from symgeo.claims.terms import ONE, Term, call, mul, order
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.linear import linear
 from symgeo.kernel.matrices.invariants import Invariants
 from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.matrices.words import Sum, Word, letters_of, plain, rank
+from symgeo.terms import ONE, Term, call, mul, order
+from symgeo.terms.matrices import is_random, product
 
 Given: TypeAlias = frozenset[Term]
 _HIGHEST_DEGREE = 8

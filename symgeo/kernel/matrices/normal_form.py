@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.matrices import (
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.linear import collected
+from symgeo.kernel.matrices.moments import Moments
+from symgeo.kernel.matrices.shapes import check_fit, is_square, shape
+from symgeo.kernel.matrices.words import Sum
+from symgeo.terms import BINDERS, ONE, RELATIONS, Term, build, call, mul, outer_args, subterms
+from symgeo.terms.matrices import (
     PROPERTIES,
     SCALARS,
     SEQUENCES,
@@ -14,13 +21,6 @@ from symgeo.claims.matrices import (
     product,
     transposed,
 )
-from symgeo.claims.terms import BINDERS, ONE, RELATIONS, Term, build, call, mul, outer_args, subterms
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import collected
-from symgeo.kernel.matrices.moments import Moments
-from symgeo.kernel.matrices.shapes import check_fit, is_square, shape
-from symgeo.kernel.matrices.words import Sum
 
 _PARTITIONED = ("matrix_blocks", "matrix_block_diagonal", "matrix_explicit")
 _MOST_BLOCKS = 16

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from symgeo.claims.matrices import OPS, PROPERTIES, SEQUENCES, grid, is_matrix, is_random, sizes
-from symgeo.claims.terms import BINDERS, Term, build, call, subterms
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import defined, integer
 from symgeo.kernel.linear import collected
+from symgeo.terms import BINDERS, Term, build, call, subterms
+from symgeo.terms.matrices import OPS, PROPERTIES, SEQUENCES, grid, is_matrix, is_random, sizes
 
 _SQUARE = {"matrix_inverse", "matrix_power", "trace", "determinant"} | PROPERTIES - {"is_equal", "is_full_rank"}
 _OF_NUMBERS = {"matrix", "matrix_identity", "matrix_zero", "matrix_explicit", "matrix_selector", *SEQUENCES}

@@ -5,13 +5,13 @@ A block matrix is the sum of its blocks, each between two selectors, which are r
 
 from collections.abc import Iterator, Sequence
 
-from symgeo.claims.matrices import SEQUENCES
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, fresh, mul, substitute
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import integer
 from symgeo.kernel.linear import collected, linear
 from symgeo.kernel.matrices.words import Sum, Words, plain
 from symgeo.kernel.regularity import definedness
+from symgeo.terms import ONE, ZERO, Term, add, call, fresh, mul, substitute
+from symgeo.terms.matrices import SEQUENCES
 
 
 class Structure(Words):

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias
 
-from symgeo.claims.matrices import identity, product, transposed
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, order
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.matrices.shapes import is_square, shape
+from symgeo.terms import ONE, ZERO, Term, add, call, order
+from symgeo.terms.matrices import identity, product, transposed
 
 Word: TypeAlias = tuple[Term, ...]
 _MOST_STEPS = 30_000

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from symgeo.claims.terms import HALF, PI, RELATIONS, ZERO, Term, call
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import power_signs
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, rule, valid
 from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
+from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call
 
 
 @rule()

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from flint import ctx
 
-from symgeo.claims.terms import RELATIONS, Term, subterms, variables
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.enclosure import ELEMENTARY, Box, Enclosures
 from symgeo.kernel.errors import Rejected, require
@@ -13,6 +12,7 @@ from symgeo.kernel.goals import Goal, rule
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, REALS, Interval
 from symgeo.kernel.linear import SIGNS, difference
 from symgeo.kernel.regularity import smoothness
+from symgeo.terms import RELATIONS, Term, subterms, variables
 
 # None, or (variable, where it is cut, the cuts below, the cuts above).
 Cuts: TypeAlias = "tuple[Term, Fraction, Cuts, Cuts] | None"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.matrices import is_random
-from symgeo.claims.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms
 from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, undefined, valid
 from symgeo.kernel.regularity import definedness, smoothness_at
+from symgeo.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms
+from symgeo.terms.matrices import is_random
 
 
 @rule()

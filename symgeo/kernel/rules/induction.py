@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import RELATIONS, Term, call, conjunction, substitute
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, integer, rule, valid
 from symgeo.kernel.linear import collected
+from symgeo.terms import RELATIONS, Term, call, conjunction, substitute
 
 
 @rule("induction")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import Term, call, is_infinite, substitute
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
 from symgeo.kernel.linear import difference
 from symgeo.kernel.regularity import smoothness_at
 from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
+from symgeo.terms import Term, call, is_infinite, substitute
 
 
 @rule("differentiation under the integral sign")

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx
 
-from symgeo.claims.terms import Term, call, is_infinite, substitute, subterms
 from symgeo.kernel.analytic import holomorphic
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import ELEMENTARY, enclose
@@ -17,6 +16,7 @@ from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, rule
 from symgeo.kernel.intervals import Interval, ball
 from symgeo.kernel.rules.integrals import Integral
+from symgeo.terms import Term, call, is_infinite, substitute, subterms
 
 MOST_BITS = 1024
 _DEPTHS = (2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 64, 96, 128, 192, 256)

@@ -7,8 +7,13 @@ from itertools import product
 from math import factorial
 from typing import NamedTuple
 
-from symgeo.claims.parser import parse_conditions, parse_expression
-from symgeo.claims.terms import (
+from symgeo.kernel.context import Context
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, rule, valid
+from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
+from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.terms import (
     HALF,
     INFINITY,
     PI,
@@ -23,11 +28,6 @@ from symgeo.claims.terms import (
     unfold,
     var,
 )
-from symgeo.kernel.context import Context
-from symgeo.kernel.derivatives import derivative
-from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, rule, valid
-from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
 
 
 class Entry(NamedTuple):

@@ -12,7 +12,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symgeo.claims.terms import (
+from symgeo.kernel.algebra.normal_form import up_to_renaming
+from symgeo.kernel.context import Context
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
+from symgeo.kernel.instances import is_number
+from symgeo.kernel.linear import collected, difference
+from symgeo.kernel.regularity import continuity, smoothness
+from symgeo.kernel.rules.logic import replaced
+from symgeo.kernel.rules.monotone import Segment
+from symgeo.terms import (
     INFINITY,
     MINUS_INFINITY,
     ZERO,
@@ -25,16 +35,6 @@ from symgeo.claims.terms import (
     substitute,
     subterms,
 )
-from symgeo.kernel.algebra.normal_form import up_to_renaming
-from symgeo.kernel.context import Context
-from symgeo.kernel.derivatives import derivative
-from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
-from symgeo.kernel.instances import is_number
-from symgeo.kernel.linear import collected, difference
-from symgeo.kernel.regularity import continuity, smoothness
-from symgeo.kernel.rules.logic import replaced
-from symgeo.kernel.rules.monotone import Segment
 
 Closed = tuple[bool, bool]
 Parts = tuple[tuple[Term, Term], ...]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import INFINITY, ONE, ZERO, Term, call, substitute
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
 from symgeo.kernel.linear import collected
 from symgeo.kernel.regularity import continuity
 from symgeo.kernel.rules.limits import is_sequence, near
 from symgeo.kernel.rules.series import Sum
+from symgeo.terms import INFINITY, ONE, ZERO, Term, call, substitute
 
 
 def whole_series(limit: Term) -> Term:

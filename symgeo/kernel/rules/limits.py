@@ -7,7 +7,6 @@ exponent of a negative number.
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 from symgeo.kernel.asymptotics.expansion import Expansion, expand
 from symgeo.kernel.asymptotics.scale import Monomial, Undetermined, iterated_log
 from symgeo.kernel.asymptotics.series import Series
@@ -17,6 +16,7 @@ from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, integer, rule, valid
 from symgeo.kernel.linear import linear
 from symgeo.kernel.regularity import continuity, smoothness
+from symgeo.terms import ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 
 
 class Divergent(Rejected):

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from symgeo.claims.claim import Use
-from symgeo.claims.terms import (
+from symgeo.kernel.algebra.normal_form import up_to_renaming
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
+from symgeo.kernel.instances import Values, admissibility, is_number
+from symgeo.kernel.linear import linear, negation
+from symgeo.terms import (
     BINDERS,
     Term,
     build,
@@ -16,12 +22,6 @@ from symgeo.claims.terms import (
     substitute,
     unfold,
 )
-from symgeo.kernel.algebra.normal_form import up_to_renaming
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import require
-from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
-from symgeo.kernel.instances import Values, admissibility, is_number
-from symgeo.kernel.linear import linear, negation
 
 _MOST_CASES = 500
 

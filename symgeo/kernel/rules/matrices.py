@@ -6,7 +6,15 @@ No rule shows `defined` of a random term, so no variable and no constant matrix 
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.matrices import (
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import Goal, defined, rule
+from symgeo.kernel.linear import collected, negation
+from symgeo.kernel.matrices.entries import PREFIX, Entries
+from symgeo.kernel.matrices.normal_form import Algebra, equations
+from symgeo.kernel.matrices.shapes import check_fit, conditions, shape
+from symgeo.terms import RELATIONS, Term, call, fresh, substitute, subterms
+from symgeo.terms.matrices import (
     PROPERTIES,
     RANDOM,
     SCALARS,
@@ -15,14 +23,6 @@ from symgeo.claims.matrices import (
     is_random,
     product,
 )
-from symgeo.claims.terms import RELATIONS, Term, call, fresh, substitute, subterms
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, defined, rule
-from symgeo.kernel.linear import collected, negation
-from symgeo.kernel.matrices.entries import PREFIX, Entries
-from symgeo.kernel.matrices.normal_form import Algebra, equations
-from symgeo.kernel.matrices.shapes import check_fit, conditions, shape
 
 
 def exists_almost_surely(matrix: Term) -> Term:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.matrices import is_random, product, transposed
-from symgeo.claims.terms import Term, call, conjunction
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, rule, valid
 from symgeo.kernel.matrices.shapes import check_fit, shape
 from symgeo.kernel.rules.matrices import exists_almost_surely
+from symgeo.terms import Term, call, conjunction
+from symgeo.terms.matrices import is_random, product, transposed
 
 DEFINITE, SEMIDEFINITE = "is_positive_definite", "is_positive_semidefinite"
 

@@ -14,7 +14,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
-from symgeo.claims.terms import (
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import Goal, defined, integer
+from symgeo.terms import (
     INFINITY,
     MINUS_INFINITY,
     ZERO,
@@ -26,9 +29,6 @@ from symgeo.claims.terms import (
     substitute,
     subterms,
 )
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Goal, defined, integer
 
 Span: TypeAlias = tuple[Term, ...]
 UNIVERSALS = ("forall", "is_everywhere")

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from symgeo.claims.terms import (
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.errors import require
+from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
+from symgeo.kernel.linear import linear, negation
+from symgeo.kernel.regularity import smoothness
+from symgeo.kernel.rules.finite_sums import rewritten
+from symgeo.kernel.rules.measure_ranges import UNIVERSALS, body_at, enter, span_of, total
+from symgeo.terms import (
     ONE,
     RELATIONS,
     ZERO,
@@ -19,13 +26,6 @@ from symgeo.claims.terms import (
     substitute,
     subterms,
 )
-from symgeo.kernel.derivatives import derivative
-from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
-from symgeo.kernel.linear import linear, negation
-from symgeo.kernel.regularity import smoothness
-from symgeo.kernel.rules.finite_sums import rewritten
-from symgeo.kernel.rules.measure_ranges import UNIVERSALS, body_at, enter, span_of, total
 
 MOST_TERMS = 64
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, Term, call, conjunction, is_infinite, substitute, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, rule, valid
 from symgeo.kernel.linear import difference
 from symgeo.kernel.regularity import continuity, smoothness
+from symgeo.terms import INFINITY, MINUS_INFINITY, Term, call, conjunction, is_infinite, substitute, subterms
 
 
 class Segment(NamedTuple):

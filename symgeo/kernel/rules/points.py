@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import Term, call, conjunction, conjuncts, substitute
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, rule, valid
 from symgeo.kernel.instances import Values, admissibility
 from symgeo.kernel.regularity import continuity
+from symgeo.terms import Term, call, conjunction, conjuncts, substitute
 
 
 def exists(proposition: Term) -> Term:

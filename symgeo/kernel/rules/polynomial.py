@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import Term
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Cites, Goal, rule
 from symgeo.kernel.linear import negation
 from symgeo.kernel.real_algebra import is_impossible
+from symgeo.terms import Term
 
 
 @rule("real algebra")

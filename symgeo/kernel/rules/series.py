@@ -6,11 +6,11 @@ An infinite sum is the limit of its partial sums. One over all whole numbers con
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, valid
 from symgeo.kernel.linear import collected
+from symgeo.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
 
 MOST_WRITTEN_TERMS = 400
 

@@ -7,7 +7,6 @@ from itertools import product
 
 from flint import ctx
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, is_infinite, mul, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.enclosure import Enclosures, enclose
@@ -18,6 +17,7 @@ from symgeo.kernel.regularity import smoothness
 from symgeo.kernel.rules.bounds import MOST_BITS
 from symgeo.kernel.rules.logic import replaced
 from symgeo.kernel.rules.series import Sum, moved, reflected
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, is_infinite, mul, num
 
 MOST_ADDED_TERMS = 200_000
 _MOST_MAJORANTS = 16

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import INFINITY, ONE, PI, ZERO, Term, call, is_infinite, num, substitute
 from symgeo.kernel.asymptotics.expansion import Expansion
 from symgeo.kernel.asymptotics.scale import Imprecise, Monomial, iterated_log
 from symgeo.kernel.asymptotics.series import Series
@@ -10,6 +9,7 @@ from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, Obligation, defined, rule, valid
 from symgeo.kernel.rules import limits
 from symgeo.kernel.rules.series import Sum
+from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, is_infinite, num, substitute
 
 # The series of 1/(t log(t) log(log(t)) log(log(log(t)))**s) converges for s = 2, and not for s = 1.
 _DIVERGENT: Monomial = frozenset((count, -ONE) for count in range(4))

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from inspect import signature
 from typing import NamedTuple
 
-from symgeo.claims.terms import HALF, INFINITY, ONE, PI, ZERO, Operand, Term, add, call, is_infinite, lift, mul
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, rule, valid
 from symgeo.kernel.linear import collected
 from symgeo.kernel.rules.series import Sum, asked, moved
+from symgeo.terms import HALF, INFINITY, ONE, PI, ZERO, Operand, Term, add, call, is_infinite, lift, mul
 
 _MOST_SKIPPED = 40
 

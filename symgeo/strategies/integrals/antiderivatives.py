@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import comb, perm
 
-from symgeo.claims.terms import HALF, ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.rules.integrals import Integral
@@ -24,6 +23,7 @@ from symgeo.strategies.integrals.products import (
 )
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.integrals.waves import waves
+from symgeo.terms import HALF, ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms
 
 _SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc", "polylog")
 _LINEAR = ("mul", "div", "neg")

@@ -14,15 +14,15 @@ from math import sinh
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import Term, call, num, substitute, subterms, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.intervals import fraction
-from symgeo.strategies import numeric
 from symgeo.strategies.integrals.closed_forms import evaluate
 from symgeo.strategies.integrals.products import natural
 from symgeo.strategies.integrals.waves import oscillates_for_ever
+from symgeo.strategies.points import numeric
+from symgeo.terms import Term, call, num, substitute, subterms, variables
 
 Function = Callable[[arb], arb]
 _NAN = arb.nan()

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import ceil, floor
 
-from symgeo.claims.terms import HALF, ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.goals import defined, valid
 from symgeo.kernel.rules.integrals import linearity, split_range
 from symgeo.strategies.integrals.products import at, coefficients, line, natural, root
 from symgeo.strategies.integrals.tasks import Move, Task
+from symgeo.terms import HALF, ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 
 _MOST_TURNS = 24
 _VANISH_WITH_ARGUMENT = ("mul", "neg", "abs", "erf", "sinh", "tanh", "asinh", "atanh", "asin", "atan")

@@ -6,18 +6,6 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from symgeo.claims.terms import (
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    ZERO,
-    Term,
-    call,
-    is_infinite,
-    order,
-    substitute,
-    subterms,
-)
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
@@ -42,6 +30,18 @@ from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import waves
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.search import Search
+from symgeo.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    call,
+    is_infinite,
+    order,
+    substitute,
+    subterms,
+)
 
 Result: TypeAlias = tuple[Term, Certificate]
 _MOST_SUBPROBLEMS = 250

@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitute, subterms
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, evaluates
@@ -26,9 +25,10 @@ from symgeo.strategies.integrals.substitutions import (
     trigonometric_moves,
 )
 from symgeo.strategies.integrals.tasks import Move, Task
-from symgeo.strategies.sampling import looks_false
+from symgeo.strategies.points.sampling import looks_false
+from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.variables import by_elimination
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitute, subterms
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:

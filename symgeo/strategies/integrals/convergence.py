@@ -7,7 +7,6 @@ from contextlib import suppress
 from fractions import Fraction
 from math import ceil
 
-from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, mul, num, subterms
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, undefined
 from symgeo.kernel.intervals import fraction
@@ -24,9 +23,10 @@ from symgeo.strategies.integrals.products import coefficients, degree, natural, 
 from symgeo.strategies.integrals.questions import by_open_questions
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
-from symgeo.strategies.numeric import is_explicit
+from symgeo.strategies.points.numeric import is_explicit
+from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.variables import by_elimination
+from symgeo.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, mul, num, subterms
 
 _LARGEST_BOUND = 10**6
 _ROUGH_BITS = 16

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, call, is_infinite, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import Enclosures
 from symgeo.kernel.errors import Rejected
@@ -23,6 +22,7 @@ from symgeo.strategies.integrals.products import product
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
 from symgeo.strategies.search import Proof, Search
+from symgeo.terms import INFINITY, MINUS_INFINITY, ZERO, Term, call, is_infinite, num
 
 _MOST_BITS = 300
 _MOST_POINTS = 50

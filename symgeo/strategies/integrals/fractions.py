@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import NamedTuple
 
-from symgeo.claims.terms import HALF, ZERO, Term, add, call
 from symgeo.kernel.algebra.normal_form import Algebra, in_algebra
 from symgeo.kernel.algebra.ring import Ratio
 from symgeo.strategies.integrals.products import Product, coefficients, whole
 from symgeo.strategies.integrals.tasks import Task
+from symgeo.terms import HALF, ZERO, Term, add, call
 
 Polynomial = list[Ratio]  # From the constant up.
 _MOST_DEGREE = 40

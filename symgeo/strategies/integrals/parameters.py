@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from symgeo.claims.terms import Term, call, fresh, substitute
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, evaluates
 from symgeo.kernel.rules import logic
@@ -12,6 +11,7 @@ from symgeo.strategies import operators
 from symgeo.strategies.integrals.closed_forms import Evaluator, Result
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.search import Proof, Search
+from symgeo.terms import Term, call, fresh, substitute
 
 _REACH = Fraction(1, 1024)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations
 
-from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, mul, order, substitute, subterms
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.errors import require
 from symgeo.kernel.linear import collected, linear
 from symgeo.strategies.integrals.tasks import Task
+from symgeo.terms import HALF, ONE, ZERO, Term, add, call, mul, order, substitute, subterms
 
 _MOST_SUMMANDS = 80
 _MOST_DEGREE = 40

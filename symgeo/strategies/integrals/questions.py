@@ -2,14 +2,14 @@
 
 from typing import cast
 
-from symgeo.claims.terms import Term, call, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference, negation
 from symgeo.kernel.rules import logic
-from symgeo.strategies.sampling import looks_false
+from symgeo.strategies.points.sampling import looks_false
+from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.solving import solutions
+from symgeo.terms import Term, call, variables
 
 _MOST_QUESTIONS = 2
 

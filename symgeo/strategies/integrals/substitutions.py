@@ -6,19 +6,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
-from symgeo.claims.terms import (
-    HALF,
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    PI,
-    ZERO,
-    Term,
-    call,
-    is_infinite,
-    substitute,
-    subterms,
-)
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.goals import defined
 from symgeo.kernel.rules.integrals import split_range, substitution
@@ -38,6 +25,19 @@ from symgeo.strategies.integrals.products import (
     whole,
 )
 from symgeo.strategies.integrals.tasks import Move, Task
+from symgeo.terms import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    call,
+    is_infinite,
+    substitute,
+    subterms,
+)
 
 
 def change(task: Task, t: Term, value: Term, direction: int, first: Term, last: Term) -> Move:

@@ -7,7 +7,6 @@ from contextlib import suppress
 from math import floor
 from typing import NamedTuple
 
-from symgeo.claims.terms import HALF, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Term, call, is_infinite, mul, num
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.rules.integral_table import from_table, table_instance
 from symgeo.strategies.integrals.products import (
@@ -23,6 +22,7 @@ from symgeo.strategies.integrals.products import (
     whole,
 )
 from symgeo.strategies.integrals.tasks import Move, Task
+from symgeo.terms import HALF, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Term, call, is_infinite, mul, num
 
 _MOST_DERIVATIVES = 12
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from symgeo.claims.terms import RELATIONS, Term, call, conjuncts, fresh, is_infinite
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.regularity import continuity
@@ -15,6 +14,7 @@ from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.integrals import Closed, Integral
 from symgeo.strategies.integrals.questions import open_questions
 from symgeo.strategies.search import Proof, Search
+from symgeo.terms import RELATIONS, Term, call, conjuncts, fresh, is_infinite
 
 
 class Move(NamedTuple):

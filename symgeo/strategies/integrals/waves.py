@@ -1,10 +1,10 @@
 """Integrands that are sums of powers times exponentials, sines and cosines of one power of the variable."""
 
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, is_infinite, substitute, subterms
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.rules.integral_table import Wave
 from symgeo.strategies.integrals.products import Product, line, monomial, natural, summands
 from symgeo.strategies.integrals.tasks import Task
+from symgeo.terms import ONE, ZERO, Term, add, call, is_infinite, substitute, subterms
 
 
 def without_phases(task: Task, term: Term) -> Term:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from flint import arb
 
-from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
-from symgeo.strategies import expansion_signs
 from symgeo.strategies.limits import indirect, numerical, values
+from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search
+from symgeo.terms import Term, subterms
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:

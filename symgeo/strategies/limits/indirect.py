@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, call, fresh, is_infinite, num, substitute, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
@@ -16,6 +15,7 @@ from symgeo.strategies import operators
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.sums import comparison
 from symgeo.strategies.sums.rewriting import affine_in, without_operators, without_sums
+from symgeo.terms import BINDERS, ONE, ZERO, Term, call, fresh, is_infinite, num, substitute, subterms
 
 _MOST_NESTED_QUOTIENTS = 2
 Evaluation = tuple[Term, Certificate]

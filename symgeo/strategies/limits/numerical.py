@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import Term, is_infinite, num, substitute, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.rules import limits
-from symgeo.strategies import expansion_signs
-from symgeo.strategies.numeric import value
+from symgeo.strategies.points.numeric import value
+from symgeo.strategies.scalar import expansion_signs
+from symgeo.terms import Term, is_infinite, num, substitute, variables
 
 _WHOLE_STEPS = (16, 64, 256, 1024)
 _REAL_STEPS = tuple(2**power for power in (6, 12, 24, 48))

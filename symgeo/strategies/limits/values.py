@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import PI, ZERO, Term
 from symgeo.kernel.asymptotics.scale import Undetermined
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, defined, evaluates
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import limits
-from symgeo.strategies import expansion_signs
+from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import PI, ZERO, Term
 
 _ANGLES = ((ZERO, PI), (PI, ZERO), (PI / 2, ZERO), (PI / 4, ZERO), (PI / 3, PI))
 

@@ -1,13 +1,13 @@
 """The search for certificates about matrices."""
 
-from symgeo.claims.matrices import OPS, PROPERTIES, has_matrices, is_random
-from symgeo.claims.terms import BINDERS, RELATIONS, Term, subterms, variables
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, domains, logic, matrices
 from symgeo.strategies.matrices import definiteness, equations
 from symgeo.strategies.matrices.examples import evidence, instances
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import BINDERS, RELATIONS, Term, subterms, variables
+from symgeo.terms.matrices import OPS, PROPERTIES, has_matrices, is_random
 
 __all__ = ["attack", "evidence", "instances"]
 

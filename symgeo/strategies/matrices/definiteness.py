@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TypeAlias
 
-from symgeo.claims.matrices import difference, has_matrices, identity, is_random, product, transposed
-from symgeo.claims.terms import RELATIONS, Term, call, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.matrices.normal_form import Algebra
@@ -14,6 +12,8 @@ from symgeo.kernel.rules import logic, matrices, matrix_signs
 from symgeo.kernel.rules.matrix_signs import DEFINITE, SEMIDEFINITE
 from symgeo.strategies.matrices.equations import by_determinant, in_words
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import RELATIONS, Term, call, subterms
+from symgeo.terms.matrices import difference, has_matrices, identity, is_random, product, transposed
 
 Move: TypeAlias = tuple[Any, ...]  # a rule and its arguments
 _MOST_SIGNS = 12

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from symgeo.claims.terms import Term
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import matrices, matrix_signs
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import Term
 
 
 def in_words(search: Search, goal: Goal, depth: int) -> Proof:

@@ -9,8 +9,15 @@ from typing import TypeAlias
 from flint import ctx
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.matrices import PROPERTIES, explicit, has_matrices, is_matrix, is_random, sizes
-from symgeo.claims.terms import (
+from symgeo.claims.verdict import Verdict
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.goals import defined
+from symgeo.kernel.linear import SIGNS, difference
+from symgeo.kernel.matrices.entries import Entries, literal
+from symgeo.strategies.matrices.pools import Pools
+from symgeo.strategies.points.numeric import sign_of, value
+from symgeo.terms import (
     HALF,
     RELATIONS,
     Term,
@@ -25,14 +32,7 @@ from symgeo.claims.terms import (
     unfold,
     variables,
 )
-from symgeo.claims.verdict import Verdict
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import defined
-from symgeo.kernel.linear import SIGNS, difference
-from symgeo.kernel.matrices.entries import Entries, literal
-from symgeo.strategies.matrices.pools import Pools
-from symgeo.strategies.numeric import sign_of, value
+from symgeo.terms.matrices import PROPERTIES, explicit, has_matrices, is_matrix, is_random, sizes
 
 Point: TypeAlias = dict[Term, Term]
 _BITS = 192

@@ -5,8 +5,8 @@ from fractions import Fraction
 from random import Random
 from typing import TypeAlias
 
-from symgeo.claims.matrices import explicit
-from symgeo.claims.terms import Term, add, call, num, var
+from symgeo.terms import Term, add, call, num, var
+from symgeo.terms.matrices import explicit
 
 Rows: TypeAlias = list[list[Fraction]]
 _PLAIN_NUMBERS = ("1", "2", "1/2", "0", "3", "1/4", "-1", "5", "10")

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from symgeo.claims.terms import BINDERS, RELATIONS, Term, conjuncts, subterms
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import logic, measures
@@ -12,6 +11,7 @@ from symgeo.strategies.measures.examples import evidence, instances
 from symgeo.strategies.measures.relations import prove_relation
 from symgeo.strategies.measures.scopes import nesting, unknowns
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import BINDERS, RELATIONS, Term, conjuncts, subterms
 
 __all__ = ["attack", "evidence", "instances"]
 

@@ -1,6 +1,5 @@
 """Shows that an integral over a measure converges, from the integrals that the facts mention."""
 
-from symgeo.claims.terms import Term, call, subterms
 from symgeo.kernel.goals import Goal, evaluates
 from symgeo.kernel.rules import domains, logic, measures
 from symgeo.kernel.rules.measure_ranges import is_total
@@ -8,6 +7,7 @@ from symgeo.strategies.measures.linearity import Equality, can_move, exchanging,
 from symgeo.strategies.measures.monomials import factors_of, shape
 from symgeo.strategies.measures.scopes import carried, home, nesting, reach, totals, unknowns
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import Term, call, subterms
 
 _MOST_BOUNDS = 4
 

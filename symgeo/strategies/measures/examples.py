@@ -10,8 +10,14 @@ from typing import TypeAlias
 from flint import ctx
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.measures import explicit
-from symgeo.claims.terms import (
+from symgeo.claims.verdict import Verdict
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.linear import SIGNS, difference
+from symgeo.kernel.rules.measures import written_out
+from symgeo.strategies.points.charts import linear_bound
+from symgeo.strategies.points.numeric import is_explicit, sign_of, value
+from symgeo.terms import (
     ONE,
     RELATIONS,
     Term,
@@ -27,13 +33,7 @@ from symgeo.claims.terms import (
     var,
     variables,
 )
-from symgeo.claims.verdict import Verdict
-from symgeo.kernel.context import Context
-from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import SIGNS, difference
-from symgeo.kernel.rules.measures import written_out
-from symgeo.strategies.charts import linear_bound
-from symgeo.strategies.numeric import is_explicit, sign_of, value
+from symgeo.terms.measures import explicit
 
 Values: TypeAlias = dict[Term, Term]
 _BITS = 128

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symgeo.claims.terms import BINDERS, ONE, ZERO, Term, add, build, call, mul, num, order, substitute, transform, var
 from symgeo.kernel.algebra.normal_form import factorised, up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.linear import collected, linear
+from symgeo.terms import BINDERS, ONE, ZERO, Term, add, build, call, mul, num, order, substitute, transform, var
 
 _ANY = var("_")
 

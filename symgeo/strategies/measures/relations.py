@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from symgeo.claims.terms import RELATIONS, ZERO, Term, call, conjuncts, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.finite_sums import is_opaque, rewritten
 from symgeo.kernel.rules.measure_ranges import body_at
-from symgeo.strategies.facts import related_facts
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
 from symgeo.strategies.measures.scopes import at_once, reach, totals, unknowns
 from symgeo.strategies.measures.splitting import named_indices, split_sums
 from symgeo.strategies.measures.termwise import by_terms, with_signs
+from symgeo.strategies.scalar.facts import related_facts
 from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.terms import RELATIONS, ZERO, Term, call, conjuncts, subterms
 
 
 def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = True) -> Proof:

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, cast
 
-from symgeo.claims.terms import Term, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.rules import algebra, logic
 from symgeo.kernel.rules.finite_sums import is_opaque
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
 from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.terms import Term, subterms
 
 
 def table(search: Search, name: str) -> dict[Any, Any]:

@@ -1,12 +1,12 @@
 """Cuts sums over different ranges at the same places, and peels off the terms that a goal names."""
 
-from symgeo.claims.terms import ONE, Term, call, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.linear import collected, linear
 from symgeo.kernel.rules import finite_sums, measures
 from symgeo.strategies.measures.linearity import Equality, continued, equation
 from symgeo.strategies.measures.scopes import totals
 from symgeo.strategies.search import Search
+from symgeo.terms import ONE, Term, call, subterms
 
 _MOST_PEELED = 4
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from symgeo.claims.terms import ONE, RELATIONS, ZERO, Term, call, mul, num, order
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, valid
 from symgeo.kernel.linear import collected, difference, linear
@@ -18,6 +17,7 @@ from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total
 from symgeo.strategies.measures.monomials import factors_of, quotient
 from symgeo.strategies.measures.scopes import nesting, totals, unknowns
 from symgeo.strategies.search import Plan, Proof, Search, first
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, mul, num, order
 
 _MOST_ATTEMPTS = 16
 _MOST_FACTS = 4

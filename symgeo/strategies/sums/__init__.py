@@ -5,14 +5,13 @@ from contextlib import suppress
 
 from flint import arb
 
-from symgeo.claims.terms import RELATIONS, Term, is_infinite, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.series import Sum
-from symgeo.strategies import expansion_signs
-from symgeo.strategies.numeric import is_explicit
+from symgeo.strategies.points.numeric import is_explicit
+from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.sums import (
     binomials,
@@ -24,6 +23,7 @@ from symgeo.strategies.sums import (
     summands,
     tails,
 )
+from symgeo.terms import RELATIONS, Term, is_infinite, subterms
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:

@@ -1,12 +1,12 @@
 """Bounds a binomial coefficient by the binomial theorem, of whose sum it gives one term."""
 
-from symgeo.claims.terms import HALF, Term, call, fresh, subterms
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import algebra, logic, series_bounds
-from symgeo.strategies.sampling import looks_false
+from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.sums.rewriting import affine_in, with_value
+from symgeo.terms import HALF, Term, call, fresh, subterms
 
 
 def _by_probability(search: Search, goal: Goal, binomial: Term, p: Term, depth: int) -> Proof:

@@ -3,17 +3,17 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ZERO, Term, add, is_infinite, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, Rule, evaluates
 from symgeo.kernel.rules import series, series_table
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
+from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Search
-from symgeo.strategies.solving import solutions
 from symgeo.strategies.sums import primitives, summands, table
 from symgeo.strategies.sums.rewriting import Evaluation, step, without_operators
+from symgeo.terms import INFINITY, MINUS_INFINITY, ZERO, Term, add, is_infinite, subterms
 
 _FEW_TERMS, _MOST_EXACT_TERMS = 12, 200
 _MOST_NESTING = 7

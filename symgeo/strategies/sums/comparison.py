@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, fresh, is_infinite, substitute
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
@@ -13,10 +12,11 @@ from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import algebra, logic, series, series_bounds
 from symgeo.kernel.rules.series import Sum, moved
 from symgeo.strategies import operators
-from symgeo.strategies.sampling import looks_false, seen_signs
+from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.search import Plan, Proof, Search, first
 from symgeo.strategies.sums import tails
 from symgeo.strategies.sums.rewriting import Evaluation, affine_in, with_value
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, fresh, is_infinite, substitute
 
 
 class Bound(NamedTuple):

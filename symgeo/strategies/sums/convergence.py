@@ -1,14 +1,14 @@
 """Whether a series converges, from the expansion of its summand."""
 
-from symgeo.claims.terms import INFINITY, MINUS_INFINITY, PI, RELATIONS, ZERO, Term, is_infinite, subterms
 from symgeo.kernel.goals import Goal, evaluates
 from symgeo.kernel.rules import domains, series, series_convergence
 from symgeo.kernel.rules.series import Sum, moved
-from symgeo.strategies.expansion_signs import settling, with_enough_terms
-from symgeo.strategies.numeric import is_explicit, value
-from symgeo.strategies.sampling import samples
+from symgeo.strategies.points.numeric import is_explicit, value
+from symgeo.strategies.points.sampling import samples
+from symgeo.strategies.scalar.expansion_signs import settling, with_enough_terms
+from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.solving import solutions
+from symgeo.terms import INFINITY, MINUS_INFINITY, PI, RELATIONS, ZERO, Term, is_infinite, subterms
 
 
 def _effort(goal: Goal) -> tuple[int, bool]:

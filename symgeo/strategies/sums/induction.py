@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symgeo.claims.terms import ONE, RELATIONS, Term, call, num, substitute, subterms, variables
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
@@ -12,6 +11,7 @@ from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import algebra, induction, logic
 from symgeo.strategies.search import Plan, Proof, Search, first
 from symgeo.strategies.sums.rewriting import affine_in, over_range_of
+from symgeo.terms import ONE, RELATIONS, Term, call, num, substitute, subterms, variables
 
 _STEPPING = frozenset({"factorial", "gamma", "loggamma", "binomial", "digamma", "polygamma", "summation"})
 _LATER_STARTS = (1, 2, 4, 8)

@@ -6,8 +6,8 @@ from math import comb, erfc
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import Term, is_infinite, subterms
-from symgeo.strategies.numeric import holds_operator, value
+from symgeo.strategies.points.numeric import holds_operator, value
+from symgeo.terms import Term, is_infinite, subterms
 
 Summand = Callable[[int | arb], arb]
 _NAN = arb.nan()

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import factorial
 
-from symgeo.claims.terms import HALF, ONE, ZERO, Term, add, call, mul, substitute
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.linear import linear
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies.sums import summands
 from symgeo.strategies.sums.summands import Piece
+from symgeo.terms import HALF, ONE, ZERO, Term, add, call, mul, substitute
 
 _MOST_NESTING = 3
 

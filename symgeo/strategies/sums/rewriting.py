@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from contextlib import suppress
 
-from symgeo.claims.terms import ONE, ZERO, Term, substitute, subterms
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, valid
@@ -11,6 +10,7 @@ from symgeo.kernel.linear import collected
 from symgeo.kernel.rules import logic, series, series_bounds
 from symgeo.strategies import operators
 from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.terms import ONE, ZERO, Term, substitute, subterms
 
 Evaluation = tuple[Term, Certificate] | None
 Steps = list[tuple[Term, tuple[Term, Certificate]]]

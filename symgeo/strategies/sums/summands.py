@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symgeo.claims.terms import ONE, ZERO, Term, add, call, mul, num, substitute
 from symgeo.kernel.algebra.normal_form import Algebra, factorised, in_algebra
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.linear import linear
 from symgeo.kernel.rules.series import Sum, moved
-from symgeo.strategies.shapes import factors_of
+from symgeo.strategies.scalar.shapes import factors_of
+from symgeo.terms import ONE, ZERO, Term, add, call, mul, num, substitute
 
 _HIGHEST_DEGREE = 30
 

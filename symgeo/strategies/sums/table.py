@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from symgeo.claims.terms import HALF, INFINITY, ONE, ZERO, Term, call, mul, num, subterms
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.linear import collected
 from symgeo.kernel.rules.series import Sum, moved
 from symgeo.kernel.rules.series_table import TABLE, Match
-from symgeo.strategies.shapes import factors_of
+from symgeo.strategies.scalar.shapes import factors_of
 from symgeo.strategies.sums import summands
 from symgeo.strategies.sums.primitives import reduction
 from symgeo.strategies.sums.summands import Factored, Piece
+from symgeo.terms import HALF, INFINITY, ONE, ZERO, Term, call, mul, num, subterms
 
 Guess = tuple[str, tuple[Term, ...]]
 _MOST_SKIPPED = 12

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from symgeo.claims.terms import INFINITY, ONE, Term, call, is_infinite, mul, num
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
@@ -16,10 +15,11 @@ from symgeo.kernel.intervals import fraction
 from symgeo.kernel.rules import limits, series_bounds
 from symgeo.kernel.rules.series import Sum
 from symgeo.kernel.rules.series_bounds import between
-from symgeo.strategies.expansion_signs import with_enough_terms
-from symgeo.strategies.numeric import is_explicit, simplest_between, value
+from symgeo.strategies.points.numeric import is_explicit, simplest_between, value
+from symgeo.strategies.scalar.expansion_signs import with_enough_terms
 from symgeo.strategies.search import Search
 from symgeo.strategies.sums.rewriting import with_value
+from symgeo.terms import INFINITY, ONE, Term, call, is_infinite, mul, num
 
 _SPARE_BITS = 40
 _MOST_FAST_TERMS, _MOST_FINITE_TERMS = 1 << 14, 5000

@@ -1,0 +1,1 @@
+"""Points of a domain: counterexamples, examples and numerical evidence."""

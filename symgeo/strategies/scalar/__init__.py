@@ -1,0 +1,1 @@
+"""Tactics for relations between real numbers."""

@@ -1,0 +1,1 @@
+"""Formula text, LaTeX and SymPy, each read into terms and written from them."""

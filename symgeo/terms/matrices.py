@@ -1,0 +1,197 @@
+"""The syntax of matrices.
+
+    matrix(rows, cols)               a symbol; with RANDOM as a third argument, a random one
+    matrix_add, matrix_mul, matrix_scale(c, A), matrix_transpose, matrix_inverse, matrix_power(A, whole number)
+    matrix_identity(n), matrix_zero(rows, cols), matrix_block_diagonal
+    matrix_explicit, matrix_blocks   entries or blocks, row by row; `data` is the number in a row
+    matrix_diagonal, matrix_column   of (lambda, first index, last index)
+    matrix_outcomes                  the k-th of n arguments on the k-th of n equal parts of the unit interval
+    matrix_expectation(A, *given)    defined where A is integrable
+    matrix_selector(n, offset, k)    the k columns of the n by n identity after the first `offset`; the kernel's own
+    trace, determinant, entry(A, i, j), which counts from 0
+
+A scalar stands inside an expectation as a 1 by 1 matrix. A property of random matrices holds almost surely. Positive
+(semi)definite includes symmetric. A matrix other than a symbol may have no rows or columns.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from symgeo.errors import InputError
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, num, order, subterms, unfold, variables
+
+RANDOM = Term("random")
+SCALARS = frozenset({"trace", "determinant", "entry"})
+_PROPERTIES = "equal symmetric orthogonal invertible full_rank positive_definite positive_semidefinite"
+PROPERTIES = frozenset(f"is_{name}" for name in _PROPERTIES.split())
+SEQUENCES = ("matrix_diagonal", "matrix_column")
+_MATRICES = """add mul scale transpose inverse power identity zero block_diagonal explicit blocks diagonal column
+    outcomes expectation selector"""
+OPS = SCALARS | PROPERTIES | {"matrix", *(f"matrix_{name}" for name in _MATRICES.split())}
+
+
+def is_matrix(term: Term) -> bool:
+    return is_matrix(term.data.body) if term.op == "named" else term.op == "matrix" or term.op.startswith("matrix_")
+
+
+@lru_cache(maxsize=50_000)
+def has_matrices(term: Term) -> bool:
+    return term.op in OPS or any(map(has_matrices, term.args))
+
+
+@lru_cache(maxsize=50_000)
+def is_random(term: Term) -> bool:
+    """Whether the value of an unfolded term may depend on the outcome."""
+    if term is RANDOM or term.op == "matrix_outcomes":
+        return True
+    parts = term.args[1:] if term.op == "matrix_expectation" else () if term.op in PROPERTIES else term.args
+    return any(map(is_random, parts))
+
+
+def grid(term: Term) -> list[tuple[Term, ...]]:
+    """The rows of entries or blocks."""
+    return [term.args[start : start + term.data] for start in range(0, len(term.args), term.data)]
+
+
+def explicit(rows: list[list[Term]]) -> Term:
+    return Term("matrix_explicit", tuple(entry for row in rows for entry in row), len(rows[0]))
+
+
+def boxed(scalar: Term) -> Term:
+    return explicit([[scalar]])
+
+
+def product(*factors: Term) -> Term:
+    return factors[0] if len(factors) == 1 else Term("matrix_mul", factors)
+
+
+def transposed(matrix: Term) -> Term:
+    return matrix.args[0] if matrix.op == "matrix_transpose" else Term("matrix_transpose", (matrix,))
+
+
+def identity(size: Term) -> Term:
+    return Term("matrix_identity", (size,))
+
+
+def difference(first: Term, second: Term) -> Term:
+    return Term("matrix_add", (first, call("matrix_scale", -1, second)))
+
+
+def sizes(term: Term) -> tuple[Term, Term]:
+    """The numbers of rows and columns of an unfolded matrix, if its parts fit together."""
+    args = term.args
+    match term.op:
+        case "matrix" | "matrix_zero":
+            return args[0], args[1]
+        case "matrix_identity":
+            return args[0], args[0]
+        case "matrix_selector":
+            return args[0], args[2]
+        case "matrix_mul":
+            return sizes(args[0])[0], sizes(args[-1])[1]
+        case "matrix_scale":
+            return sizes(args[1])
+        case "matrix_transpose":
+            return sizes(args[0])[::-1]
+        case "matrix_explicit":
+            return num(len(args) // term.data), num(term.data)
+        case "matrix_blocks":
+            rows = grid(term)
+            return add(*(sizes(row[0])[0] for row in rows)), add(*(sizes(block)[1] for block in rows[0]))
+        case "matrix_block_diagonal":
+            return add(*(sizes(block)[0] for block in args)), add(*(sizes(block)[1] for block in args))
+        case "matrix_diagonal" | "matrix_column":
+            length = args[2] - args[1] + 1
+            return length, length if term.op == "matrix_diagonal" else ONE
+    return sizes(args[0])
+
+
+def relation(op: str, left: Term, right: Term) -> Term:
+    """Matrices are ordered by the definiteness of their difference, and random scalars are 1 by 1 matrices."""
+    if is_matrix(left) != is_matrix(right):
+        raise InputError(
+            f"a matrix is compared with a number in {left} {op} {right}; take the Trace of a 1 by 1 matrix"
+        )
+    if not is_matrix(left):
+        if not (op == "==" and any(has_matrices(side) and is_random(unfold(side)) for side in (left, right))):
+            return Term(op, (left, right))
+        left, right = boxed(left), boxed(right)
+    if op == "==":
+        return Term("is_equal", (left, right))
+    if op == "!=":
+        raise InputError('two matrices cannot be claimed unequal; claim them equal with expect="refuted"')
+    gap = difference(left, right) if op[0] == ">" else difference(right, left)
+    return Term("is_positive_definite" if len(op) == 1 else "is_positive_semidefinite", (gap,))
+
+
+def shape_of(value: Any) -> Any:
+    """The shape of a SymPy matrix, and None for anything else."""
+    return value.shape if getattr(value, "is_Matrix", False) else None
+
+
+def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
+    from symgeo.syntax import matrix_bridge
+
+    return matrix_bridge.from_sympy(expression, convert)
+
+
+def to_sympy(term: Term, convert: Callable[[Term], Any]) -> Any | None:
+    from symgeo.syntax import matrix_bridge
+
+    return matrix_bridge.to_sympy(term, convert) if term.op in OPS else None
+
+
+def text(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None:
+    if term.op not in OPS or term.op == "matrix":
+        return None
+    from symgeo.syntax import matrix_printing
+
+    return matrix_printing.text(term, show)
+
+
+def latex(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None:
+    if term.op not in OPS or term.op == "matrix":
+        return None
+    from symgeo.syntax import matrix_printing
+
+    return matrix_printing.latex(term, show)
+
+
+def implicit_conditions(formulas: list[Term]) -> list[Term]:
+    """Sizes are made of whole numbers, and a symbol has at least one row and one column.
+
+    The formulas are a statement and then its conditions.
+    """
+    free = frozenset().union(*(formula.free for formula in formulas))
+    nodes = [node for formula in filter(has_matrices, formulas) for node in subterms(formula, bound=True)]
+    conditions: list[Term] = []
+    for node in nodes:
+        if node.op in RELATIONS and is_random(node):
+            raise InputError(f"{node} compares random numbers; put them inside an expectation")
+        if node.op in ("matrix", "matrix_identity", "matrix_zero", *SEQUENCES):
+            if any(has_matrices(size) or not size.free <= free for size in sizes(node)):
+                raise InputError(f"the size of {node} may hold only variables of the whole claim")
+            conditions += _size_conditions(node)
+    # That a size is not negative goes without saying if it is at least 1, or if the author has said so.
+    said = {_summands(condition.args[0]) for condition in conditions if condition.args[1:] == (ONE,)}
+    said |= {_summands(gap) for formula in formulas[1:] for gap in _not_negative(formula)}
+    return [c for c in conditions if not (c.args[1:] == (ZERO,) and _summands(c.args[0]) in said)]
+
+
+def _summands(size: Term) -> tuple[Term, ...]:
+    return tuple(sorted(size.args, key=order)) if size.op == "add" else (size,)
+
+
+def _not_negative(condition: Term) -> list[Term]:
+    """What an inequality between whole numbers shows to be at least 0."""
+    if condition.op not in ("<", "<=", ">", ">="):
+        return []
+    low, high = condition.args if condition.op[0] == "<" else condition.args[::-1]
+    return [high - low, high - low - 1][: 1 if "=" in condition.op else 2]
+
+
+def _size_conditions(matrix: Term) -> Iterator[Term]:
+    for size in filter(lambda size: size.free, sizes(matrix)):
+        yield from (Term("integer", (symbol,)) for symbol in variables(size))
+        yield call(">=", size, int(matrix.op == "matrix"))

@@ -88,7 +88,7 @@ class Constraints:
 
 def _solver(constraints: Constraints, context: z3.Context, effort: int, **options: int) -> z3.Solver:
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=effort, timeout=max(1500, effort // 1000), **options)
+    solver.set(rlimit=effort, **options)
     solver.from_string(constraints.text)
     return solver
 
@@ -98,7 +98,7 @@ def solve(
 ) -> tuple[Any, dict[Term, Any]]:
     """z3's answer on whether the relations can all hold, and its values for the unknowns if they can.
 
-    `effort` counts z3's own steps, so the answer does not depend on the machine's speed short of the time limit.
+    `effort` counts z3's own steps, so the answer does not depend on the machine's speed or load.
     """
     constraints = in_algebra(
         knowledge, lambda algebra: Constraints(algebra, relations), factors_radicands=factors_radicands

@@ -10,6 +10,7 @@ CHAPTERS = (
     "diamond_family",
     "marchenko_pastur",
     "cutoff",
+    "other_losses",
     "phases",
     "numerical_forms",
     "threshold",

@@ -62,6 +62,7 @@ f_convex = Erratum(
         witness={"t": 3},
     ),
     correction=f_unimodal,
+    summary="The cost `1/t + log(t)` is concave beyond 2. It is unimodal, which is all that the proofs need.",
     survives="Yes. Convexity is used to count the roots of the first-order condition, and to find the largest cost "
     "on an interval. Unimodality does both.",
 )

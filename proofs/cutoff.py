@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import symbols
 
-from symgeo import Claim, Erratum, Remark, Section, Step, define, derive
+from symgeo import Claim, Remark, Section, Step, define, derive
 from symgeo.theory import epsilon_pca as pca
 
 from . import cost
@@ -218,41 +218,6 @@ per_direction_rule = Claim(
     example={"epsilon": _EXAMPLE["epsilon"], "v": _EXAMPLE["v"], "c": 2},
 )
 
-_squared = define("g(t) = (t - 1)^2", about="The squared error of one variance.")
-_frobenius = define(
-    "L(c, epsilon) = (1 - r(c))*g(epsilon) + integrate(g(u)*p(u), (u, c, lambda_plus))",
-    using=[*LAW, _squared],
-    about="The squared Frobenius distance of the model's covariance from the true one, per dimension.",
-)
-_SQUARED: dict[str, Any] = {
-    "where": [*INSIDE, "epsilon > 0"],
-    "define": [*LAW, _squared, _frobenius],
-    "hints": {"keep": "L(c, epsilon)"},
-}
-cancellation = Erratum(
-    Claim(
-        "cancellation-kl-only",
-        "abs(diff(L(c, epsilon), c)/diff(r(c), c) - (g(c) - g(epsilon))) > 0",
-        expect="refuted",
-        source=kl_paper("remark (a)"),
-        about="The paper expects the density to stay in the slope for any other loss, and names the squared error. "
-        "The slope would then differ from the plain difference of two losses.",
-        witness={"alpha": "1/4", "c": 1, "epsilon": "1/2"},
-        **_SQUARED,
-    ),
-    correction=Claim(
-        "cancellation-squared-error",
-        [
-            "diff(L(c, epsilon), c)/diff(r(c), c) == g(c) - g(epsilon)",
-            "g(c) - g(epsilon) == (c - epsilon)*(c - (2 - epsilon))",
-        ],
-        expect="proved",
-        about="The density cancels. The stationary cutoffs are the floor and its mirror image in 1.",
-        **_SQUARED,
-    ),
-    survives="The remark does not, but Theorem 3 does not depend on it. The cancellation comes from the loss being a "
-    "sum over eigenvalues, and has nothing to do with the KL divergence.",
-)
 rate_parameters = Remark(
     "rate-parameters",
     "The rate-distortion reading counts one parameter for each kept eigenvalue. That is right for the diagonal family. "

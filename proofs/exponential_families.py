@@ -245,6 +245,8 @@ any_truth = Erratum(
         " by −t/2.",
     ),
     correction=pythagoras,
+    kind="condition",
+    summary="The projection must be interior to the family, as it is wherever the paper applies the theorem.",
     survives="Yes, if the projection matches the means of the statistic, and Theorem 2 needs the same condition. It is"
     " met when the projection is interior, as it is for the Gaussian families of the paper, so the results on ε-PCA"
     " stand.",

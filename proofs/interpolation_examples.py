@@ -128,10 +128,16 @@ second_moment = expectation(feature * feature.T)
 
 pitfall_independent = Claim(
     "pitfall-independent",
-    [Eq(expectation(U * V), zero), Eq(expectation(U * V, given=V), zero), Eq(MatMul(U, V, U, V), Identity(1))],
+    [
+        Eq(expectation(U * V), zero),
+        Eq(expectation(U * V, given=V), zero),
+        Eq(MatMul(U, V, U, V), Identity(1)),
+        Eq(expectation(MatMul(U, V, U)), zero),
+    ],
     expect="proved",
     source=risk_paper("pitfall"),
-    about="The product is a sign with mean zero whatever V is, so it is a fair sign independent of V.",
+    about="The product is a sign with mean zero whatever V is, so it is a fair sign independent of V. It is also"
+    " uncorrelated with the feature, as the paper says.",
 )
 
 pitfall_dimension = Remark(
@@ -147,8 +153,9 @@ pitfall_cross_term = Erratum(
         Eq(cross_term, 0),
         expect="refuted",
         source=risk_paper("pitfall"),
-        about="The paper finds the fresh noise uncorrelated with the feature, and leaves the impression that its"
-        " example has no cross term. But the cross term also holds the estimation error, and with it V.",
+        about="The paper says only that the fresh noise is uncorrelated with the feature, which is true"
+        " (`pitfall-independent`). A reader might infer that the example has no cross term. But that term also holds"
+        " the estimation error, and with it V.",
     ),
     correction=Claim(
         "pitfall-corrected",
@@ -161,6 +168,8 @@ pitfall_cross_term = Erratum(
         source=risk_paper("pitfall, corrected"),
         about="The cross term is 1 and the risk is 0, where the theorem's formula gives 2.",
     ),
-    survives="Yes. The warning stands, and the example shows more than the paper claims for it: without the"
+    kind="reading",
+    summary="What the text says of its example is true, and the example is stronger: it does have a cross term.",
+    survives="All of it. The warning stands, and the example shows more than the paper claims for it: without the"
     " conditional mean assumption, the theorem is false.",
 )

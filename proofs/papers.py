@@ -20,6 +20,6 @@ section = Section(
     "The main results of both papers stand. The decomposition (`three-term`) needs a condition on the projection that"
     " the first paper leaves out. Its cutoff at the floor is a local optimum (`local-minimum`), and the global one only"
     " below the collapse threshold (`interior`). Collapse ends again at a floor above 1 (`collapse-corrected`), and the"
-    " closing conjecture on spikes is false (`cutoff-any-covariance`). The risk formula of the second paper"
+    " closing conjecture on spikes fails locally (`cutoff-any-covariance`). The risk formula of the second paper"
     " (`risk-theorem`) and all its worked figures are right.",
 )

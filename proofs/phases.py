@@ -237,6 +237,7 @@ collapse = Erratum(
         **_REFUTED,
     ),
     correction=[collapse_corrected, interior_any_floor],
+    summary="Collapse ends again at a floor above 1. The proposition holds for all floors up to 1.",
     survives="Yes for floors up to 1, which are all that the proof and the figure treat. "
     "Above 1 the three phases recur in reverse order.",
 )
@@ -246,14 +247,16 @@ equivalently = Erratum(
         "GE(epsilon, epsilon) <= GE(c, epsilon)",
         where=[RATIO, "lambda_minus < epsilon < 1", _ANY_CUTOFF],
         source=kl_paper("Theorem 3 and the last remark of section 4.4"),
-        about="The theorem goes on to call the model that keeps the eigenvalues above the floor optimal, "
-        "for every floor between the lower edge and 1. Near 1, rank 0 is better.",
+        about="The theorem says “local minimum”, and then calls that model optimal. Here the word is read as globally "
+        "optimal, for every floor between the lower edge and 1. Near 1, rank 0 is better.",
         assumes=LIMIT,
         witness={**_QUARTER, "epsilon": "9/10", "c": "9/4"},
         **_REFUTED,
     ),
     correction=[cutoff.optimal_rank, interior],
-    survives="Yes as a local statement, and globally below the threshold, as the paper's own Proposition 2 says.",
+    kind="reading",
+    summary="“Optimal” means locally optimal. The paper's own Proposition 2 gives the global answer.",
+    survives="All of it. The wording is loose, and section 4.5 of the paper makes the distinction itself.",
 )
 _band = define(
     "W(a, b) = GE(lambda_plus, epsilon) + GE(a, epsilon) - GE(b, epsilon)",
@@ -266,7 +269,8 @@ data_worthless = Erratum(
         "W(a, b) >= GE(lambda_plus, epsilon)",
         where=[*_PAST_THRESHOLD, "epsilon < 1, lambda_minus <= a < b <= lambda_plus"],
         source=kl_paper("remark after Proposition 2"),
-        about="If the data were of no use past the threshold, no band of eigenvalues could improve on rank 0.",
+        about="The remark says that past the threshold the data are not worth using. Here that is read as a statement "
+        "on other learners too: no band of eigenvalues would improve on rank 0.",
         example={**_QUARTER, "s": "3/4", "epsilon": "3/4", "a": 1, "b": 2},
         witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
         define=[*PHASES, _band],
@@ -283,7 +287,10 @@ data_worthless = Erratum(
         uses=[edges, cost.f_falls.at(a="epsilon", b=1), cutoff.middle_helps.at(a="epsilon", b=1)],
         hints=TAILS,
     ),
-    survives="Only for models that keep the largest eigenvalues. Collapse is a fault of that rule, not of the data.",
+    kind="reading",
+    summary="The remark is true of models that keep the largest eigenvalues, its subject. A band does better.",
+    survives="The remark as it is meant, on models that keep the largest eigenvalues (`collapse-corrected`). The "
+    "paper's remark (c) already notes that a rule for each direction would choose otherwise.",
 )
 ge1_sign = Remark(
     "ge1-sign",

@@ -48,12 +48,29 @@ class Remark:
         check_prose(text=self.text, source=self.source)
 
 
-class Erratum:
-    """A false claim, the claims that are true instead, and prose on whether the conclusion survives."""
+ERRATUM_KINDS = ("error", "condition", "conjecture", "reading")
 
-    def __init__(self, claim: Claim, *, correction: Claim | Sequence[Claim] = (), survives: str = "") -> None:
-        check_prose(survives=survives)
-        self.claim, self.survives = claim, survives
+
+class Erratum:
+    """A false claim, the claims that are true instead, and prose on whether the conclusion survives.
+
+    `kind` says how the claim stands to its source: an `error` in it, a regularity `condition` that it leaves out, a
+    `conjecture` that it offers, or a `reading` that it does not clearly assert. `summary` is a line for the first page.
+    """
+
+    def __init__(
+        self,
+        claim: Claim,
+        *,
+        correction: Claim | Sequence[Claim] = (),
+        survives: str = "",
+        kind: str = "error",
+        summary: str = "",
+    ) -> None:
+        check_prose(survives=survives, summary=summary)
+        if kind not in ERRATUM_KINDS:
+            raise InputError(f"the kind of an erratum is one of {', '.join(ERRATUM_KINDS)}, not {kind!r}")
+        self.claim, self.survives, self.kind, self.summary = claim, survives, kind, summary
         self.correction: tuple[Claim, ...] = tuple(several(correction))
         if not all(isinstance(part, Claim) for part in (claim, *self.correction)):
             raise InputError("an erratum takes a claim, and claims as its correction")

@@ -12,10 +12,14 @@ from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Claim
+from symgeo.claims.definitions import read_definitions
 from symgeo.errors import InputError
 from symgeo.syntax.latex_names import name_latex
-from symgeo.syntax.reading import check_prose, several
+from symgeo.syntax.reading import check_prose, read_conditions, several
 from symgeo.terms import SYMBOLS, subterms
+
+SECTION_KINDS = ("section", "part", "appendix", "summary")
+ERRATUM_KINDS = ("error", "condition", "conjecture", "reading")
 
 
 def _check_id(id: str) -> None:
@@ -25,13 +29,40 @@ def _check_id(id: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """A heading of the report, with the prose that opens it."""
+    """A heading of the report, with the prose that opens it.
+
+    `kind` is "section", "part" for a heading above sections, "appendix", or "summary" for the text that opens the first
+    page. The items in `holds` are printed here, in this order, wherever they were written.
+    """
 
     title: str
     text: str = ""
+    _: KW_ONLY
+    kind: str = "section"
+    holds: Sequence[Item] = ()
 
     def __post_init__(self) -> None:
         check_prose(title=self.title, text=self.text)
+        if self.kind not in SECTION_KINDS:
+            raise InputError(f"the kind of a section is one of {', '.join(SECTION_KINDS)}, not {self.kind!r}")
+        object.__setattr__(self, "holds", tuple(several(self.holds)))
+        if any(isinstance(item, Section) or not isinstance(item, Item) for item in self.holds):
+            raise InputError(f"the section {self.title!r} can hold claims, errata, hypotheses, remarks and figures")
+
+
+class Hypotheses:
+    """Conditions that the report states once, under a name. A later claim that has them all gives the name instead.
+
+    `standing` ones are not even named by the claims that follow, up to the next part. They add nothing to any claim.
+    """
+
+    def __init__(self, name: str, where: Any, *, define: Any = (), about: str = "", standing: bool = False) -> None:
+        _check_id(name)
+        check_prose(about=about)
+        self.id, self.about, self.standing = name, about, standing
+        self.conditions = tuple(read_conditions(where, read_definitions(define)))
+        if not self.conditions:
+            raise InputError(f"the hypotheses {name!r} are empty")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +77,6 @@ class Remark:
     def __post_init__(self) -> None:
         _check_id(self.id)
         check_prose(text=self.text, source=self.source)
-
-
-ERRATUM_KINDS = ("error", "condition", "conjecture", "reading")
 
 
 class Erratum:
@@ -108,7 +136,7 @@ class ThresholdTable:
         check_prose(caption=self.caption, alpha=self.alpha)
 
 
-Item: TypeAlias = Claim | Section | Remark | Erratum | Figure | ThresholdTable
+Item: TypeAlias = Claim | Section | Hypotheses | Remark | Erratum | Figure | ThresholdTable
 
 
 def claims_of(item: Item) -> tuple[Claim, ...]:
@@ -166,14 +194,26 @@ def arrange(found: Mapping[Item, str]) -> Document:
     """The document of these items, given with their files. Every claim that they rest on is listed exactly once."""
     places = dict(found)
     for item, place in found.items():
+        for held in _held(item):
+            places.setdefault(held, place)
+    for item, place in list(places.items()):
         for claim in with_lemmas(claims_of(item)):
             places.setdefault(claim, place)
-    document = Document(tuple(_completed(list(found))), places)
+    document = Document(tuple(_completed(_in_sections(list(found)))), places)
     _refuse_duplicates(document)
     for claim in with_lemmas(document.claims):
         if clash := _two_spellings(claim):
             raise document.error(claim, f"claim {claim.id!r}: {clash} would be two variables that print alike; use one")
     return document
+
+
+def _held(item: Item) -> Sequence[Item]:
+    return item.holds if isinstance(item, Section) else ()
+
+
+def _in_sections(items: list[Item]) -> list[Item]:
+    held = {each for item in items for each in _held(item)}
+    return list(dict.fromkeys(each for item in items if item not in held for each in (item, *_held(item))))
 
 
 def _completed(items: list[Item]) -> Iterator[Item]:

@@ -1,0 +1,110 @@
+"""Proposes the lines that lead from an expression to its closed form."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from symgeo.claims.claim import Claim
+from symgeo.deriving.simplifying import length, readable, shortest
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.matrices.normal_form import Algebra
+from symgeo.kernel.rules.logic import replaced
+from symgeo.strategies import operators
+from symgeo.strategies.proposals import propose
+from symgeo.strategies.prover import new_search
+from symgeo.strategies.search import OutOfTime, Search
+from symgeo.terms import Term, is_infinite, subterms, unfold
+from symgeo.terms.matrices import has_matrices
+
+_DEEPEST = 3
+_MOST_ROUNDS = 20
+_MOVES = {
+    "diff": "Differentiate.",
+    "integrate": "Evaluate the integral.",
+    "summation": "Evaluate the sum.",
+    "limit": "Take the limit.",
+}
+
+
+class Line(NamedTuple):
+    expression: Term
+    why: str
+
+
+Evaluator = Callable[[Search, Context, Term], Term | None]
+
+
+def proposals(start: Term, domain: Claim, seconds: float) -> Iterator[list[Line]]:
+    """Chains of lines that end in a closed form, the most promising first. `domain` lends its conditions and hints."""
+    context = Context.of(map(unfold, domain.conditions))
+    context = _with_scalar_facts(context, unfold(start))
+    search = new_search(seconds=seconds, hints=domain.hints)
+    seen: list[list[Line]] = []
+    for evaluator in (_by_tactics, _by_sympy):
+        with suppress(OutOfTime, RecursionError):
+            lines = _evaluated(search, context, start, evaluator)
+            last = lines[-1].expression if lines else start
+            if lines in seen or open_operators(last):
+                continue
+            seen.append(lines)
+            simple = shortest(context, unfold(last))
+            if length(simple) < length(unfold(last)):
+                yield [*lines, Line(simple, "Simplify.")]
+            yield lines or [Line(start, "It is a closed form already.")]
+
+
+def _with_scalar_facts(context: Context, term: Term) -> Context:
+    """With what the facts about matrices say of their determinants and traces."""
+    with suppress(Rejected):
+        return context.given(*Algebra(context, term).scalar_facts()) if has_matrices(term) else context
+    return context
+
+
+def open_operators(term: Term) -> list[Term]:
+    """Those that a closed form may not hold. A sum over an unknown sequence has no other form, and may stay."""
+    found = operators.operators_in(unfold(term))
+    return [part for part in found if not any(symbol.op == "function" for symbol in part.free)]
+
+
+def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluator) -> list[Line]:
+    current = unfold(start)
+    has_names = any(part.op == "named" for part in subterms(start, bound=True))
+    lines = [Line(current, "Write out the definitions.")] if has_names and not has_matrices(current) else []
+    if has_matrices(current):
+        with suppress(Rejected):
+            current = _tidied(context, Algebra(context, current).scalar(current))
+            lines.append(Line(current, "Expand the matrices, and use what is given of them."))
+    for _ in range(_MOST_ROUNDS):
+        values = ((part, evaluator(search, context, part)) for part in operators.operators_in(current))
+        part, value = next(((part, value) for part, value in values if value not in (None, part)), (None, None))
+        if part is None or value is None:
+            break
+        current = replaced(current, part, _tidied(context, value))
+        lines.append(Line(current, _MOVES.get(part.op, "Evaluate.")))
+    return lines
+
+
+def _tidied(context: Context, term: Term) -> Term:
+    """A derivative comes swollen with factors 1 and summands 0, which nobody wants to read."""
+    with suppress(Rejected):
+        return min(readable(context, term), readable(context, context.simplified(term)), key=length)
+    return readable(context, term)
+
+
+def _by_tactics(search: Search, context: Context, term: Term) -> Term | None:
+    for depth in range(_DEEPEST + 1):
+        if found := operators.evaluate(search, context, term, depth):
+            return found[0]
+    return None
+
+
+def _done(expression: Any) -> Any:
+    return expression.doit()
+
+
+def _by_sympy(search: Search, context: Context, term: Term) -> Term | None:
+    value = propose(context, _done, term) if open_operators(term) else None
+    if value is None or open_operators(value) or any(map(is_infinite, subterms(value))):
+        return None
+    return value

@@ -30,3 +30,7 @@ from .syntax.special import ForAll as ForAll
 from .syntax.special import imag_dilog as imag_dilog
 
 __version__: str
+from .claims.document import Hypotheses as Hypotheses
+from .deriving.closed_form import ClosedForm as ClosedForm
+from .deriving.closed_form import closed_form as closed_form
+from .deriving.closed_form import derive_closed_form as derive_closed_form

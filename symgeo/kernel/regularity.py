@@ -88,7 +88,7 @@ def smoothness_at(binder: Term, point: Term, moving: frozenset[Term] = _NOTHING)
 
 
 def _throughout(integral: Term, condition: Term) -> Term:
-    return Term("throughout", (Term("integrate", (condition, *integral.args[1:])),))
+    return Term("throughout", (condition, *integral.args[1:]))
 
 
 def _either(*alternatives: list[Term]) -> Term:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from symgeo.claims.claim import Citation, Claim
 from symgeo.claims.verdict import Verdict
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Certificate, Goal, Grounds, check, undefined, valid
@@ -12,7 +11,7 @@ from symgeo.kernel.instances import Values, admissibility
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules.logic import lemma_values
 from symgeo.kernel.rules.points import exists
-from symgeo.terms import Term, conjunction, conjuncts, substitute, unfold
+from symgeo.terms import Term, conjunction, conjuncts, substitute, unfold, up_to_renaming
 
 
 def truth_goal(claim: Claim) -> Goal:

@@ -19,7 +19,9 @@ from symgeo.errors import InputError
 # A symbol is something that a claim quantifies over. Its name is its `data`.
 SYMBOLS = frozenset({"var", "function", "matrix", "measure"})
 # A binder's arguments are (body, bound variable, *arguments outside the binding).
-BINDERS = frozenset({"integrate", "summation", "limit", "diff", "integral_over", "forall", "is_everywhere", "lambda"})
+BINDERS = frozenset(
+    {"integrate", "summation", "limit", "diff", "integral_over", "forall", "is_everywhere", "lambda", "throughout"}
+)
 RELATIONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 _MOST_FOLDED_BITS = 20_000
 
@@ -112,7 +114,7 @@ class Term:
 
 def _check_form(op: str, args: tuple[Term, ...], data: Any) -> None:
     """Refuse a node with no meaning, which two rules could otherwise read in two ways."""
-    if op in BINDERS and args[1].op != "var":
+    if op in BINDERS and args[1].op not in ("var", "bound"):
         raise InputError(f"the variable of a sum, an integral, a limit or a derivative is a symbol, unlike {args[1]}")
     if op == "diff" and data < 1:
         raise InputError("the order of a derivative is at least 1")
@@ -283,6 +285,17 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         return Term(node.op, (substitute(body, inner), renamed, *map(visit, node.args[2:])), node.data)
 
     return visit(term)
+
+
+@lru_cache(maxsize=10_000)
+def up_to_renaming(term: Term) -> Term:
+    def step(node: Term) -> Term:
+        if node.op not in BINDERS:
+            return node
+        name = Term("bound", (), node.args[0].depth)
+        return Term(node.op, (substitute(node.args[0], {node.args[1]: name}), name, *node.args[2:]), node.data)
+
+    return transform(term, step)
 
 
 @lru_cache(maxsize=10_000)

@@ -11,7 +11,7 @@ from symgeo.kernel.rules.integral_table import Wave, from_table, mellin_transfor
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.prover import new_search
 from symgeo.syntax.parser import parse_conditions, parse_expression, parse_statement
-from symgeo.terms import INFINITY, ONE, ZERO, Term, call, unfold, var
+from symgeo.terms import INFINITY, ONE, ZERO, call, unfold, var
 
 CLOSED, OPEN = (True, True), (False, False)
 t = var("t")
@@ -203,8 +203,7 @@ def test_termwise_transforms_need_convergence_at_both_ends():
 
 def test_a_condition_throughout_a_range_includes_its_ends():
     def holds(lo, is_reversed=False):
-        positive = call("integrate", call(">", t, 0), t, term(lo), 2)
-        return accepts(parameters.throughout_range, Term("throughout", (positive,)), is_reversed)
+        return accepts(parameters.throughout_range, call("throughout", call(">", t, 0), t, term(lo), 2), is_reversed)
 
     assert holds("1")
     assert not holds("0")

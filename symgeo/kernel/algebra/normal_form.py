@@ -10,24 +10,11 @@ from symgeo.kernel.algebra.ring import Plan, Ratio, Restart
 from symgeo.kernel.algebra.special import Special
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.knowledge import Knowledge
-from symgeo.terms import BINDERS, HALF, Term, num, substitute, transform, var
+from symgeo.terms import HALF, Term, num, up_to_renaming
 
 _MOST_RESTARTS = 60
 _TWO = num(2)
 Result = TypeVar("Result")
-
-
-@lru_cache(maxsize=10_000)
-def up_to_renaming(term: Term) -> Term:
-    """One representative of the terms that differ only in the names of bound variables."""
-
-    def step(node: Term) -> Term:
-        if node.op not in BINDERS:
-            return node
-        name = var(f"#{node.args[0].depth}")
-        return Term(node.op, (substitute(node.args[0], {node.args[1]: name}), name, *node.args[2:]), node.data)
-
-    return transform(term, step)
 
 
 class Algebra(Special):

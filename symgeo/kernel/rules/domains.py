@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, undefined, valid
 from symgeo.kernel.regularity import definedness, smoothness_at
-from symgeo.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms
+from symgeo.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms, up_to_renaming
 from symgeo.terms.matrices import is_random
 
 

@@ -4,13 +4,25 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
 from symgeo.kernel.linear import collected
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, finite, proper, span_of, total
-from symgeo.terms import BINDERS, ONE, RELATIONS, ZERO, Term, add, build, call, fresh, outer_args, subterms
+from symgeo.terms import (
+    BINDERS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    build,
+    call,
+    fresh,
+    outer_args,
+    subterms,
+    up_to_renaming,
+)
 
 Pairs: TypeAlias = tuple[tuple[Term, Term], ...]
 

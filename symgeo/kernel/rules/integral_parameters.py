@@ -13,8 +13,8 @@ from symgeo.terms import Term, call, is_infinite, substitute
 @rule("differentiation under the integral sign")
 def throughout_range(goal: Goal, is_reversed: bool) -> Iterator[Goal]:
     """`throughout(integrate(p, x, a, b))` says that p holds for each x from a to b, both included."""
-    (binder,) = goal.about("throughout")
-    span = Integral.of(goal.context, binder)
+    goal.about("throughout")
+    span = Integral.along(goal.context, goal.proposition)
     span = span._replace(lo=span.hi, hi=span.lo) if is_reversed else span
     require(not is_infinite(span.lo) and not is_infinite(span.hi), "the range is not compact")
     yield from (*span.ordered(), Goal(span.segment((True, True)).over(goal.context), span.body))

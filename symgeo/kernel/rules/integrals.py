@@ -12,7 +12,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
@@ -34,6 +33,7 @@ from symgeo.terms import (
     is_infinite,
     substitute,
     subterms,
+    up_to_renaming,
 )
 
 Closed = tuple[bool, bool]
@@ -52,6 +52,11 @@ class Integral(NamedTuple):
     @staticmethod
     def of(context: Context, term: Term) -> Integral:
         require(term.op == "integrate", "not an integral")
+        return Integral.along(context, term)
+
+    @staticmethod
+    def along(context: Context, term: Term) -> Integral:
+        """The body and the range of an integral, or of a proposition that holds throughout a range."""
         body, bound, lo, hi = term.args
         require(not (is_infinite(lo) and lo is hi), "both ends are the same infinity")
         x = fresh(bound.data, term, *context.facts)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from symgeo.claims.claim import Use
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
@@ -21,6 +20,7 @@ from symgeo.terms import (
     outer_args,
     substitute,
     unfold,
+    up_to_renaming,
 )
 
 _MOST_CASES = 500

@@ -17,7 +17,7 @@ _REACH = Fraction(1, 1024)
 
 
 def holds_throughout(search: Search, goal: Goal, depth: int) -> Proof:
-    task = Task(search, Integral.of(goal.context, goal.proposition.args[0]), depth)
+    task = Task(search, Integral.along(goal.context, goal.proposition), depth)
     if sign := task.sign(task.hi - task.lo):
         return search.by(throughout_range, goal, sign < 0, depth=depth)
     order = call(">", task.hi, task.lo)

@@ -7,7 +7,6 @@ is summed over its bare index. An integral whose parts cannot be shown to conver
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, defined, valid
@@ -18,7 +17,7 @@ from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total, t
 from symgeo.strategies.measures.monomials import factors_of, separated, shape
 from symgeo.strategies.measures.scopes import at_once, carried, home, nest, nesting, table, totals
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search, first
-from symgeo.terms import ONE, ZERO, Term, call, subterms
+from symgeo.terms import ONE, ZERO, Term, call, subterms, up_to_renaming
 
 
 class Equality(NamedTuple):

@@ -13,7 +13,6 @@ from functools import partial
 
 from symgeo.claims.claim import Use
 from symgeo.errors import InputError
-from symgeo.kernel.algebra.normal_form import up_to_renaming
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.goals import FALSE, Goal, Rule
 from symgeo.kernel.linear import Linear, as_term, combined, difference, linear, negation
@@ -23,7 +22,7 @@ from symgeo.kernel.rules.monotone import Segment, monotone
 from symgeo.strategies.scalar.facts import by_subtraction
 from symgeo.strategies.scalar.signs import by_factor_signs
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, num, order, substitute, subterms
+from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, num, order, substitute, subterms, up_to_renaming
 
 Continuation = Callable[[Goal], Proof]
 Weighted = tuple[tuple[Term, Term], ...]

@@ -12,7 +12,7 @@ from symgeo.terms import unfold
 
 
 def has_no_solution(text):
-    return is_impossible(Context.of(()).known, tuple(map(unfold, parse_conditions(text))), 10**5)
+    return is_impossible(Context.of(()).known, tuple(map(unfold, parse_conditions(text))), 10**5, False)
 
 
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, -1), (2, 1), (2, 3), (-2, 2)])

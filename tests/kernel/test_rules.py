@@ -144,10 +144,11 @@ FALSE_STEPS = [
     (bounds.by_boxes, goal("floor(x) <= 0", "1/2 <= x <= 1"), (None, 64)),
     (bounds.by_boxes, goal("1/x >= -1", "-1 <= x <= 1"), (None, 64)),
     (bounds.by_boxes, goal("exp(1) == 2.718281828459045"), (None, 2)),
-    (polynomial.by_z3, goal("x**2 >= x", "x > 0"), ((term("x > 0"),), 10**5)),
-    (polynomial.by_z3, goal("x**2 >= x", "x > 0"), ((term("x > 1"),), 10**5)),
-    (polynomial.by_z3, goal("1/x < 1", "x < 1"), ((term("x < 1"),), 10**5)),
-    (polynomial.by_z3, goal("sqrt(x/y) < 0", "y < 0"), ((term("y < 0"),), 10**5)),
+    (polynomial.by_refutation, goal("x**2 >= x", "x > 0"), ((), False, ((), ("cells", (1,), (), (0,))))),
+    (polynomial.by_z3, goal("x**2 >= x", "x > 0"), ((term("x > 0"),), False, 10**5)),
+    (polynomial.by_z3, goal("x**2 >= x", "x > 0"), ((term("x > 1"),), False, 10**5)),
+    (polynomial.by_z3, goal("1/x < 1", "x < 1"), ((term("x < 1"),), False, 10**5)),
+    (polynomial.by_z3, goal("sqrt(x/y) < 0", "y < 0"), ((term("y < 0"),), False, 10**5)),
 ]
 
 

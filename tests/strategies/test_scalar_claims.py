@@ -62,8 +62,6 @@ def test_the_witness_is_the_simplest(statement, where, witness):
     assert check(statement, where=where).record()["witness"] == witness
 
 
-def test_z3_is_named_when_it_is_trusted():
+def test_a_polynomial_inequality_rests_on_no_solver():
     verdict = check("(a*x + b*y)^2 + x^4 <= (a^2 + b^2)*(x^2 + y^2) + x^4 + (a - b)^2")
-    assert verdict.outcome == "proved"
-    assert any("z3" in name for name in verdict.assumes)
-    assert check("log(x) <= x - 1", where="x > 0").assumes == ()
+    assert (verdict.outcome, verdict.assumes) == ("proved", ())

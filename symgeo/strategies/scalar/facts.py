@@ -6,16 +6,16 @@ from symgeo.kernel.algebra.normal_form import Algebra, in_algebra
 from symgeo.kernel.algebra.ring import Ratio
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import FALSE, Goal
+from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import algebra, logic, polynomial
+from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import looks_false, samples, seen_signs
+from symgeo.strategies.polynomials import by_polynomials
 from symgeo.strategies.scalar.shapes import is_algebraic, transcendental_parts
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import RELATIONS, Term, subterms
 
-_Z3_EFFORT = (30_000, 300_000, 3_000_000)
 _MOST_INSTANCES = 12
 
 
@@ -39,12 +39,12 @@ def by_real_algebra(search: Search, goal: Goal, depth: int) -> Proof:
     unknowns = [part for part in transcendental_parts(normal) if part.free]
     if not unknowns:
         plain = tuple(filter(is_algebraic, facts))
-        effort = _Z3_EFFORT[min(depth, 2)]
-        return first(search.by(polynomial.by_z3, goal, some, effort) for some in dict.fromkeys([plain, facts]))
-    # Blind to what a function is, z3 can succeed only from its bounds, or from facts about it.
-    informative = not all(map(is_algebraic, facts))
-    if informative or (all(part.op in ("exp", "sin", "cos") for part in unknowns) and normal.size < 300):
-        return search.by(polynomial.by_z3, goal, facts, _Z3_EFFORT[min(depth, int(informative))])
+        return first(by_polynomials(search, goal, some, depth) for some in dict.fromkeys([plain, facts]))
+    # Blind to what a function is, real algebra can succeed only from its bounds, from facts about it, or by squares.
+    if not all(map(is_algebraic, facts)) or not all(map(is_explicit, unknowns)):
+        return by_polynomials(search, goal, facts, depth)
+    if all(part.op in ("exp", "sin", "cos") for part in unknowns) and normal.size < 300:
+        return by_polynomials(search, goal, facts, 0)
     return None
 
 
@@ -127,7 +127,7 @@ def by_contradiction(search: Search, goal: Goal, depth: int) -> Proof:
 
     return (
         first(search.by(logic.contradicts, goal, fact, plans={0: evidently}) for fact in relations)
-        or search.by(polynomial.by_z3, Goal(context, FALSE), tuple(relations), _Z3_EFFORT[min(depth, 2)])
+        or by_polynomials(search, goal, tuple(relations), depth)
         or first(search.by(logic.contradicts, goal, fact, depth=depth - 1) for fact in relations[:4] if depth)
     )
 

@@ -43,9 +43,7 @@ def by_real_algebra(search: Search, goal: Goal, depth: int) -> Proof:
     # Blind to what a function is, real algebra can succeed only from its bounds, from facts about it, or by squares.
     if not all(map(is_algebraic, facts)) or not all(map(is_explicit, unknowns)):
         return by_polynomials(search, goal, facts, depth)
-    if all(part.op in ("exp", "sin", "cos") for part in unknowns) and normal.size < 300:
-        return by_polynomials(search, goal, facts, 0)
-    return None
+    return by_polynomials(search, goal, facts, 0) if normal.size < 300 else None
 
 
 def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:

@@ -2,32 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
-from types import ModuleType
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal, evaluates
+from symgeo.kernel.goals import Goal, evaluates
 from symgeo.kernel.regularity import smoothness_at
 from symgeo.kernel.rules import domains, logic
-from symgeo.strategies.points.numeric import SUBJECTS
 from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import having, replacing
+from symgeo.strategies.subjects import SUBJECTS, Evaluation, Subject, is_operator
 from symgeo.terms import ZERO, Term, call, subterms
 
-OPERATORS = frozenset({"diff", *SUBJECTS})
-Evaluation = tuple[Term, Certificate] | None
 _PRECISIONS = ((32,), (32, 96), (32, 96, 256), (32, 96, 256, 1200))
-
-
-def _subject(term: Term) -> ModuleType:
-    return import_module(f"symgeo.strategies.{SUBJECTS[term.op]}")
 
 
 def operators_in(term: Term) -> list[Term]:
     """Those outside any binding, inner ones first."""
-    return [node for node in subterms(term) if node.op in OPERATORS]
+    return [node for node in subterms(term) if is_operator(node)]
+
+
+def _subjects(terms: list[Term]) -> list[Subject]:
+    return list(dict.fromkeys(SUBJECTS[term.op] for term in terms if term.op in SUBJECTS))
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
@@ -40,16 +37,16 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evalua
         search.memory[key] = depth, None
         search.check_time()
         with suppress(Rejected):
-            method = _derivative if term.op == "diff" else _subject(term).evaluate
+            method = _derivative if term.op == "diff" else SUBJECTS[term.op].evaluate
             found = method(search, context, term, depth)
         search.memory[key] = depth, found
     return found
 
 
 def _derivative(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
-    integrals = [node for node in operators_in(term.args[0]) if node.op == "integrate"]
-    if integrals and (found := _subject(integrals[0]).differentiate(search, context, term, depth)):
-        return found
+    for subject in _subjects(operators_in(term.args[0])):
+        if found := subject.differentiate(search, context, term, depth):
+            return found
     with suppress(Rejected):
         value = written_out(term)
         if proof := search.by(domains.differentiate, Goal(context, evaluates(term, value)), depth=depth):
@@ -65,14 +62,10 @@ def _derivative(search: Search, context: Context, term: Term, depth: int) -> Eva
 
 def has_the_value(search: Search, goal: Goal, depth: int) -> Proof:
     term, wanted = goal.proposition.args
-    found = evaluate(search, goal.context, term, depth) if term.op in OPERATORS else None
+    found = evaluate(search, goal.context, term, depth) if is_operator(term) else None
     if found is None:
         return None
-    return (
-        found[1]
-        if found[0] is wanted
-        else search.by(logic.replace, goal, term, found[0], depth=depth, plans={1: found[1]})
-    )
+    return found[1] if found[0] is wanted else replacing(search, goal, term, found, depth)
 
 
 def around(search: Search, goal: Goal, depth: int, plainly: Callable[[Goal], Proof]) -> Proof:
@@ -85,14 +78,13 @@ def around(search: Search, goal: Goal, depth: int, plainly: Callable[[Goal], Pro
         return proof
     for term in terms:
         if found := evaluate(search, goal.context, term, depth):
-            return search.by(logic.replace, goal, term, found[0], depth=depth, plans={1: found[1]}) or (
-                None if term.op == "diff" or term in mentioned else _subject(term).attack(search, goal, depth)
+            return replacing(search, goal, term, found, depth) or (
+                None if term.op == "diff" or term in mentioned else SUBJECTS[term.op].attack(search, goal, depth)
             )
-    subjects = dict.fromkeys(_subject(term) for term in terms if term.op != "diff")
     return (
         by_elimination(search, goal, depth)
         or _by_enclosures(search, goal, [term for term in terms if term not in mentioned], depth, plainly)
-        or first(subject.attack(search, goal, depth) for subject in subjects)
+        or first(subject.attack(search, goal, depth) for subject in _subjects(terms))
         or first(_around_kinks(search, goal, term, depth) for term in terms if term.op == "diff")
         or plainly(goal)
     )
@@ -112,12 +104,11 @@ def _by_enclosures(
             search.check_time()
             search.memory[key] = None
             with suppress(Rejected):
-                search.memory[key] = _subject(rest[0]).enclose(search, inner.context, rest[0], bits)
+                search.memory[key] = SUBJECTS[rest[0].op].enclose(search, inner.context, rest[0], bits)
         if not isinstance(found := search.memory[key], tuple):
             return None
-        return search.by(
-            logic.have, inner, found[0], plans={0: found[1], 1: lambda last: bounded(last, rest[1:], bits)}
-        )
+        fact, proof = found
+        return having(search, inner, fact, shown=proof, then=lambda last: bounded(last, rest[1:], bits))
 
     if not closed or relation.op == "==":
         return None
@@ -137,11 +128,11 @@ def _around_kinks(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
 def exists(search: Search, goal: Goal, depth: int) -> Proof:
     """For `defined(term)`."""
     (term,) = goal.proposition.args
-    if term.op not in OPERATORS:
+    if not is_operator(term):
         return None
     if found := evaluate(search, goal.context, term, depth):
         return search.by(domains.has_value, goal, found[0], depth=depth, plans={1: found[1]})
-    return None if term.op == "diff" else _subject(term).converges(search, goal, depth)
+    return None if term.op == "diff" else SUBJECTS[term.op].converges(search, goal, depth)
 
 
 def does_not_exist(search: Search, goal: Goal, depth: int) -> Proof:
@@ -151,9 +142,9 @@ def does_not_exist(search: Search, goal: Goal, depth: int) -> Proof:
         causes = ("gap", "kink", "steep right", "steep left")
         return first(search.by(domains.no_derivative, goal, cause, depth=depth) for cause in causes)
     if term.op in SUBJECTS:
-        return _subject(term).diverges(search, goal, depth)
+        return SUBJECTS[term.op].diverges(search, goal, depth)
     # The argument that is out of its function's domain may itself be an operator's value.
     for part in operators_in(term):
         if found := evaluate(search, goal.context, part, depth):
-            return search.by(logic.replace, goal, part, found[0], depth=depth, plans={1: found[1]})
+            return replacing(search, goal, part, found, depth)
     return None

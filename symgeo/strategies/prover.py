@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from symgeo.claims.claim import Hint
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
-from symgeo.kernel.rules import algebra, domains, logic
-from symgeo.strategies import integrals, matrices, measures, operators
+from symgeo.kernel.rules import domains, logic
+from symgeo.strategies import integrals, limits, matrices, measures, operators, sums
 from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.terms import RELATIONS, subterms
+from symgeo.strategies.steps import at_once
+from symgeo.strategies.subjects import SUBJECTS, Subject, is_operator
+from symgeo.terms import RELATIONS, Term, subterms
 
 
 def new_search(*, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> Search:
@@ -36,7 +38,7 @@ def _valid(search: Search, goal: Goal, depth: int) -> Proof:
 
 def _defined(search: Search, goal: Goal, depth: int) -> Proof:
     (term,) = goal.proposition.args
-    if term.op in operators.OPERATORS and (proof := search.by(domains.part_of_fact, goal)):
+    if is_operator(term) and (proof := search.by(domains.part_of_fact, goal)):
         return proof
     return (
         search.by(domains.by_conditions, goal, depth=0)
@@ -49,12 +51,16 @@ def _defined(search: Search, goal: Goal, depth: int) -> Proof:
 def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
     (term,) = goal.proposition.args
     ways = range(len(domains.violations(term)))
-    parts = (part for part in subterms(term) if part is not term and (domains.violations(part) or part.op in _BINDING))
+    parts = (part for part in subterms(term) if part is not term and _may_be_undefined(part))
     return (
         first(search.by(domains.in_part, goal, part, depth=depth) for part in parts)
         or first(search.by(domains.outside_domain, goal, way, depth=depth) for way in ways)
         or operators.does_not_exist(search, goal, depth)
     )
+
+
+def _may_be_undefined(term: Term) -> bool:
+    return bool(domains.violations(term)) or is_operator(term) or term.op == "forall"
 
 
 def _either(search: Search, goal: Goal, depth: int) -> Proof:
@@ -71,9 +77,7 @@ def _either(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _integer(search: Search, goal: Goal, depth: int) -> Proof:
-    return search.by(algebra.evident, goal) or search.by(
-        algebra.normalise, goal, plans={0: lambda simpler: search.by(algebra.evident, simpler)}
-    )
+    return at_once(search, goal)
 
 
 def _for_each(search: Search, goal: Goal, depth: int) -> Proof:
@@ -84,7 +88,15 @@ def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:
     return operators.has_the_value(search, goal, depth) or search.by(logic.by_equality, goal, depth=depth)
 
 
-_BINDING = operators.OPERATORS | {"forall"}
+SUBJECTS["integrate"] = integrals.subject(lambda: new_search(seconds=float("inf")))
+SUBJECTS["summation"] = sums.SUBJECT
+SUBJECTS["limit"] = Subject(
+    evaluate=limits.evaluate,
+    converges=limits.converges,
+    diverges=limits.diverges,
+    attack=limits.attack,
+    approximate=limits.approximate,
+)
 _TACTICS = {
     "valid": _valid,
     "defined": _defined,

@@ -5,8 +5,8 @@ from flint import arb, ctx
 
 from symgeo.claims.claim import Claim
 from symgeo.running.decide import decide
-from symgeo.strategies.integrals import approximate
 from symgeo.strategies.points import numeric
+from symgeo.strategies.prover import SUBJECTS
 from symgeo.syntax.parser import parse_expression
 from symgeo.terms import unfold, var
 
@@ -169,7 +169,7 @@ def test_a_hinted_substitution_finds_its_own_ends():
 def test_an_approximation_is_close_and_honest(text, exact, a):
     point = {var("a"): arb(a)}
     with ctx.workprec(64):
-        found = approximate(term(f"integrate({text})"), point)
+        found = SUBJECTS["integrate"].approximate(term(f"integrate({text})"), point)
     with ctx.workprec(200):
         assert found.overlaps(numeric.value(term(exact), point))
     assert found.rel_accuracy_bits() > 20
@@ -180,4 +180,4 @@ def test_an_approximation_is_close_and_honest(text, exact, a):
 )
 def test_an_undefined_integral_has_no_approximation(text):
     with ctx.workprec(64):
-        assert not approximate(term(f"integrate({text})"), {}).is_finite()
+        assert not SUBJECTS["integrate"].approximate(term(f"integrate({text})"), {}).is_finite()

@@ -22,6 +22,7 @@ from symgeo.strategies.integrals.closed_forms import evaluate
 from symgeo.strategies.integrals.products import natural
 from symgeo.strategies.integrals.waves import oscillates_for_ever
 from symgeo.strategies.points import numeric
+from symgeo.strategies.search import Search
 from symgeo.terms import Term, call, num, substitute, subterms, variables
 
 Function = Callable[[arb], arb]
@@ -31,18 +32,11 @@ _MOST_BITS = 160
 _MOST_PIECES = 64
 _MOST_STEPS_OUT = 90
 _EVEN_POINTS = 48
+_LARGEST_GUIDE = 30
 
 
 def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
     """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
-    found = _by_trapezoids(term, point)
-    if oscillates_for_ever(term) and not found.rel_accuracy_bits() > 16:
-        known = _by_closed_form(term, point)
-        return known if known.is_finite() else found
-    return found
-
-
-def _by_trapezoids(term: Term, point: Mapping[Term, arb]) -> arb:
     body, x = term.args[:2]
     is_nested = numeric.holds_operator(body)
     bits = 16 if is_nested else min(max(ctx.prec // 2, 20), _MOST_BITS)
@@ -70,25 +64,35 @@ def _by_trapezoids(term: Term, point: Mapping[Term, arb]) -> arb:
     return sign * total
 
 
-@lru_cache(maxsize=256)
-def _closed_form(term: Term, context: Context) -> Term | None:
-    from symgeo.strategies.prover import new_search
+class Approximator:
+    """As `approximate`, but where trapezoids fail on an endless oscillation it looks for a closed form."""
 
-    with suppress(Rejected):
-        found = evaluate(new_search(seconds=float("inf")), context, term, 0)
-        return found[0] if found else None
-    return None
+    def __init__(self, new_search: Callable[[], Search]) -> None:
+        self._new_search = new_search
+        self._closed_form = lru_cache(maxsize=256)(self._find_closed_form)
 
+    def __call__(self, term: Term, point: Mapping[Term, arb]) -> arb:
+        found = approximate(term, point)
+        if oscillates_for_ever(term) and not found.rel_accuracy_bits() > 16:
+            known = self._by_closed_form(term, point)
+            return known if known.is_finite() else found
+        return found
 
-def _by_closed_form(term: Term, point: Mapping[Term, arb]) -> arb:
-    signs = [call(">" if point[x] > 0 else "<" if point[x] < 0 else "==", x, 0) for x in variables(term)]
-    found = _closed_form(term, Context.of(signs))
-    if found is None and signs and all(point[x].is_finite() for x in variables(term)):
-        # The form depends on more than the signs of the parameters.
+    def _find_closed_form(self, term: Term, context: Context) -> Term | None:
         with suppress(Rejected):
-            exact = {x: num(fraction(point[x].mid())) for x in variables(term)}
-            found = _closed_form(substitute(term, exact), Context())
-    return _NAN if found is None else numeric.value(found, point)
+            found = evaluate(self._new_search(), context, term, 0)
+            return found[0] if found else None
+        return None
+
+    def _by_closed_form(self, term: Term, point: Mapping[Term, arb]) -> arb:
+        signs = [call(">" if point[x] > 0 else "<" if point[x] < 0 else "==", x, 0) for x in variables(term)]
+        found = self._closed_form(term, Context.of(signs))
+        if found is None and signs and all(point[x].is_finite() for x in variables(term)):
+            # The form depends on more than the signs of the parameters.
+            with suppress(Rejected):
+                exact = {x: num(fraction(point[x].mid())) for x in variables(term)}
+                found = self._closed_form(substitute(term, exact), Context())
+        return _NAN if found is None else numeric.value(found, point)
 
 
 @lru_cache(maxsize=1024)
@@ -105,10 +109,11 @@ def _guides(body: Term, x: Term) -> tuple[Term, ...]:
         elif node.op in ("abs", "erf", "erfc", "tanh", "atan"):
             guides.append(node.args[0])
         elif node.op in ("exp", "cosh", "div", "log") or (node.op == "pow" and not natural(node.args[1])):
-            inner = node.args[node.op == "div"]
+            inner = node.args[1] if node.op == "div" else node.args[0]
             guides.append(inner)
             with suppress(Rejected):
-                guides += [derivative(inner, x)] * (inner.size <= 30)
+                if inner.size <= _LARGEST_GUIDE:
+                    guides.append(derivative(inner, x))
     return tuple(guide for guide in dict.fromkeys(guides) if x in guide.free)
 
 
@@ -173,7 +178,7 @@ def _cuts(guides: list[Function], lo: arb, hi: arb) -> list[arb]:
     for zero in sorted(zero for guide in guides for zero in _zeros(guide, places)):
         if lo < zero < hi and not (found and zero - found[-1] <= abs(zero) * 2.0**-60):
             found.append(zero)
-    return found or [arb(0)] * is_whole_line
+    return [arb(0)] if is_whole_line and not found else found
 
 
 def sign_changes(term: Term, x: Term, lo: Term, hi: Term) -> list[arb]:

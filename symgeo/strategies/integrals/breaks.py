@@ -124,7 +124,7 @@ def _candidates(task: Task) -> Iterator[Term]:
         elif node.op == "tan":
             yield from zeros(task, call("cos", *node.args))
         elif node.op in ("div", "log") or (node.op == "pow" and not natural(node.args[1])):
-            critical = node.args[node.op == "div"]
+            critical = node.args[1] if node.op == "div" else node.args[0]
             if 0 in task.inside.signs(critical):
                 yield from zeros(task, critical)
 
@@ -148,7 +148,8 @@ def break_moves(task: Task) -> Iterator[Move]:
         return
     for node, switch in _switches(task):
         if len(node.args) <= 2 and (sign := task.sign(switch)):
-            branch = sign * switch if node.op == "abs" else node.args[(sign > 0) == (node.op == "min")]
+            chosen = 1 if (sign > 0) == (node.op == "min") else 0
+            branch = sign * switch if node.op == "abs" else node.args[chosen]
             part = ONE, substitute(task.body, {node: branch})
             yield Move(linearity, ((part,),), (call(">=", sign * switch, 0),))
             return

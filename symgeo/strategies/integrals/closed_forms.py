@@ -30,6 +30,7 @@ from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import waves
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.search import Search
+from symgeo.strategies.subjects import is_operator
 from symgeo.terms import (
     INFINITY,
     MINUS_INFINITY,
@@ -114,7 +115,7 @@ class Evaluator:
     def resolved(self, context: Context, term: Term, detours: int = _MOST_DETOURS) -> Result | None:
         """The term with each operator in it evaluated."""
         steps: list[tuple[Term, Result]] = []
-        while part := next((node for node in subterms(term) if node.op in operators.OPERATORS), None):
+        while part := next((node for node in subterms(term) if is_operator(node)), None):
             if part.op == "integrate":
                 found = self.integral(context, part, detours)
             else:
@@ -158,10 +159,14 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
         yield inner, 0
         return
     methods: list[tuple[Callable[[Task], Iterator[Move]], int]] = [(_hinted_antiderivatives, 0)]
-    methods += [(hinted_substitutions, 1)] * (detours == _MOST_DETOURS)
+    is_first = detours == _MOST_DETOURS
+    if is_first:
+        methods.append((hinted_substitutions, 1))
     methods += [(break_moves, 0), (table_moves, 0), (_mellin, 0), (_antiderivative, 0), (_sums, 0)]
-    methods += [(_mirror, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)] * (detours > 0)
-    methods += [(_proposed, 0)] * (detours == _MOST_DETOURS and task.depth > 1)
+    if detours > 0:
+        methods += [(_mirror, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)]
+    if is_first and task.depth > 1:
+        methods.append((_proposed, 0))
     for method, cost in methods:
         with suppress(Rejected):
             for move in method(task):
@@ -171,7 +176,7 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
 
 
 def inner_operators(task: Task) -> Move | None:
-    if not any(node.op in operators.OPERATORS for node in subterms(task.body)):
+    if not any(is_operator(node) for node in subterms(task.body)):
         return None
     found = Evaluator(task.search, task.depth).resolved(task.inside, task.body)
     if found is None:

@@ -28,6 +28,7 @@ from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import once_defined
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitute, subterms
 
 
@@ -76,11 +77,7 @@ def _compared(search: Search, goal: Goal, depth: int) -> Proof:
             return with_filler(plain, -body)
         return first(with_filler(plain, filler) for filler in _fillers(task.changed(body=body), rest))
 
-    proof = (
-        search.by(logic.well_formed, goal, depth=depth, plans={1: compare})
-        if goal.proposition.op == "valid"
-        else compare(goal)
-    )
+    proof = once_defined(search, goal, depth, then=compare) if goal.proposition.op == "valid" else compare(goal)
     if proof or len(terms) != 2 or relation.op != "==":
         return proof
     moves = _onto(tasks[0], tasks[1], only_flips=True)

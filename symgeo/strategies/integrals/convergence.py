@@ -11,11 +11,11 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, undefined
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.regularity import definedness
-from symgeo.kernel.rules import domains, integrals, logic
 from symgeo.kernel.rules import integral_convergence as tests
+from symgeo.kernel.rules import integrals
 from symgeo.kernel.rules.integrals import Integral
 from symgeo.strategies.integrals.antiderivatives import primitive
-from symgeo.strategies.integrals.approximation import approximate, gaps, sign_changes
+from symgeo.strategies.integrals.approximation import gaps, sign_changes
 from symgeo.strategies.integrals.breaks import inner_break
 from symgeo.strategies.integrals.closed_forms import by_antiderivative, hinted_primitives, inner_operators, orientation
 from symgeo.strategies.integrals.enclosures import enclose
@@ -23,9 +23,10 @@ from symgeo.strategies.integrals.products import coefficients, degree, natural, 
 from symgeo.strategies.integrals.questions import by_open_questions
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
-from symgeo.strategies.points.numeric import is_explicit
+from symgeo.strategies.points.numeric import is_explicit, value
 from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import as_part_of
 from symgeo.terms import HALF, ONE, ZERO, Term, add, call, is_infinite, mul, num, subterms
 
 _LARGEST_BOUND = 10**6
@@ -47,8 +48,7 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
         if proof := first(_apply(task, goal, move) for move in _convergence_moves(task, term)):
             return proof
     if not term.free and (found := enclose(search, goal.context, term, _ROUGH_BITS)):
-        plans = {0: found[1], 1: lambda bounded: search.by(domains.part_of_fact, bounded)}
-        return search.by(logic.have, goal, found[0], plans=plans)  # type: ignore[arg-type]
+        return as_part_of(search, goal, *found)
     return by_elimination(search, goal, depth) or by_open_questions(search, goal, depth)
 
 
@@ -126,7 +126,7 @@ def _sufficient_power(task: Task, side: int) -> Term | None:
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
     (term,) = goal.proposition.args
-    if not term.free and is_explicit(term.args[0]) and approximate(term, {}).rel_accuracy_bits() > _ROUGH_BITS:
+    if not term.free and is_explicit(term.args[0]) and value(term, {}).rel_accuracy_bits() > _ROUGH_BITS:
         return None
     task = Task(search, Integral.of(goal.context, term), depth)
     return first(_apply(task, goal, move) for move in _divergence_moves(task, term))

@@ -110,7 +110,8 @@ def partial_fractions(task: Task, powers: dict[Term, int], origin: Term = ZERO) 
                 gap = [a - b for a, b in zip_longest(numerator, _times(share, others), fillvalue=zero)]
                 numerator = _divided(gap, modulus)[0]
                 constant, slope = (algebra.factored_term(part) for part in [*share, zero][:2])
-                poles += [Pole(constant, slope, base, power)] * (constant is not ZERO or slope is not ZERO)
+                if constant is not ZERO or slope is not ZERO:
+                    poles.append(Pole(constant, slope, base, power))
         shifted, step = [], [-algebra.normal(origin), algebra.lift(1)]
         for _ in range(len(numerator)):
             numerator, (value,) = _divided(numerator, step)

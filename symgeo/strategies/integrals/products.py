@@ -36,7 +36,7 @@ class Product:
     @property
     def shape(self) -> Term:
         factors = [base ** self.powers[base] for base in sorted(self.powers, key=order)]
-        return mul(*factors, *[call("exp", self.growth)] * (self.growth is not ZERO))
+        return mul(*factors) if self.growth is ZERO else mul(*factors, call("exp", self.growth))
 
     @property
     def term(self) -> Term:
@@ -85,7 +85,7 @@ def _read(task: Task, term: Term, exponent: Term) -> Product:
         sign = 1 if task.context.known.is_integer(exponent) else task.sign(term)
         return Product((sign * term if sign else call("abs", term)) ** exponent)
     if op in ("mul", "div", "neg"):
-        parts = [(-ONE, exponent)] * (op == "neg") + [(arg, exponent) for arg in args]
+        parts = [(arg, exponent) for arg in ((-ONE, *args) if op == "neg" else args)]
         parts[-1] = (args[1], -exponent) if op == "div" else parts[-1]
         return _multiplied([_read(task, *part) for part in parts])
     if op == "pow" and task.is_constant(args[1]):

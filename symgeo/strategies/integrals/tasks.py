@@ -10,10 +10,11 @@ from typing import NamedTuple
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.regularity import continuity
-from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.integrals import Closed, Integral
 from symgeo.strategies.integrals.questions import open_questions
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import having
+from symgeo.strategies.subjects import SUBJECTS
 from symgeo.terms import RELATIONS, Term, call, conjuncts, fresh, is_infinite
 
 
@@ -124,9 +125,7 @@ class Task:
             if kind == "evaluates":
                 proof = move.comparison or self._prove(goal, move.facts)
             elif kind == "defined" and move.needs_convergence and goal.proposition.args[0].op == "integrate":
-                from symgeo.strategies.integrals.convergence import converges
-
-                proof = converges(self.search, goal, self.depth)
+                proof = SUBJECTS["integrate"].converges(self.search, goal, self.depth)
             else:
                 proof = self._prove(goal, ())
             if proof is None:
@@ -138,5 +137,4 @@ class Task:
     def _prove(self, goal: Goal, facts: tuple[Term, ...]) -> Proof:
         if not facts:
             return self.search.prove(goal, self.depth)
-        plans = {1: lambda rest: self._prove(rest, facts[1:])}
-        return self.search.by(logic.have, goal, facts[0], depth=self.depth, plans=plans)
+        return having(self.search, goal, facts[0], shown=self.depth, then=lambda rest: self._prove(rest, facts[1:]))

@@ -1,12 +1,13 @@
 """Shows that an integral over a measure converges, from the integrals that the facts mention."""
 
 from symgeo.kernel.goals import Goal, evaluates
-from symgeo.kernel.rules import domains, logic, measures
+from symgeo.kernel.rules import domains, measures
 from symgeo.kernel.rules.measure_ranges import is_total
 from symgeo.strategies.measures.linearity import Equality, can_move, exchanging, normal_forms, spread
 from symgeo.strategies.measures.monomials import factors_of, shape
 from symgeo.strategies.measures.scopes import carried, home, nesting, reach, totals, unknowns
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import as_part_of, replacing
 from symgeo.terms import Term, call, subterms
 
 _MOST_BOUNDS = 4
@@ -33,7 +34,7 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
 def _from(search: Search, goal: Goal, equality: Equality) -> Proof:
     """The integral is a part of one side of an equation between finite numbers."""
     fact = call("==", equality.old, equality.new)
-    return search.by(logic.have, goal, fact, plans={0: equality.proof, 1: lambda g: search.by(domains.part_of_fact, g)})
+    return as_part_of(search, goal, fact, equality.proof)
 
 
 def _as_part(search: Search, goal: Goal, whole: Term) -> Proof:
@@ -67,7 +68,9 @@ def _dominated(search: Search, goal: Goal, known: list[Term], depth: int) -> Pro
     # A constant factor must not spoil the comparison, so each bound is taken without it.
     related = [_bare(search, goal, bound) for bound in related]
     hinted = [hint for hint in search.hints("bound") if is_total(hint) and hint is not term]
-    options = [(bound,) for bound in [*hinted, *related]] + [tuple(related)] * (len(related) > 1)
+    options = [(bound,) for bound in [*hinted, *related]]
+    if len(related) > 1:
+        options.append(tuple(related))
     options.sort(key=lambda bounds: bounds[0] not in hinted and unknowns(*bounds) != unknowns(term))
     return first(nesting(search, measures.dominated, goal, bounds, depth=depth) for bounds in options)
 
@@ -88,4 +91,4 @@ def differentiated(search: Search, goal: Goal, depth: int) -> Proof:
         for radius in search.hints("radius")
         for bound in search.hints("bound")
     )
-    return proof and search.by(logic.replace, goal, term, value, depth=depth, plans={1: proof})
+    return proof and replacing(search, goal, term, (value, proof), depth)

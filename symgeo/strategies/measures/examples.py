@@ -64,7 +64,10 @@ def _layout(symbols: list[Term], conditions: list[Term], random: Random, turn: i
     wholes = [fact.args[0] for fact in conditions if fact.op == "integer" and fact.args[0].op == "var"]
     for attempt in range(40):
         reach = min(1 + (turn + attempt) // 2, 3) + attempt // 10
-        values = {x: num(random.choice([0, *[*range(1, reach + 1)] * 4][reach < 3 :] + [reach] * 3)) for x in wholes}
+        sizes = [*range(1, reach + 1)] * 4 + [reach] * 3
+        if reach >= 3:
+            sizes.insert(0, 0)
+        values = {x: num(random.choice(sizes)) for x in wholes}
         for measure in (symbol for symbol in symbols if symbol.op == "measure"):
             masses = random.choice(_MASSES[: 1 + turn + attempt])
             values[measure] = explicit({Fraction(point): Fraction(mass) for point, mass in enumerate(masses)})
@@ -102,7 +105,9 @@ def _through(table: dict[tuple[Term, ...], Term]) -> Term:
 def _assigned(names: list[Term], facts: list[Term], random: Random, turn: int) -> Values | None:
     """Give the variables values in turn, solving for the last one of each equation."""
     values: Values = {}
-    pool = _SMALL[: 1 + 2 * turn] + _EXTREME * (turn % 4 == 3 and turn > 12)
+    pool = _SMALL[: 1 + 2 * turn]
+    if turn % 4 == 3 and turn > 12:
+        pool += _EXTREME
     for x in names:
         closing = [substitute(fact, values) for fact in facts if x in fact.free and fact.free <= {x, *values}]
         ends = [bound.end for fact in closing if is_explicit(fact) and (bound := linear_bound(fact, x))]

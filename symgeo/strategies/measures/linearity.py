@@ -5,6 +5,7 @@ is summed over its bare index. An integral whose parts cannot be shown to conver
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
@@ -15,8 +16,9 @@ from symgeo.kernel.rules import domains, finite_sums, logic
 from symgeo.kernel.rules.finite_sums import Pairs, combination, rewritten
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total, total
 from symgeo.strategies.measures.monomials import factors_of, separated, shape
-from symgeo.strategies.measures.scopes import at_once, carried, home, nest, nesting, table, totals
+from symgeo.strategies.measures.scopes import carried, home, nest, nesting, table, totals
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search, first
+from symgeo.strategies.steps import at_once, once_defined
 from symgeo.terms import ONE, ZERO, Term, call, subterms, up_to_renaming
 
 
@@ -124,8 +126,7 @@ def _spread(search: Search, context: Context, term: Term) -> Equality | None:
         return None
 
     def pointwise(goal: Goal) -> Proof:
-        plans: dict[int, Plan] = {1: lambda relation: at_once(search, relation)}
-        return rewriting(search, goal, inner, lambda plain: search.by(logic.well_formed, plain, plans=plans))
+        return rewriting(search, goal, inner, partial(once_defined, search, depth=0, then=partial(at_once, search)))
 
     goal = equation(context, term, value)
     proof = first(

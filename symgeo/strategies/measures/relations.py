@@ -9,11 +9,12 @@ from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.finite_sums import is_opaque, rewritten
 from symgeo.kernel.rules.measure_ranges import body_at
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
-from symgeo.strategies.measures.scopes import at_once, reach, totals, unknowns
+from symgeo.strategies.measures.scopes import reach, totals, unknowns
 from symgeo.strategies.measures.splitting import named_indices, split_sums
 from symgeo.strategies.measures.termwise import by_terms, with_signs
 from symgeo.strategies.scalar.facts import related_facts
-from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import at_once, in_cases
 from symgeo.terms import RELATIONS, ZERO, Term, call, conjuncts, subterms
 
 
@@ -106,11 +107,13 @@ def _by_cases(search: Search, goal: Goal, depth: int) -> Proof:
     base = next((base for base in bases if base.op == "var" and goal.context.signs(base) == {0, 1}), None)
     if base is None:
         return _uncluttered(search, goal, depth)
-    plans: dict[int, Plan] = {
-        1: lambda edge: search.by(logic.eliminate, edge, base, ZERO, depth=depth),
-        2: lambda inside: _by_cases(search, inside, depth),
-    }
-    return search.by(logic.cases, goal, call("==", base, 0), plans=plans)
+    return in_cases(
+        search,
+        goal,
+        call("==", base, 0),
+        if_so=lambda edge: search.by(logic.eliminate, edge, base, ZERO, depth=depth),
+        if_not=lambda inside: _by_cases(search, inside, depth),
+    )
 
 
 def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:

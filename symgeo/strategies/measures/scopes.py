@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, Rule
-from symgeo.kernel.rules import algebra, logic
+from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.finite_sums import is_opaque
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
 from symgeo.strategies.search import Plan, Proof, Search
@@ -63,10 +63,3 @@ def nesting(
     for subgoal in search.subgoals(rule, goal, *args) or ():
         nest(search, goal.context, subgoal.context)
     return search.by(rule, goal, *args, depth=depth, plans=plans)
-
-
-def at_once(search: Search, goal: Goal) -> Proof:
-    """A relation that is evident, or is so in normal form."""
-    return search.by(algebra.evident, goal) or search.by(
-        algebra.normalise, goal, plans={0: lambda simpler: search.by(algebra.evident, simpler)}
-    )

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, valid
 from symgeo.kernel.linear import collected, difference, linear
-from symgeo.kernel.rules import algebra, finite_sums, logic
+from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.finite_sums import Pairs, is_opaque
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total
 from symgeo.strategies.measures.monomials import factors_of, quotient
 from symgeo.strategies.measures.scopes import nesting, totals, unknowns
 from symgeo.strategies.search import Plan, Proof, Search, first
+from symgeo.strategies.steps import subtracting
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, mul, num, order
 
 _MOST_ATTEMPTS = 16
@@ -127,7 +128,7 @@ def _merged(
     fact = call(kind, ZERO, finite_sums.combination(span, weighted, constant))
     subtracted = ((fact, -ONE if kind == "==" else ONE), *used)
     rest = goal.then(goal.proposition, fact)
-    if not (remainder := search.by(algebra.combine, rest, subtracted, 0 if kind == "<" else None, plans={-1: finish})):
+    if not (remainder := subtracting(search, rest, subtracted, strict=0 if kind == "<" else None, then=finish)):
         return None
     # The comparison at a point is the heart of the proof, so it always gets one costly move.
     pointwise = _compared(search, goal.then(valid(fact)), weighted, constant, max(depth, 1))

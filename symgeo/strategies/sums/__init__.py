@@ -1,49 +1,27 @@
 """The search for certificates about sums with explicit summands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
-from flint import arb
-
-from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal
-from symgeo.kernel.rules import logic
+from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import once_defined
+from symgeo.strategies.subjects import Subject
 from symgeo.strategies.sums import (
     binomials,
     closed_forms,
     comparison,
     convergence,
     induction,
-    numerical,
     summands,
     tails,
 )
+from symgeo.strategies.sums.numerical import approximate
 from symgeo.terms import RELATIONS, Term, is_infinite, subterms
-
-
-def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[Term, Certificate] | None:
-    """A closed form, and a certificate for `evaluates(term, closed form)`."""
-    return closed_forms.evaluate(search, context, term, depth)
-
-
-def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Term, Certificate] | None:
-    """For a term without variables: a fact that bounds it to about `bits` bits, and a certificate for `valid(fact)`."""
-    return tails.enclose(search, context, term, bits)
-
-
-def converges(search: Search, goal: Goal, depth: int) -> Proof:
-    """For the goal `defined(term)`, once `evaluate` has failed."""
-    return convergence.converges(search, goal, depth)
-
-
-def diverges(search: Search, goal: Goal, depth: int) -> Proof:
-    """For the goal `undefined(term)`."""
-    return convergence.diverges(search, goal, depth)
 
 
 def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
@@ -84,11 +62,16 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         if relation.op in ("==", "!="):
             return None
         is_plain = relation is goal.proposition
-        return by_bounds(goal) if is_plain else search.by(logic.well_formed, goal, depth=depth, plans={1: by_bounds})
+        return by_bounds(goal) if is_plain else once_defined(search, goal, depth, then=by_bounds)
 
     return by_induction(search, goal, depth) or compared() or by_cases()
 
 
-def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
-    """An untrusted value at Arb's current precision, with its likely error as radius; nan if it looks undefined."""
-    return numerical.approximate(term, point)
+SUBJECT = Subject(
+    evaluate=closed_forms.evaluate,
+    converges=convergence.converges,
+    diverges=convergence.diverges,
+    attack=attack,
+    approximate=approximate,
+    enclose=tails.enclose,
+)

@@ -5,6 +5,7 @@ from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import algebra, logic, series_bounds
 from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import forgetting, having, subtracting
 from symgeo.strategies.sums.rewriting import affine_in, with_value
 from symgeo.terms import HALF, Term, call, fresh, subterms
 
@@ -29,18 +30,18 @@ def _by_probability(search: Search, goal: Goal, binomial: Term, p: Term, depth: 
         shown = shown and with_value(search, context, shown, total, 0)
 
     def conclude(inner: Goal) -> Proof:
-        def forgetting(rest: Goal) -> Proof:
+        def remaining(rest: Goal) -> Proof:
             def settle(plain: Goal) -> Proof:
                 return search.by(algebra.through, plain, difference(remainder)[0], 0, depth=depth)
 
-            return search.by(logic.forget, rest, inner.context.facts[len(context.facts) :], plans={0: settle})
+            return forgetting(search, rest, inner.context.facts[len(context.facts) :], then=settle)
 
-        return search.by(algebra.combine, inner, ((needed, -slopes[0]),), None, plans={-1: forgetting})
+        return subtracting(search, inner, ((needed, -slopes[0]),), then=remaining)
 
     def bounded(inner: Goal) -> Proof:
-        return search.by(logic.have, inner, needed, depth=1, plans={1: conclude})
+        return having(search, inner, needed, shown=1, then=conclude)
 
-    return search.by(logic.have, goal, shown[0], plans={0: shown[1], 1: bounded}) if shown else None
+    return having(search, goal, shown[0], shown=shown[1], then=bounded) if shown else None
 
 
 def by_binomial_theorem(search: Search, goal: Goal, depth: int) -> Proof:

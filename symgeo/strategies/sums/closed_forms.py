@@ -11,8 +11,9 @@ from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Search
+from symgeo.strategies.subjects import Evaluation
 from symgeo.strategies.sums import primitives, summands, table
-from symgeo.strategies.sums.rewriting import Evaluation, step, without_operators
+from symgeo.strategies.sums.rewriting import step, without_operators
 from symgeo.terms import INFINITY, MINUS_INFINITY, ZERO, Term, add, is_infinite, subterms
 
 _FEW_TERMS, _MOST_EXACT_TERMS = 12, 200

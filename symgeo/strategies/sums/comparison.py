@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
@@ -9,13 +10,15 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, Rule, evaluates, valid
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import algebra, logic, series, series_bounds
+from symgeo.kernel.rules import logic, series, series_bounds
 from symgeo.kernel.rules.series import Sum, moved
 from symgeo.strategies import operators
 from symgeo.strategies.points.sampling import looks_false, seen_signs
-from symgeo.strategies.search import Plan, Proof, Search, first
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import having, normalising, replacing, subtracting
+from symgeo.strategies.subjects import Evaluation
 from symgeo.strategies.sums import tails
-from symgeo.strategies.sums.rewriting import Evaluation, affine_in, with_value
+from symgeo.strategies.sums.rewriting import affine_in, with_value
 from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, fresh, is_infinite, substitute
 
 
@@ -107,7 +110,7 @@ def bounds(search: Search, context: Context, term: Term, upper: bool, depth: int
             yield from method(search, total, upper, depth)
 
 
-def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[[Goal, Term], Proof]) -> Iterator[Proof]:
+def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[..., Proof]) -> Iterator[Proof]:
     """Other ranges give other bounds: one that starts a step earlier or later, or two halves."""
     total = Sum.of(goal.context, term)
     ways: list[tuple[Term, Rule, tuple[Term | int, ...]]]
@@ -120,8 +123,7 @@ def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[[Goal, 
     for value, rule, args in ways:
         if same := search.by(rule, Goal(goal.context, evaluates(term, value)), *args):
             inner = operators.operators_in(value)[0]
-            plans: dict[int, Plan] = {1: same, 2: lambda rest, inner=inner: onward(rest, inner)}  # type: ignore[misc]
-            yield search.by(logic.replace, goal, term, value, depth=1, plans=plans)
+            yield replacing(search, goal, term, (value, same), 1, then=partial(onward, term=inner))
 
 
 def by_bounds(search: Search, goal: Goal, term: Term, depth: int, moves: int = 1) -> Proof:
@@ -137,17 +139,18 @@ def by_bounds(search: Search, goal: Goal, term: Term, depth: int, moves: int = 1
         def alone(normal: Goal) -> Proof:
             return search.by(logic.forget, normal, inner.context.facts[len(goal.context.facts) :], depth=depth)
 
-        fact = next(f for f in reversed(inner.context.facts) if f.op == "<=" and f.args[not upper] is own)
-        plans = {-1: lambda rest: search.by(algebra.normalise, rest, plans={0: alone})}
-        return search.by(algebra.combine, inner, ((fact, -parts[0] if upper else parts[0]),), None, plans=plans)
+        side = 0 if upper else 1
+        fact = next(f for f in reversed(inner.context.facts) if f.op == "<=" and f.args[side] is own)
+        weight = -parts[0] if upper else parts[0]
+        return subtracting(search, inner, ((fact, weight),), then=lambda rest: normalising(search, rest, then=alone))
 
     total = Sum.of(goal.context, term)
     own = total.over(total.first, total.last)
     for bound in bounds(search, goal.context, term, upper, depth):
         hopeless = looks_false(goal.then(call(relation, logic.replaced(expression, term, bound.value), 0)))
         shown = None if hopeless else bound.show()
-        if shown and (proof := search.by(logic.have, goal, shown[0], plans={0: shown[1], 1: without_sum})):
+        if shown and (proof := having(search, goal, shown[0], shown=shown[1], then=without_sum)):
             return proof
-    left = moves - (total.first is not MINUS_INFINITY)
-    tries = _rearranged(search, goal, term, lambda rest, inner: by_bounds(search, rest, inner, depth, left))
+    left = moves if total.first is MINUS_INFINITY else moves - 1
+    tries = _rearranged(search, goal, term, partial(by_bounds, search, depth=depth, moves=left))
     return first(tries) if left >= 0 else None

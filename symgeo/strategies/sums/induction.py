@@ -9,7 +9,8 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import algebra, induction, logic
-from symgeo.strategies.search import Plan, Proof, Search, first
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import in_cases, normalising, once_defined, replacing, subtracting
 from symgeo.strategies.sums.rewriting import affine_in, over_range_of
 from symgeo.terms import ONE, RELATIONS, Term, call, num, substitute, subterms, variables
 
@@ -40,7 +41,10 @@ def _ends(context: Context, n: Term) -> tuple[list[Term], Term | None]:
             if slope in (1, -1) and n not in (end := collected(n - slope * gap)).free:
                 whole = context.known.is_integer(end)
                 end = collected(end + slope) if whole and relation == ">" else end
-                (lower if slope > 0 else upper).extend([end] * (whole or slope < 0))
+                if slope < 0:
+                    upper.append(end)
+                elif whole:
+                    lower.append(end)
     span = context.known.enclosures()(n)
     lower += [num(fraction(span.lo.ceil()))] if span.lo.is_finite() else []
     upper += [num(fraction(span.hi.floor()))] if span.hi.is_finite() else []
@@ -72,8 +76,7 @@ def _take_step(search: Search, goal: Goal, hypothesis: Term, n: Term, depth: int
         later = substitute(sums[0], {n: n + 1})
         if not (found := over_range_of(search, inner.context, later, sums[0])):
             return None
-        plans: dict[int, Plan] = {1: found[1], 2: lambda rest: rewritten(rest, sums[1:])}
-        return search.by(logic.replace, inner, later, found[0], depth=depth, plans=plans)
+        return replacing(search, inner, later, found, depth, then=lambda rest: rewritten(rest, sums[1:]))
 
     def remainder(rest: Goal) -> Proof:
         def alone(normal: Goal) -> Proof:
@@ -81,19 +84,17 @@ def _take_step(search: Search, goal: Goal, hypothesis: Term, n: Term, depth: int
 
         # The form as written is often the easier one, unless sums have to cancel.
         as_written = None if _has(rest.proposition, "summation") else alone(rest)
-        return as_written or search.by(algebra.normalise, rest, plans={0: alone})
+        return as_written or normalising(search, rest, then=alone)
 
     def concluded(inner: Goal) -> Proof:
         (before, relation), after = difference(hypothesis), difference(inner.proposition)[0]
         weights = list(dict.fromkeys(_weights(inner.context, before, after, n)))[:4]
         strict = 0 if relation == ">" else None
         tries = (((hypothesis, weight),) for weight in weights)
-        return first(
-            search.by(algebra.combine, inner, pairs, strict, depth=depth, plans={-1: remainder}) for pairs in tries
-        )
+        return first(subtracting(search, inner, pairs, strict=strict, depth=depth, then=remainder) for pairs in tries)
 
     sums = [node for node in subterms(hypothesis) if node.op == "summation" and n in node.free]
-    return search.by(logic.well_formed, goal, depth=depth, plans={1: lambda inner: rewritten(inner, sums)})
+    return once_defined(search, goal, depth, then=lambda inner: rewritten(inner, sums))
 
 
 def _induct(search: Search, goal: Goal, relation: Term, n: Term, start: Term, last: Term | None, depth: int) -> Proof:
@@ -121,7 +122,7 @@ def _from_start(search: Search, goal: Goal, relation: Term, n: Term, depth: int)
             plans = dict.fromkeys(range(1, ends[1] - ends[0] + 2), single)
             return search.by(logic.whole_cases, case, n, *ends, plans=plans)
 
-        yield search.by(logic.cases, goal, call(">=", n, start), plans={1: tail, 2: head})
+        yield in_cases(search, goal, call(">=", n, start), if_so=tail, if_not=head)
 
 
 def by_induction(search: Search, goal: Goal, depth: int) -> Proof:

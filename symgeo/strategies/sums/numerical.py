@@ -89,7 +89,7 @@ def _windowed(terms: list[arb]) -> arb:
 def _series(f: Summand, most: int, rough: bool) -> arb:
     terms: list[arb] = []
     total, tolerance = arb(0), arb(2) ** -ctx.prec
-    for n in range(most + 2 * ctx.prec * (most > _MOST_NESTED)):
+    for n in range(most + 2 * ctx.prec if most > _MOST_NESTED else most):
         terms.append(f(n))
         total += terms[-1]
         if not total.is_finite():

@@ -9,10 +9,11 @@ from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, val
 from symgeo.kernel.linear import collected
 from symgeo.kernel.rules import logic, series, series_bounds
 from symgeo.strategies import operators
-from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import replacing
+from symgeo.strategies.subjects import Evaluation
 from symgeo.terms import ONE, ZERO, Term, substitute, subterms
 
-Evaluation = tuple[Term, Certificate] | None
 Steps = list[tuple[Term, tuple[Term, Certificate]]]
 
 
@@ -36,9 +37,8 @@ def _replacing(search: Search, context: Context, term: Term, steps: Steps, resul
     def onward(goal: Goal, index: int) -> Proof:
         if index == len(steps):
             return search.by(logic.by_equality, goal, depth=depth)
-        part, (value, proof) = steps[index]
-        plans: dict[int, Plan] = {1: proof, 2: lambda rest: onward(rest, index + 1)}
-        return search.by(logic.replace, goal, part, value, depth=depth, plans=plans)
+        part, value = steps[index]
+        return replacing(search, goal, part, value, depth, then=lambda rest: onward(rest, index + 1))
 
     proof = onward(Goal(context, evaluates(term, result)), 0)
     return (result, proof) if proof else None

@@ -126,17 +126,18 @@ class Factored(NamedTuple):
 def factored(context: Context, term: Term, k: Term) -> Factored:
     number, factors = factorised(context.known, term)
     constant, rest = num(number), ONE
-    sides: dict[bool, list[Term]] = {True: [], False: []}
+    above: list[Term] = []
+    below: list[Term] = []
     for factor, exponent in factors:
         if k not in factor.free:
             constant *= factor**exponent
         elif weights := coefficients(context, factor, k):
             constant *= weights[-1] ** exponent
             monic = polynomial([context.expanded(weight / weights[-1]) for weight in weights], k)
-            sides[exponent > 0] += [monic] * abs(exponent)
+            (above if exponent > 0 else below).extend([monic] * abs(exponent))
         else:
             rest *= factor**exponent
-    return Factored(context.simplified(constant), sides[True], sides[False], rest)
+    return Factored(context.simplified(constant), above, below, rest)
 
 
 def term_ratio(total: Sum, base: Term) -> Factored:
@@ -186,7 +187,7 @@ class Fractions(NamedTuple):
 
     def terms(self) -> list[Term]:
         parts = [weight * self.rest / monic**power for weight, monic, power in self.poles]
-        return [self.whole * self.rest] * (self.whole is not ZERO) + parts
+        return parts if self.whole is ZERO else [self.whole * self.rest, *parts]
 
 
 def partial_fractions(total: Sum, piece: Piece) -> Fractions | None:

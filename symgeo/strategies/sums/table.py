@@ -43,7 +43,7 @@ def _hypergeometric(context: Context, z: Term, tops: list[Term], bottoms: list[T
             yield "Vandermonde's identity", (n, collected(-a), bottoms[0])
             yield "the beta-binomial form of Vandermonde's identity", (n, a, collected(1 - n - bottoms[0]))
     elif shape == (2, 1):
-        yield "the series of atan" + "h" * (not negative), (_root(context, -z if negative else z),)
+        yield "the series of atan" if negative else "the series of atanh", (_root(context, -z if negative else z),)
         yield "the generating function of the Catalan numbers", (z,)
         yield "Gauss's hypergeometric theorem", (*tops, *bottoms)
 
@@ -72,7 +72,7 @@ def _guesses(total: Sum, ratio: Factored) -> Iterator[tuple[int, Guess]]:
         [*_skips(context, [b - 1 for b in bottoms]), 0, *_skips(context, [a - HALF for a in tops])]
     ):
         above, below = ([context.expanded(a - skipped) for a in side] for side in (tops, bottoms))
-        for _ in range(1 + (ONE in below)):
+        for _ in range(2 if ONE in below else 1):
             # The factor j + 1 is either there already, or is put above and below.
             (below.remove if ONE in below and not _ else above.append)(ONE)
             yield from (

@@ -66,7 +66,7 @@ def simulate(
         from symgeo.plots import error_figure, style
 
         style.check_destination(plot)
-    with tqdm(total=trials, unit=" trials", delay=0.5, mininterval=0.25, leave=False) as bar:
+    with tqdm(total=trials, unit=" trials", delay=0.5, mininterval=0.25, leave=False, disable=None) as bar:
         result = epsilon_pca.simulate(
             dim,
             samples,

@@ -8,7 +8,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import mpmath
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike
@@ -94,7 +93,7 @@ def optimum(alpha: float, epsilon: float) -> Optimum:
     cutoff = epsilon
     if epsilon > 1:
         with MPMATH.precision(_BITS):
-            cutoff = float(_conjugate_below(mpmath.mpf(epsilon)))
+            cutoff = float(_conjugate_below(MPMATH.exact(epsilon)))
     kept, bias = float(bulk.sf(cutoff)), float(bulk.tail_integral(excess, cutoff)) / 2
     if bias >= kept * _distortion(epsilon, 0.0):
         return Optimum("collapse", 0.0, math.inf, _distortion(epsilon, 0.0))
@@ -124,7 +123,7 @@ def full_rank_error(dim: int, samples: int) -> float:
     term = compile_formula(lambda i, samples: series.function, ARB.arithmetic)
     whole = compile_formula(lambda samples, total: formula.xreplace({series: total}), ARB.arithmetic)
     with ARB.precision(192):
-        exact = ARB.arithmetic["rational"](samples, 1)
+        exact = ARB.exact(samples)
         return float(whole(exact, sum(term(i, exact) for i in range(dim))))
 
 
@@ -137,8 +136,8 @@ def finite_size_correction(alpha: float, kept: ArrayLike) -> Any:
     def correction(cutoff: float) -> float:
         with MPMATH.precision(_BITS), ARB.precision(_BITS):
             # A rounded edge may lie just outside the bulk, where the angle gains an imaginary part.
-            t = ARB.arithmetic["rational"](*float(_angle(cutoff, mpmath.mpf(bulk.alpha)).real).as_integer_ratio())
-            return float(_correction(t, ARB.arithmetic["rational"](*bulk.alpha.as_integer_ratio()))) / 2
+            t = ARB.exact(float(_angle(cutoff, MPMATH.exact(bulk.alpha)).real))
+            return float(_correction(t, ARB.exact(bulk.alpha))) / 2
 
     return np.where(fractions == 0, 0, np.vectorize(correction, otypes=[float])(_cutoff(bulk, fractions)))[()]
 
@@ -162,4 +161,4 @@ def _cutoff(bulk: MarchenkoPastur, kept: np.ndarray) -> Any:
 def _distortion(epsilon: float, kept: Any) -> Any:
     """The model error, which is linear in the kept fraction."""
     with MPMATH.precision(_BITS):
-        return (1 - kept) * float(_model_error(0, mpmath.mpf(epsilon)) / 2)
+        return (1 - kept) * float(_model_error(0, MPMATH.exact(epsilon)) / 2)

@@ -14,6 +14,7 @@ from scipy.linalg import qr, solve_triangular
 from symgeo.errors import InputError
 from symgeo.numerics import matrices
 from symgeo.numerics.checks import whole_number
+from symgeo.numerics.engines import ARB
 from symgeo.theory import interpolation as theory
 from symgeo.theory.interpolation import RiskTerms
 
@@ -147,6 +148,11 @@ def _read_coefficients(value: Any, dim: int) -> np.ndarray:
 
 def _read_spectrum(value: Any, *, descending: bool) -> np.ndarray:
     array = _read_vector("spectrum", value)
+    if array.dtype.kind == "f":
+        # An eigenvalue routine returns the zeros of a singular covariance as rounding errors of either sign.
+        noise = matrices.roundoff(array) * array.max()
+        if (array < 0).any() and array.min() >= -noise:
+            array = np.where(np.abs(array) <= noise, 0, array)
     entries = [sympy.sympify(entry) for entry in array.tolist()]
     for index, entry in enumerate(entries):
         if entry.is_negative:
@@ -214,7 +220,7 @@ def _float_terms(design: np.ndarray, covariance: np.ndarray, coefficients: np.nd
     if (rank := int((singular > tolerance * singular[0]).sum())) < len(design):
         raise _rank_deficient(rank, len(design), " to working precision; fractions are handled exactly")
     if singular[0] > _QR_CONDITION * singular[-1]:
-        with flint.ctx.workprec(_EXTENDED_BITS):
+        with ARB.precision(_EXTENDED_BITS):
             balls = (flint.arb_mat(array.tolist()) for array in (design, covariance, coefficients[:, None]))
             missed, gain = map(float, _flint_terms(*balls))
     else:

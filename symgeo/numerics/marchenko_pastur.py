@@ -5,7 +5,6 @@ from functools import wraps
 from inspect import signature
 from typing import Any
 
-import mpmath
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike
@@ -13,11 +12,12 @@ from numpy.typing import ArrayLike
 from symgeo.errors import InputError
 from symgeo.numerics.checks import positive_number, whole_number
 from symgeo.numerics.compiler import compile_formula
+from symgeo.numerics.engines import MP, MPMATH
 from symgeo.numerics.floats import on_floats
 from symgeo.numerics.tails import Tail
 from symgeo.theory import marchenko_pastur as law
 
-_edges = compile_formula(lambda alpha: (law.lower_edge(alpha), law.upper_edge(alpha)), {"sqrt": mpmath.sqrt})
+_edges = compile_formula(lambda alpha: (law.lower_edge(alpha), law.upper_edge(alpha)), MPMATH.arithmetic)
 _density = on_floats(law.stable_density)
 _stieltjes = on_floats(law.stieltjes)
 _stable_stieltjes = on_floats(law.stable_stieltjes)
@@ -55,14 +55,14 @@ class MarchenkoPastur:
         self._alpha = alpha = positive_number("alpha", alpha)
         self._dilution = max(1.0, alpha)  # the bulk has mass 1/dilution
         self._atom = (self._dilution - 1) / self._dilution
-        with mpmath.workprec(_EDGE_BITS):
-            lower, upper = _edges(mpmath.mpf(alpha))
+        with MPMATH.precision(_EDGE_BITS):
+            lower, upper = _edges(MP.mpf(alpha))
             self._width = float(upper - lower)
-            self._lower = float(mpmath.mpf(lower, prec=53, rounding="f"))
-            self._upper = float(mpmath.mpf(upper, prec=53, rounding="c"))
+            self._lower = float(MP.mpf(lower, prec=53, rounding="f"))
+            self._upper = float(MP.mpf(upper, prec=53, rounding="c"))
             # What rounding took from each edge: a distance from the edge needs it back.
             self._lower_rest, self._upper_rest = float(lower - self._lower), float(upper - self._upper)
-            x = mpmath.sqrt(alpha) / self._dilution
+            x = MP.sqrt(alpha) / self._dilution
             self._top, self._bottom = (Tail(float(y), float(1 + y), float(1 - y)) for y in (x, -x))
 
     def __repr__(self) -> str:
@@ -169,8 +169,7 @@ class MarchenkoPastur:
     @_elementwise
     def tail_inverse(self, cut: np.ndarray) -> np.ndarray:
         """I_-1: the integral of 1/lam over lam > cut."""
-        diverges = (cut <= 0) if self._alpha == 1 else (cut < 0) & (self._alpha > 1)
-        return np.where(diverges, np.inf, self.tail_integral(np.reciprocal, cut))
+        return np.where((cut < 0) & (self._alpha > 1), np.inf, self.tail_integral(np.reciprocal, cut))
 
     @_elementwise
     def tail_log(self, cut: np.ndarray) -> np.ndarray:

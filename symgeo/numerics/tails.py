@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from sympy import Function
 
+from symgeo.errors import InputError
 from symgeo.numerics.floats import on_floats
 from symgeo.theory import marchenko_pastur as law
 
@@ -72,9 +73,15 @@ class Tail:
 
         with np.errstate(divide="ignore"):
             stop = np.clip(np.log(sine / cosine), _PANELS[0], _PANELS[-1])
-        whole = np.concatenate([[0], np.cumsum(between(_PANELS[:-1], _PANELS[1:]))])
-        panel = np.clip(np.searchsorted(_PANELS, stop, side="right") - 1, 0, None)
-        return whole[panel] + between(_PANELS[panel], stop)
+        # Next to an edge at zero g may overflow, in panels that only a cut at zero needs.
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            parts = between(_PANELS[:-1], _PANELS[1:])
+            whole = np.concatenate([[0], np.cumsum(parts)])
+            panel = np.clip(np.searchsorted(_PANELS, stop, side="right") - 1, 0, None)
+            integrals = whole[panel] + between(_PANELS[panel], stop)
+        if edges[0] == 0 and (cosine == 0).any():
+            integrals[cosine == 0] = _down_to_zero(parts)
+        return integrals
 
     def _weight(self, sine: np.ndarray, cosine: np.ndarray) -> np.ndarray:
         """The density of v, for which dt/dv = sin(t)."""
@@ -86,6 +93,26 @@ class Tail:
         mass = self.mass(*_half_angle(np.exp(_TABLE)))
         usable = mass > 1e-300
         return np.log(mass[usable]), _TABLE[usable]
+
+
+def _down_to_zero(parts: np.ndarray) -> float:
+    """The sum of all the panels and of those beyond, over each of which the eigenvalue falls by a factor of e^2.
+
+    A power of the eigenvalue gives a geometric series, which may diverge. Anything slower cannot be told from here.
+    """
+    overflow = np.flatnonzero(~np.isfinite(parts))
+    known = parts[: overflow[0]] if len(overflow) else parts
+    if len(known) < 3 or np.isnan(parts[overflow[:1]]).any():
+        return float(parts.sum())
+    total, (first, second, last) = float(known.sum()), known[-3:]
+    if abs(last) <= 1e-17 * np.abs(known).max():
+        return total
+    ratio = last / second
+    if min(ratio, second / first) > 1 - 1e-12:
+        return float(np.copysign(np.inf, last))
+    if not (0 < ratio < 1 and abs(ratio - second / first) < 1e-12):
+        raise InputError("the integral converges too slowly at 0 to be computed, if it converges at all")
+    return total + float(last * ratio / (1 - ratio))
 
 
 def _half_angle(tangent: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

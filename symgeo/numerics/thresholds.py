@@ -13,15 +13,12 @@ from typing import Any
 
 import mpmath
 from flint import arb
-from mpmath.libmp import dps_to_prec, from_rational
 from sympy import Expr
 
-from symgeo.errors import InputError
-from symgeo.numerics.checks import whole_number
 from symgeo.numerics.compiler import compile_formula
-from symgeo.numerics.engines import ARB, ENGINES, MPMATH, Engine
+from symgeo.numerics.engines import ARB, MPMATH, Engine, read_precision
 from symgeo.numerics.ratios import aspect_ratio, ratio_text
-from symgeo.numerics.rounding import round_ball, round_ratio
+from symgeo.numerics.rounding import CHECK_BITS, SPARE_BITS, as_mpf, estimated_balls, round_ball, round_ratio
 from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
 
@@ -35,8 +32,6 @@ _COLUMNS: dict[str, Formula] = {
     "r_star": law.tail_mass,
     "epsilon_upper": lambda t, alpha: pca.conjugate_above(law.eigenvalue(t, alpha)),
 }
-_MOST_TABLE_DIGITS = 10**7
-_SPARE_BITS = [16 << attempt for attempt in range(11)]
 _GUESS_BITS = 7
 
 
@@ -46,9 +41,9 @@ def collapse_threshold(alpha: str | Fraction | float, *, digits: int = 50, engin
     `alpha` lies in (0, 1); a float stands for the decimal that it prints as. With `engine="arb"` the digits are
     certified. Show them all with `mpmath.nstr(value, digits)`.
     """
-    chosen, digits = _settings(engine, digits)
+    chosen, digits = read_precision(engine, digits, rows=1)
     (value,) = _rounded(aspect_ratio(alpha), (law.eigenvalue,), digits, chosen, lambda done: None)
-    return mpmath.mp.make_mpf(from_rational(*value.as_integer_ratio(), dps_to_prec(digits + 20), "n"))
+    return as_mpf(value, digits)
 
 
 def threshold_table(
@@ -62,9 +57,7 @@ def threshold_table(
 
     `progress` is called with the number of rows done so far, parts of a row included.
     """
-    chosen, digits = _settings(engine, digits)
-    if len(alphas) * digits > _MOST_TABLE_DIGITS:
-        raise InputError(f"rows times digits must be at most {_MOST_TABLE_DIGITS:,}, not {len(alphas) * digits:,}")
+    chosen, digits = read_precision(engine, digits, rows=len(alphas))
     rows: list[dict[str, str]] = []
     for alpha in [aspect_ratio(alpha) for alpha in alphas]:
         values = _exact_edges(alpha, digits)
@@ -75,12 +68,6 @@ def threshold_table(
         rows.append({"alpha": ratio_text(alpha)} | {name: format(values[name], "g") for name in _COLUMNS})
         progress(len(rows))
     return rows
-
-
-def _settings(engine: str, digits: int) -> tuple[Engine, int]:
-    if engine not in ENGINES:
-        raise InputError(f"engine must be 'arb' or 'mpmath', not {engine!r}")
-    return ENGINES[engine], whole_number(f"digits with the {engine} engine", digits, most=ENGINES[engine].most_digits)
 
 
 def _exact_edges(alpha: Fraction, digits: int) -> dict[str, Decimal]:
@@ -101,10 +88,10 @@ def _rounded(
     # G is of order alpha, and is a sum of terms of order 1 divided by alpha and by 1 - alpha.
     cancelled = math.ceil(-2 * math.log2(alpha) - math.log2(1 - alpha))
     enclose = _certified if engine is ARB else _estimated
-    for spare in _SPARE_BITS:
+    for spare in SPARE_BITS:
         goal, guard = math.ceil(digits * math.log2(10)) + spare, cancelled + spare
         with engine.precision(53):
-            t = engine.arithmetic["rational"](*_guess(float(alpha)).as_integer_ratio())
+            t = engine.exact(_guess(float(alpha)))
         # The enclosure makes the last Newton step, so it starts from half the bits.
         for bits in _doublings(_GUESS_BITS, (goal + guard) // 2):
             t = _newton(engine, t, alpha, bits + guard)
@@ -137,7 +124,7 @@ def _compiled(engine: Engine, *formulas: Formula) -> Callable[[Any, Any], tuple[
 
 def _newton(engine: Engine, t: Any, alpha: Fraction, bits: int) -> Any:
     with engine.precision(bits):
-        ratio = engine.arithmetic["rational"](*alpha.as_integer_ratio())
+        ratio = engine.exact(alpha)
         value, slope = _compiled(engine, pca.threshold_function, pca.threshold_slope)(t, ratio)
         return engine.midpoint(t - value / slope)
 
@@ -149,7 +136,7 @@ def _certified(formulas: tuple[Formula, ...], t: arb, alpha: Fraction, bits: int
     root with a floor below 1.
     """
     with ARB.precision(bits):
-        ratio = ARB.arithmetic["rational"](*alpha.as_integer_ratio())
+        ratio = ARB.exact(alpha)
         value, slope = _compiled(ARB, pca.threshold_function, pca.threshold_slope)(t, ratio)
         around = arb(t, 2 * (value / slope).abs_upper())
         slopes, floors = _compiled(ARB, pca.threshold_slope, law.eigenvalue)(around, ratio)
@@ -162,16 +149,12 @@ def _certified(formulas: tuple[Formula, ...], t: arb, alpha: Fraction, bits: int
 def _estimated(formulas: tuple[Formula, ...], t: mpmath.mpf, alpha: Fraction, bits: int) -> Sequence[arb]:
     """Balls around mpmath's values, as wide as the change from one more Newton step at a higher precision."""
     results = []
-    for precision in (bits, bits + 32):
+    for precision in (bits, bits + CHECK_BITS):
         t = _newton(MPMATH, t, alpha, precision)
         with MPMATH.precision(precision):
-            results.append(_compiled(MPMATH, *formulas)(t, mpmath.fdiv(*alpha.as_integer_ratio())))
+            results.append(_compiled(MPMATH, *formulas)(t, MPMATH.exact(alpha)))
     with MPMATH.precision(bits):
-        (floor,) = _compiled(MPMATH, law.eigenvalue)(t, mpmath.fdiv(*alpha.as_integer_ratio()))
-        if not (floor < 1 and 0 < t < mpmath.pi):
+        (floor,) = _compiled(MPMATH, law.eigenvalue)(t, MPMATH.exact(alpha))
+        if not (floor < 1 and 0 < t < math.pi):
             return []
-    with ARB.precision(bits + 32):
-        return [
-            arb(fine) + arb(0, abs(arb(fine) - arb(rough)) + arb(fine) / 2**bits)
-            for rough, fine in zip(*results, strict=True)
-        ]
+    return estimated_balls(results[0], results[1], bits)

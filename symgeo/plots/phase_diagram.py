@@ -1,6 +1,5 @@
 """The phases of epsilon-PCA in the plane of alpha and epsilon (the paper's Figure 2, and the floors above 1)."""
 
-import mpmath
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,7 +23,7 @@ def phase_figure() -> Figure:
         np.array([float(row[name]) for row in rows]) for name in ("lambda_minus", "epsilon_star", "epsilon_upper")
     )
     mirror = compile_formula(conjugate_above, MPMATH.arithmetic)
-    mirrored_edge = np.array([float(min(mirror(mpmath.mpf(value)), 2 * _TOP)) for value in edge])
+    mirrored_edge = np.array([float(min(mirror(MPMATH.exact(value)), 2 * _TOP)) for value in edge])
 
     figure = style.new_figure(3.9)
     below, above = figure.subplots(1, 2)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symgeo.numerics.compiler import compile_formula
-from symgeo.numerics.engines import MPMATH
+from symgeo.numerics.engines import MP, MPMATH
 from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
 from symgeo.theory import spikes
@@ -22,7 +22,8 @@ def thirty_digits():
 
 
 def value(formula, *arguments):
-    return compile_formula(formula, MPMATH.arithmetic)(*arguments)
+    with MPMATH.precision(mpmath.mp.prec):
+        return mpmath.mpf(compile_formula(formula, MPMATH.arithmetic)(*map(MP.mpf, arguments)))
 
 
 def f(u):

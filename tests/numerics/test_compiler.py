@@ -1,4 +1,3 @@
-import mpmath
 import pytest
 import sympy
 from flint import arb
@@ -35,7 +34,7 @@ def test_a_ball_contains_the_value_that_sympy_gives(formula, first, second, bits
 @given(u=st.floats(-4, 0.999), v=st.floats(-4, 4))
 def test_the_two_dilogarithms_agree(u, v):
     with MPMATH.precision(150), ARB.precision(150):
-        estimate = MPMATH.arithmetic["imag_dilog"](mpmath.mpf(u), mpmath.mpf(v))
+        estimate = MPMATH.arithmetic["imag_dilog"](MPMATH.exact(u), MPMATH.exact(v))
         assert abs(ARB.arithmetic["imag_dilog"](arb(u), arb(v)) - arb(estimate)) < 1e-40
 
 

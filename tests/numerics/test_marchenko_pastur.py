@@ -4,7 +4,7 @@ import mpmath
 import numpy as np
 import pytest
 from flint import arb
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 
 from symgeo import InputError, MarchenkoPastur
 from symgeo.numerics.compiler import compile_formula
@@ -155,3 +155,15 @@ def test_scipy_conventions(alpha):
 def test_a_bad_alpha_is_refused(alpha):
     with pytest.raises(InputError, match="alpha"):
         MarchenkoPastur(alpha)
+
+
+def test_an_integral_down_to_the_hard_edge_is_infinite_or_right():
+    bulk = MarchenkoPastur(1)
+    for g in (lambda x: 1 / x), (lambda x: x**-0.5), (lambda x: x**-3.0):
+        assert bulk.tail_integral(g, 0) == np.inf
+    assert bulk.tail_integral(lambda x: -1 / x, [0, 4]).tolist() == [-np.inf, 0]
+    for power in -0.25, -0.499:
+        expected = 4 ** (power + 1) * special.beta(power + 0.5, 1.5) / (2 * np.pi)
+        assert bulk.tail_integral(lambda x, power=power: x**power, 0) == pytest.approx(expected, rel=1e-9)
+    with pytest.raises(InputError, match="too slowly"):
+        bulk.tail_integral(lambda x: 1 / (np.sqrt(x) * np.log(9 / x)), 0)

@@ -1,4 +1,6 @@
 import csv
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Context, Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from symgeo import InputError, collapse_threshold
 from symgeo.numerics import thresholds
 from symgeo.numerics.compiler import compile_formula
-from symgeo.numerics.engines import ARB, MPMATH
+from symgeo.numerics.engines import ARB
 from symgeo.numerics.thresholds import threshold_table
 from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
@@ -105,7 +107,7 @@ def test_a_rough_root_is_certified_only_roughly():
 
 @both_engines
 def test_the_result_holds_its_digits_and_no_precision_leaks(engine):
-    with MPMATH.precision(20), ARB.precision(20):
+    with mpmath.workprec(20), ARB.precision(20):
         value = collapse_threshold(0.1, digits=60, engine=engine)
         assert (mpmath.mp.prec, flint.ctx.prec) == (20, 20)
     assert mpmath.nstr(value, 60) == REFERENCE[0]["epsilon_star"]
@@ -122,3 +124,20 @@ def test_a_bad_alpha_is_refused(alpha):
 def test_a_bad_option_is_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         collapse_threshold("1/2", **options)
+
+
+@both_engines
+def test_threads_get_the_right_digits_and_change_no_shared_precision(engine):
+    def work(digits):
+        return collapse_threshold("2/3", digits=digits, engine=engine), mpmath.mp.prec
+
+    requests, before, interval = [20, 150, 40, 90] * 6, flint.ctx.prec, sys.getswitchinterval()
+    alone = {digits: work(digits) for digits in set(requests)}
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(work, requests))
+    finally:
+        sys.setswitchinterval(interval)
+    assert together == [alone[digits] for digits in requests]
+    assert flint.ctx.prec == before

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import tqdm
 
 from symgeo.cli import main
 
@@ -82,3 +83,11 @@ def test_bad_input_gets_one_line(capsys, tmp_path, monkeypatch, arguments, cause
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize("command", [SMALL, ["table", "--alpha", "0.5"]])
+def test_no_progress_bar_is_drawn_into_a_file(capsys, monkeypatch, command):
+    patient = tqdm.tqdm
+    monkeypatch.setattr(tqdm, "tqdm", lambda **options: patient(**options | {"delay": 0}))
+    assert main(command) == 0
+    assert capsys.readouterr().err == ""

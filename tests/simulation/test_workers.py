@@ -1,10 +1,12 @@
 """Worker processes, a Dask cluster on the loopback interface, and interruptions."""
 
 import os
+import pty
 import signal
 import socket
 import subprocess
 import sys
+import termios
 from dataclasses import asdict
 from functools import partial
 
@@ -12,6 +14,7 @@ import joblib
 import numpy as np
 import psutil
 import pytest
+from joblib.externals.loky import get_reusable_executor
 
 from symgeo import InputError
 from symgeo.simulation import blocks
@@ -87,18 +90,26 @@ def test_ctrl_c_leaves_no_process_and_no_file(tmp_path):
     plot.write_text("earlier")
     arguments = f"simulate --dim 64 --samples 96 --epsilon 0.5 --trials 20000000 --jobs 2 --plot {plot.name}".split()
     command = [sys.executable, "-m", "symgeo", *arguments]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    pipes = {"stdout": subprocess.PIPE, "stderr": terminal}
     # A test run in the background ignores SIGINT, and the command would inherit that.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, preexec_fn=listen, **pipes) as process:
         try:
-            assert b"trials" in process.stderr.read(200)
+            assert b"trials" in os.read(screen, 200)
             children = psutil.Process(process.pid).children(recursive=True)
             # A terminal signals the whole process group.
             os.killpg(process.pid, signal.SIGINT)
-            out, err = process.communicate(timeout=60)
+            out, _ = process.communicate(timeout=60)
+            os.write(terminal, b"end")
+            err = b""
+            while not err.endswith(b"end"):
+                err += os.read(screen, 4096)
         finally:
             process.kill()
+            os.close(screen)
+            os.close(terminal)
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
     assert b"Warning" not in err
@@ -106,3 +117,16 @@ def test_ctrl_c_leaves_no_process_and_no_file(tmp_path):
     _, left = psutil.wait_procs(children, timeout=1)
     assert [child for child in left if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("plot.png", "earlier")]
+
+
+@pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two cores")
+def test_workers_are_new_interpreters_and_need_no_fork(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    monkeypatch.setattr(sys, "inherited_by_fork", True, raising=False)
+
+    def look(generator, count):
+        return os.getpid(), hasattr(sys, "inherited_by_fork")
+
+    get_reusable_executor().shutdown()
+    for pid, inherited in blocks.run_blocks(look, 2, 1, seed=0, jobs=2):
+        assert (pid == os.getpid(), inherited) == (False, False)

@@ -106,8 +106,12 @@ def _json(result: "Simulation", seed: int) -> str:
     record: dict[str, Any] = {name: getattr(result, name) for name in ("dim", "samples", "epsilon", "trials")}
     record["seed"] = seed
     record |= {name: getattr(result, name) for name in ("best_rank", "predicted_rank", "phase", "infinite_from_rank")}
-    record |= {name: list(map(_finite, getattr(result, name).tolist())) for name in (*_CURVES, "eigenvalues")}
+    for name in *_CURVES, "eigenvalues", "variances":
+        record[name] = list(map(_finite, getattr(result, name).tolist()))
     record["spikes"] = [{name: _finite(value) for name, value in asdict(spike).items()} for spike in result.spikes]
+    limit = asdict(result.limit)
+    limit |= {name: list(map(_finite, limit[name].tolist())) for name in ("ge", "eigenvalues", "variances")}
+    record["limit"] = limit | {"cutoff": _finite(result.limit.cutoff)}
     return json.dumps(record, allow_nan=False)
 
 
@@ -118,7 +122,17 @@ def _finite(value: float) -> float | None:
 def _text(result: "Simulation") -> str:
     step = math.ceil(result.dim / _MOST_PRINTED_RANKS)
     ranks = sorted({*range(0, result.dim, step), result.best_rank, result.dim})
-    rows = [{"rank": str(rank)} | {name: _shown(getattr(result, name)[rank]) for name in _CURVES} for rank in ranks]
+    columns = {name: getattr(result, name) for name in _CURVES} | {"predicted_ge": result.limit.ge}
+    if result.phase is None:
+        directions = {
+            "eigenvalue": result.eigenvalues,
+            "predicted_eigenvalue": result.limit.eigenvalues,
+            "true_variance": result.variances,
+            "predicted_variance": result.limit.variances,
+        }
+        # Rank k adds direction k, and rank 0 none.
+        columns |= {name: [math.nan, *values] for name, values in directions.items()}
+    rows = [{"rank": str(rank)} | {name: _shown(column[rank]) for name, column in columns.items()} for rank in ranks]
     parts = [as_text(rows)]
     if result.spikes:
         parts.append(as_text([{name: _shown(value) for name, value in asdict(s).items()} for s in result.spikes]))
@@ -132,11 +146,11 @@ def _conclusions(result: "Simulation") -> list[str]:
     from symgeo.numerics.epsilon_pca import full_rank_error
 
     lines = [f"Best rank: {result.best_rank}, with a mean error of {_shown(result.ge[result.best_rank])}."]
+    lines.append(f"Predicted rank: {result.limit.best_rank:.3f} ({result.limit.phase} phase).")
     if result.phase is None:
         lines.append(f"Keeping the eigenvalues above epsilon gives a mean rank of {result.predicted_rank:.3f}.")
         lines.append("The components are those of the rotated model, whose data bias can be negative.")
-    else:
-        lines.append(f"Predicted rank: {result.predicted_rank:.3f} ({result.phase} phase).")
+    lines.append(_beside_gavish_donoho(result))
     if result.infinite_from_rank is not None:
         lines.append(f"The expected error is infinite from rank {result.infinite_from_rank}, since D <= N + 1.")
     elif result.phase is not None:
@@ -145,6 +159,16 @@ def _conclusions(result: "Simulation") -> list[str]:
         if math.isfinite(error) and math.isinf(stderr):
             lines.append(f"At rank {rank} the error has infinite variance, so its sample mean is unreliable.")
     return lines
+
+
+def _beside_gavish_donoho(result: "Simulation") -> str:
+    limit = result.limit
+    rank = int((result.eigenvalues > limit.gavish_donoho).sum())
+    ours = f"The best cutoff is {limit.cutoff:.4g}" if math.isfinite(limit.cutoff) else "No cutoff beats rank 0"
+    return (
+        f"{ours}. Gavish and Donoho's, made for squared error, is {limit.gavish_donoho:.4g}: "
+        f"rank {rank}, with a mean error of {_shown(result.ge[rank])}."
+    )
 
 
 def _shown(value: float) -> str:

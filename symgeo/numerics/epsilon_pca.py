@@ -13,11 +13,12 @@ import sympy
 from numpy.typing import ArrayLike
 
 from symgeo.errors import InputError
-from symgeo.numerics.checks import positive_number, whole_number
+from symgeo.numerics.checks import kept_fractions, number_between, positive_number, whole_number
 from symgeo.numerics.compiler import compile_formula
 from symgeo.numerics.engines import ARB, MPMATH
-from symgeo.numerics.floats import excess
+from symgeo.numerics.floats import excess, on_floats
 from symgeo.numerics.marchenko_pastur import MarchenkoPastur
+from symgeo.theory import covariance
 from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
 
@@ -27,17 +28,19 @@ __all__ = [
     "RateDistortion",
     "finite_size_correction",
     "full_rank_error",
+    "gavish_donoho_cutoff",
     "limit_errors",
     "optimum",
     "rate_distortion",
 ]
 
-Phase = Literal["retain-all", "interior", "collapse"]
+Phase = Literal["retain-all", "interior", "gap", "collapse"]
 
 _conjugate_below = compile_formula(pca.conjugate_below, MPMATH.arithmetic)
 _angle = compile_formula(law.angle, MPMATH.arithmetic)
 _correction = compile_formula(pca.finite_size_correction, ARB.arithmetic)
 _model_error = compile_formula(pca.model_error, MPMATH.arithmetic)
+_gavish_donoho = on_floats(covariance.gavish_donoho)
 _BITS = 256
 _MOST_DIMENSIONS = 10**6
 
@@ -79,7 +82,7 @@ def limit_errors(alpha: float, epsilon: float, kept: ArrayLike) -> LimitErrors:
 
     The data bias is infinite for kept > 1/alpha, where the model keeps a zero eigenvalue, and at alpha = kept = 1.
     """
-    bulk, fractions = MarchenkoPastur(alpha), _fractions(kept)
+    bulk, fractions = MarchenkoPastur(alpha), kept_fractions(kept)
     model_error = _distortion(positive_number("epsilon", epsilon), fractions)
     bias = np.where(_keeps_zero(bulk, fractions), np.inf, bulk.tail_integral(excess, _cutoff(bulk, fractions)) / 2)[()]
     return LimitErrors(ge=model_error + bias, model_error=model_error, data_bias=bias)
@@ -103,9 +106,14 @@ def optimum(alpha: float, epsilon: float) -> Optimum:
     return Optimum(phase, kept, cutoff, bias + (pinned and pinned * _distortion(epsilon, 0.0)))
 
 
+def gavish_donoho_cutoff(alpha: float) -> float:
+    """The sample eigenvalue above which a direction lowers the squared error of denoising, for noise of variance 1."""
+    return float(_gavish_donoho(number_between("alpha", alpha, 1e-100, 1e100)))
+
+
 def rate_distortion(alpha: float, epsilon: float, rate: ArrayLike) -> RateDistortion:
     """The rate-distortion reading, where the rate is the kept fraction and the distortion is the model error."""
-    bulk, fractions, epsilon = MarchenkoPastur(alpha), _fractions(rate), positive_number("epsilon", epsilon)
+    bulk, fractions, epsilon = MarchenkoPastur(alpha), kept_fractions(rate), positive_number("epsilon", epsilon)
     cutoff = _cutoff(bulk, fractions)
     with np.errstate(all="ignore"):
         price = np.where(_keeps_zero(bulk, fractions), np.inf, excess(cutoff) / 2)[()]
@@ -129,7 +137,7 @@ def full_rank_error(dim: int, samples: int) -> float:
 
 def finite_size_correction(alpha: float, kept: ArrayLike) -> Any:
     """The nats to add to N times `limit_errors(...).ge`, for alpha < 1. What is then left vanishes as N grows."""
-    bulk, fractions = MarchenkoPastur(alpha), _fractions(kept)
+    bulk, fractions = MarchenkoPastur(alpha), kept_fractions(kept)
     if bulk.alpha >= 1:
         raise InputError(f"the finite-size correction needs alpha < 1, not {alpha!r}")
 
@@ -140,13 +148,6 @@ def finite_size_correction(alpha: float, kept: ArrayLike) -> Any:
             return float(_correction(t, ARB.exact(bulk.alpha))) / 2
 
     return np.where(fractions == 0, 0, np.vectorize(correction, otypes=[float])(_cutoff(bulk, fractions)))[()]
-
-
-def _fractions(kept: ArrayLike) -> np.ndarray:
-    fractions = np.asarray(kept, dtype=float)
-    if not np.all((fractions >= 0) & (fractions <= 1)):
-        raise InputError("a kept fraction must lie between 0 and 1")
-    return fractions
 
 
 def _keeps_zero(bulk: MarchenkoPastur, kept: np.ndarray) -> Any:

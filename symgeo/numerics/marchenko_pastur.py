@@ -1,19 +1,18 @@
 """The Marchenko-Pastur law in float64, for every aspect ratio."""
 
 from collections.abc import Callable
-from functools import wraps
-from inspect import signature
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike
 
-from symgeo.errors import InputError
-from symgeo.numerics.checks import positive_number, whole_number
+from symgeo.numerics.checks import number_between, positive_number, whole_number
 from symgeo.numerics.compiler import compile_formula
 from symgeo.numerics.engines import MP, MPMATH
 from symgeo.numerics.floats import on_floats
+from symgeo.numerics.law import Law, chosen_stats, elementwise
+from symgeo.numerics.noise_fit import fit_noise
 from symgeo.numerics.tails import Tail
 from symgeo.theory import marchenko_pastur as law
 
@@ -24,39 +23,22 @@ _stable_stieltjes = on_floats(law.stable_stieltjes)
 
 _EDGE_BITS = 1200  # enough to tell the edges apart for any float alpha
 _MOST_ORDER = 200
-_CHUNK = 8192  # points at a time, so that the intermediate arrays stay in the cache
 
 
-def _elementwise(method: Callable[[Any, np.ndarray], np.ndarray]) -> Callable[..., Any]:
-    """Let a method of flat float arrays take any real array or scalar, and return the same shape."""
-
-    parameters = signature(method)
-
-    @wraps(method)
-    def shaped(*positional: Any, **named: Any) -> Any:
-        self, values = parameters.bind(*positional, **named).args
-        points = np.asarray(values, dtype=float)
-        flat, result = points.ravel(), np.empty(points.size)
-        for start in range(0, flat.size, _CHUNK):
-            result[start : start + _CHUNK] = method(self, flat[start : start + _CHUNK])
-        return result.reshape(points.shape)[()]
-
-    return shaped
-
-
-class MarchenkoPastur:
-    """The limiting law of the eigenvalues of X'X/D, for a standard normal D by N matrix X with N/D = alpha.
+class MarchenkoPastur(Law):
+    """The limiting law of the eigenvalues of X'X/D, for a D by N matrix X of noise of variance `scale`, N/D = alpha.
 
     It works like a frozen `scipy.stats` law. For alpha > 1 there is an atom of mass 1 - 1/alpha at zero, which every
     method counts except `pdf` and `logpdf`.
     """
 
-    def __init__(self, alpha: float) -> None:
+    def __init__(self, alpha: float, scale: float = 1.0) -> None:
         self._alpha = alpha = positive_number("alpha", alpha)
+        self._scale = scale = number_between("scale", scale, 1e-280, 1e280)
         self._dilution = max(1.0, alpha)  # the bulk has mass 1/dilution
         self._atom = (self._dilution - 1) / self._dilution
         with MPMATH.precision(_EDGE_BITS):
-            lower, upper = _edges(MP.mpf(alpha))
+            lower, upper = (scale * edge for edge in _edges(MP.mpf(alpha)))
             self._width = float(upper - lower)
             self._lower = float(MP.mpf(lower, prec=53, rounding="f"))
             self._upper = float(MP.mpf(upper, prec=53, rounding="c"))
@@ -66,11 +48,23 @@ class MarchenkoPastur:
             self._top, self._bottom = (Tail(float(y), float(1 + y), float(1 - y)) for y in (x, -x))
 
     def __repr__(self) -> str:
-        return f"MarchenkoPastur({self._alpha!r})"
+        return f"MarchenkoPastur({self._alpha!r}{'' if self._scale == 1 else f', scale={self._scale!r}'})"
+
+    @classmethod
+    def fit(cls, eigenvalues: ArrayLike, *, alpha: float | None = None) -> Self:
+        """The law of the noise in a sample spectrum. Outliers above the bulk are set aside.
+
+        Give `alpha`, which is N/D, if it is known: only the scale is then estimated.
+        """
+        return cls(*fit_noise(eigenvalues, alpha, lambda ratio, levels: cls(ratio).ppf(levels)))
 
     @property
     def alpha(self) -> float:
         return self._alpha
+
+    @property
+    def scale(self) -> float:
+        return self._scale
 
     @property
     def edges(self) -> tuple[float, float]:
@@ -81,59 +75,34 @@ class MarchenkoPastur:
         """The least and greatest values. The least is 0 when there is an atom."""
         return 0.0 if self._atom else self._lower, self._upper
 
-    @_elementwise
+    @elementwise
     def pdf(self, x: np.ndarray) -> np.ndarray:
         below, above = self._distances(x)
         with np.errstate(all="ignore"):
-            density = _density(x, self._alpha, below, above)
+            density = _density(x, self._alpha, below, above) / self._scale
         density[(below <= 0) | (above <= 0)] = 0
         if self._alpha == 1:
             density[x == 0] = np.inf
         return density
 
-    @_elementwise
+    @elementwise
     def cdf(self, x: np.ndarray) -> np.ndarray:
         sine, cosine = self._half_angle(x)
         mass = self._bottom.mass(cosine, sine)
         return np.where(x < 0, 0, (self._dilution - 1 + mass) / self._dilution) if self._atom else mass
 
-    @_elementwise
+    @elementwise
     def sf(self, x: np.ndarray) -> np.ndarray:
         """The mass above x: the kept fraction r for a cutoff at x."""
         return np.where(x < 0, 1, self._top.mass(*self._half_angle(x)) / self._dilution)
 
-    def logpdf(self, x: ArrayLike) -> Any:
-        with np.errstate(divide="ignore"):
-            return np.log(self.pdf(x))
-
-    def logcdf(self, x: ArrayLike) -> Any:
-        return _log_probability(self.cdf(x), self.sf(x))
-
-    def logsf(self, x: ArrayLike) -> Any:
-        return _log_probability(self.sf(x), self.cdf(x))
-
-    @_elementwise
+    @elementwise
     def ppf(self, q: np.ndarray) -> np.ndarray:
         return self._quantile(q, (q - self._atom) * self._dilution, (1 - q) * self._dilution)
 
-    @_elementwise
+    @elementwise
     def isf(self, q: np.ndarray) -> np.ndarray:
         return self._quantile(q, (1 / self._dilution - q) * self._dilution, q * self._dilution)
-
-    def rvs(self, size: int | tuple[int, ...] | None = None, random_state: Any = None) -> Any:
-        """Independent draws. `random_state` is a seed, a NumPy Generator or a RandomState."""
-        legacy = isinstance(random_state, np.random.RandomState)
-        return self.ppf((random_state if legacy else np.random.default_rng(random_state)).random(size))
-
-    def median(self) -> float:
-        return self.ppf(0.5)
-
-    def interval(self, confidence: ArrayLike) -> tuple[Any, Any]:
-        """The interval that leaves equal mass on each side."""
-        outside = (1 - np.asarray(confidence, dtype=float)) / 2
-        if np.any((outside < 0) | (outside > 0.5)):
-            raise InputError("confidence must lie between 0 and 1")
-        return self.ppf(outside), self.isf(outside)
 
     def moment(self, order: int) -> float:
         """The mean of lam^order."""
@@ -146,32 +115,29 @@ class MarchenkoPastur:
         return float(self._central_moment(2))
 
     def std(self) -> float:
-        return self.var() ** 0.5
+        return float(sympy.sqrt(self._central_moment(2).evalf(20)))
 
     def stats(self, moments: str = "mv") -> Any:
         """Those of the mean, variance, skewness and excess kurtosis whose letters (m, v, s, k) are given."""
-        if not moments or set(moments) - set("mvsk"):
-            raise InputError(f"moments must be made of the letters m, v, s and k, not {moments!r}")
         second, third, fourth = map(self._central_moment, (2, 3, 4))
-        values = {"m": self.mean(), "v": second, "s": third / second / self.std(), "k": fourth / second**2 - 3}
-        chosen = tuple(float(value) for letter, value in values.items() if letter in moments)
-        return chosen if len(chosen) > 1 else chosen[0]
+        return chosen_stats(moments, self.mean(), second, third / second / self.std(), fourth / second**2 - 3)
 
     def stieltjes(self, z: ArrayLike) -> Any:
         """The mean of 1/(lam - z), as a complex number. On the bulk it is the limit from above the real axis."""
         points = np.asarray(z, dtype=complex)
         with np.errstate(all="ignore"):
             root = np.sqrt(points - self._lower - self._lower_rest) * np.sqrt(points - self._upper - self._upper_rest)
+            far, points, root = np.isinf(points), points / self._scale, root / self._scale
             cancels = ((1 - self._alpha - points) * root.conj()).real <= 0
             forms = (form(points, self._alpha, root) for form in (_stable_stieltjes, _stieltjes))
-            return np.where(np.isinf(points), 0, np.where(cancels, *forms))[()]
+            return np.where(far, 0, np.where(cancels, *forms) / self._scale)[()]
 
-    @_elementwise
+    @elementwise
     def tail_inverse(self, cut: np.ndarray) -> np.ndarray:
         """I_-1: the integral of 1/lam over lam > cut."""
         return np.where((cut < 0) & (self._alpha > 1), np.inf, self.tail_integral(np.reciprocal, cut))
 
-    @_elementwise
+    @elementwise
     def tail_log(self, cut: np.ndarray) -> np.ndarray:
         """I_log: the integral of log(lam) over lam > cut."""
         return np.where((cut < 0) & (self._alpha > 1), -np.inf, self.tail_integral(np.log, cut))
@@ -202,12 +168,10 @@ class MarchenkoPastur:
         return result
 
     def _moment(self, order: int) -> sympy.Rational:
-        return law.moment(order, sympy.Rational(self._alpha)) if order else sympy.S.One
+        if not order:
+            return sympy.S.One
+        return law.moment(order, sympy.Rational(self._alpha)) * sympy.Rational(self._scale) ** order
 
     def _central_moment(self, order: int) -> sympy.Rational:
-        return sum(sympy.binomial(order, k) * (-1) ** (order - k) * self._moment(k) for k in range(order + 1))
-
-
-def _log_probability(probability: Any, complement: Any) -> Any:
-    with np.errstate(divide="ignore"):
-        return np.where(complement < 0.5, np.log1p(-complement), np.log(probability))[()]
+        mean = self._moment(1)
+        return sum(sympy.binomial(order, k) * (-mean) ** (order - k) * self._moment(k) for k in range(order + 1))

@@ -4,13 +4,12 @@ The learner is rotation-equivariant, so nothing is lost by taking the true covar
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from symgeo.numerics.floats import excess
 from symgeo.simulation.tally import Tally
+from symgeo.simulation.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,8 @@ class AnisotropicTotals:
     precision: np.ndarray
     """The summed diagonal of each rank's precision matrix, one row a rank. By symmetry its mean has no other entry."""
     eigenvalues: Tally
+    variances: np.ndarray
+    """The summed true variance along each sample eigenvector."""
     overlaps: Tally
     above_floor: int
 
@@ -30,6 +31,13 @@ class AnisotropicTotals:
 
     def __add__(self, other: "AnisotropicTotals") -> "AnisotropicTotals":
         return AnisotropicTotals(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+    def mean_variances(self, samples: int) -> np.ndarray:
+        """The null space of the sample has no preferred basis, so its directions share one mean."""
+        means = self.variances / self.count
+        if samples < len(means):
+            means[samples:] = means[samples:].mean()
+        return means
 
     def mixture_error(self, truth: np.ndarray) -> np.ndarray:
         """The KL divergence from the truth to the e-mixture of the trained models."""
@@ -63,6 +71,7 @@ def anisotropic_block(
         error=Tally.of((kept + pinned + rotation) / 2),
         precision=kept_precision + pinned_precision,
         eigenvalues=Tally.of(values),
+        variances=variances.sum(axis=0),
         overlaps=Tally.of((squares[:, :spikes] * same_space).sum(axis=2)),
         above_floor=int((values > epsilon).sum()),
     )
@@ -78,15 +87,9 @@ def draw_eigenpairs(
     rows = np.arange(min(len(truth), samples))
     factor = np.triu(generator.standard_normal((trials, len(rows), len(truth))), 1)
     factor[:, rows, rows] = np.sqrt(generator.chisquare(samples - rows, (trials, len(rows))))
-    # The last bits of a decomposition depend on the number of threads.
-    with _thread_pools().limit(limits=1):
+    with one_thread():
         _, singular, vectors = np.linalg.svd(factor * np.sqrt(truth / samples))
     return singular**2, vectors**2
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def _from_start(terms: np.ndarray, axis: int = 0) -> np.ndarray:

@@ -28,13 +28,15 @@ def run_blocks(
     trials: int,
     block: int,
     *,
-    seed: int | None,
+    seed: int | np.random.Generator | None,
     jobs: int,
     scheduler: str | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `work(generator, count)` for each block of at most `block` trials. Close the iterator to stop the work."""
     if seed is None:
         seed = np.random.SeedSequence().entropy  # type: ignore[assignment]
+    elif isinstance(seed, np.random.Generator):
+        seed = int.from_bytes(seed.bytes(16))
     task = partial(_run_block, work, whole_number("seed", seed, least=0, most=2**128 - 1), trials, block)
     indices = range(-(-trials // block))
     jobs = min(whole_number("jobs", jobs, most=_MOST_JOBS), len(indices))

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from symgeo.errors import InputError
-from symgeo.numerics.checks import positive_number, whole_number
-from symgeo.numerics.epsilon_pca import optimum
+from symgeo.numerics.checks import number_between, whole_number
+from symgeo.numerics.prediction import Prediction, general_prediction, isotropic_prediction
 from symgeo.numerics.spikes import count_spikes, predict_spike
 from symgeo.simulation import anisotropic, isotropic, wishart
 from symgeo.simulation.blocks import MOST_TRIALS, run_blocks
@@ -57,8 +57,12 @@ class Simulation:
     predicted_rank: float
     """The optimum in the limit; with a true spectrum, the mean number of sample eigenvalues above epsilon."""
     phase: str | None
-    """The phase in the limit, which is known for isotropic data only."""
+    """The phase in the limit, for isotropic data only."""
     spikes: tuple[Spike, ...]
+    variances: np.ndarray
+    """The mean true variance along each sample eigenvector."""
+    limit: Prediction
+    """What the limiting spectrum predicts, for any truth."""
 
     @property
     def best_rank(self) -> int:
@@ -109,8 +113,13 @@ def simulate(
             np.insert(curve, 0, 0) for curve in (totals.kept_error.mean, totals.kept_error.stderr, totals.data_bias())
         )
         ge, variance = model_error[: len(kept)] + kept, np.maximum(kept - bias, 0)
-        best = optimum(dim / samples, epsilon)
-        prediction: dict[str, Any] = {"predicted_rank": dim * best.kept, "phase": best.phase, "spikes": ()}
+        limit = isotropic_prediction(dim, samples, epsilon)
+        particular: dict[str, Any] = {
+            "variances": np.ones(dim),
+            "predicted_rank": limit.best_rank,
+            "phase": limit.phase,
+            "spikes": (),
+        }
     else:
         count = len(spikes) or min(samples, count_spikes(truth, dim / samples))
         work = partial(anisotropic.anisotropic_block, truth, samples, epsilon, count)
@@ -118,13 +127,18 @@ def simulate(
         model_error, mixture = anisotropic.least_errors(truth, epsilon), totals.mixture_error(truth)
         ge, stderr = totals.error.mean, totals.error.stderr
         bias, variance = mixture - model_error[: len(ge)], np.maximum(ge - mixture, 0)
-        found = _spikes(totals, truth, count, dim / samples)
-        prediction = {"predicted_rank": totals.above_floor / trials, "phase": None, "spikes": found}
+        limit = general_prediction(truth, samples, epsilon)
+        particular = {
+            "variances": totals.mean_variances(samples),
+            "predicted_rank": totals.above_floor / trials,
+            "phase": None,
+            "spikes": _spikes(totals, truth, count, dim / samples),
+        }
 
     finite = partial(_finite_part, dim, samples)
     curves = finite(ge, 1), finite(stderr, 2), model_error, finite(bias, 1), finite(variance, 1)
     eigenvalues = np.pad(totals.eigenvalues.mean, (0, max(0, dim - samples)))
-    return Simulation(dim, samples, epsilon, trials, *curves, eigenvalues, **prediction)
+    return Simulation(dim, samples, epsilon, trials, *curves, eigenvalues, limit=limit, **particular)
 
 
 def _finite_part(dim: int, samples: int, curve: np.ndarray, moment: int) -> np.ndarray:
@@ -138,10 +152,7 @@ def _finite_part(dim: int, samples: int, curve: np.ndarray, moment: int) -> np.n
 
 
 def _variance(name: str, value: float) -> float:
-    number = positive_number(name, value)
-    if not 1 / _WIDEST_SCALE <= number <= _WIDEST_SCALE:
-        raise InputError(f"{name} must be from {1 / _WIDEST_SCALE:g} to {_WIDEST_SCALE:g}, not {number:g}")
-    return number
+    return number_between(name, value, 1 / _WIDEST_SCALE, _WIDEST_SCALE)
 
 
 def _true_spectrum(

@@ -167,3 +167,40 @@ def test_an_integral_down_to_the_hard_edge_is_infinite_or_right():
         assert bulk.tail_integral(lambda x, power=power: x**power, 0) == pytest.approx(expected, rel=1e-9)
     with pytest.raises(InputError, match="too slowly"):
         bulk.tail_integral(lambda x: 1 / (np.sqrt(x) * np.log(9 / x)), 0)
+
+
+@pytest.mark.parametrize("alpha", [0.3, 1, 4])
+@pytest.mark.parametrize("scale", [7, 1e-60])
+def test_a_scale_stretches_the_law(alpha, scale):
+    unit, scaled = MarchenkoPastur(alpha), MarchenkoPastur(alpha, scale)
+    x, z = spread(unit)[5:-5], np.array([-1, 2 + 1j, 2 - 1j, 1.5, 30])
+    pairs = [
+        (scaled.pdf(scale * x) * scale, unit.pdf(x)),
+        (scaled.cdf(scale * x), unit.cdf(x)),
+        (scaled.isf([0.1, 0.2]) / scale, unit.isf([0.1, 0.2])),
+        (scaled.stieltjes(scale * z) * scale, unit.stieltjes(z)),
+        (scaled.tail_inverse(scale * x) * scale, unit.tail_inverse(x)),
+        (scaled.tail_log(scale * x), unit.tail_log(x) + np.log(scale) * unit.sf(x)),
+        (scaled.stats("mvsk"), np.multiply(unit.stats("mvsk"), [scale, scale**2, 1, 1])),
+    ]
+    for found, expected in pairs:
+        np.testing.assert_allclose(found, expected, rtol=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("dim", "samples", "spikes"),
+    [(150, 300, []), (150, 600, [900, 20, 9, 4]), (300, 100, [50, 20]), (150, 150, [9] * 8)],
+)
+@pytest.mark.parametrize("known", [False, True])
+def test_a_fit_finds_the_noise_under_outliers(dim, samples, spikes, known):
+    truth = 3e-8 * np.append(spikes, np.ones(dim - len(spikes)))
+    data = np.random.default_rng(0).standard_normal((samples, dim)) * np.sqrt(truth)
+    fitted = MarchenkoPastur.fit(np.linalg.eigvalsh(data.T @ data / samples), alpha=dim / samples if known else None)
+    assert fitted.alpha == pytest.approx(dim / samples, rel=0.04)
+    assert fitted.scale / 3e-8 == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("values", [[], [1, 2], [0, 0, 0], [1, 2, 3, -1], [1, 2, np.nan], [[1, 2, 3]], "abc"])
+def test_a_fit_refuses_what_is_no_spectrum(values):
+    with pytest.raises(InputError, match="eigenvalues"):
+        MarchenkoPastur.fit(values)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from symgeo.plots import phase_figure, spike_figure, style
+from symgeo.plots.phase_diagram import spiked_phase_figure
 from symgeo.proofs import experiments
 
 
@@ -20,9 +21,25 @@ def test_the_curves_of_figure_three_add_up():
     assert np.argmin(total) == 40
 
 
-def test_the_cutoff_in_the_spike_figure_stays_at_the_floor():
-    _, last_kept, first_dropped = spike_figure(trials=60).axes[1].lines
-    np.testing.assert_allclose((last_kept.get_ydata() + first_dropped.get_ydata()) / 2, 0.5, atol=0.03)
+def test_the_spike_figure_shows_a_floor_that_is_the_best_cutoff_and_one_that_is_not():
+    low, high = (axes.lines[-2:] for axes in spike_figure(trials=30).axes[:2])
+    np.testing.assert_allclose(low[0].get_xdata(), low[1].get_xdata(), atol=1)
+    assert high[0].get_xdata().tolist() == [0, 1, 1]
+    assert (high[0].get_ydata()[-1], high[1].get_ydata()[-1]) == pytest.approx((1.25, 2.73), abs=0.06)
+
+
+@pytest.mark.slow
+def test_simulated_phases_with_a_spike_lie_in_the_predicted_regions():
+    found = set()
+    for axes in spiked_phase_figure(24, spike=6, trials=200).axes:
+        inside = []
+        for region, group in zip(axes.collections[::2], axes.collections[1::2], strict=True):
+            if len(group.get_offsets()):
+                found.add(group.get_label())
+                inside += region.get_paths()[0].contains_points(group.get_offsets()).tolist()
+        assert len(inside) == 200
+        assert np.mean(inside) > 0.95
+    assert found == {"retain-all", "interior", "spike only", "collapse"}
 
 
 def test_an_interrupted_save_leaves_the_earlier_file(tmp_path, monkeypatch):

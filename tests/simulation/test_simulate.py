@@ -113,7 +113,7 @@ def test_equal_spikes_are_measured_against_their_shared_space():
 
 
 @pytest.mark.parametrize("spike", [1.3, 10, 1000])
-def test_the_cutoff_stays_at_the_floor(spike):
+def test_a_low_floor_stays_the_best_cutoff_beside_a_spike(spike):
     result = simulate(32, 48, 0.5, trials=300, spikes=[spike], seed=0)
     assert abs(result.best_rank - np.count_nonzero(result.eigenvalues > 0.5)) <= 1
 

@@ -22,7 +22,7 @@ def test_an_infinite_expectation_is_null_in_json_and_named_in_text(capsys):
     assert main(SMALL) == 0
     text = capsys.readouterr().out
     assert "The expected error is infinite from rank 4" in text
-    assert text.splitlines()[5].split() == ["4", "infinite", "infinite", "0", "infinite", "infinite"]
+    assert text.splitlines()[5].split() == ["4", "infinite", "infinite", "0", "infinite", "infinite", "6.80472"]
 
 
 def test_one_trial_has_no_standard_error(capsys):

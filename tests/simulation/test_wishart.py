@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from symgeo import InputError, MarchenkoPastur, wishart_eigenvalues
+from symgeo.simulation import wishart
 from symgeo.simulation.anisotropic import draw_eigenpairs
 
 TRIALS = 6000
@@ -61,8 +62,51 @@ def test_a_seed_fixes_the_numbers_for_any_workers_and_any_length():
 
 
 @pytest.mark.parametrize(
-    "change", [{"dim": 0}, {"dim": 2.5}, {"samples": -1}, {"trials": 0}, {"trials": 10**10}, {"seed": -1}, {"jobs": 0}]
+    "change",
+    [
+        {"dim": 0},
+        {"dim": 2.5},
+        {"samples": -1},
+        {"trials": 0},
+        {"trials": 10**10},
+        {"seed": -1},
+        {"jobs": 0},
+        {"beta": 3},
+    ],
 )
 def test_bad_input_is_refused(change):
     with pytest.raises(InputError, match=next(iter(change))):
         wishart_eigenvalues(**{"dim": 3, "samples": 4, "trials": 2} | change)
+
+
+@pytest.mark.parametrize(("dim", "samples"), [(1, 2), (5, 8), (7, 3), (12, 12)])
+def test_the_complex_law_is_that_of_dense_sampling(dim, samples):
+    data = np.random.default_rng(7).standard_normal((3000, samples, dim, 2)) @ [1, 1j] / np.sqrt(2)
+    expected = np.linalg.eigvalsh(data.conj().mT @ data / samples)[:, ::-1][:, :samples]
+    assert least_p_value(wishart_eigenvalues(dim, samples, 3000, beta=2, seed=0)[:, :samples], expected) > 1e-4
+    assert least_p_value(wishart_eigenvalues(dim, samples, 3000, seed=0)[:, :samples], expected) < 1e-4
+
+
+def test_the_quaternion_law_is_that_of_dense_sampling():
+    first, second = np.random.default_rng(7).standard_normal((2, 3000, 6, 4, 2)) @ [1, 1j] / 2
+    data = np.block([[first, second], [-second.conj(), first.conj()]])
+    expected = np.linalg.eigvalsh(data.conj().mT @ data / 6)[:, ::-2]
+    assert least_p_value(wishart_eigenvalues(4, 6, 3000, beta=4, seed=0), expected) > 1e-4
+
+
+def test_a_generator_is_advanced():
+    generator = np.random.default_rng(3)
+    first, second = (wishart_eigenvalues(3, 5, 2, seed=generator) for _ in range(2))
+    assert np.array_equal(first, wishart_eigenvalues(3, 5, 2, seed=np.random.default_rng(3)))
+    assert not np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("beta", [1, 2])
+@pytest.mark.parametrize(("dim", "samples"), [(12, 13), (64, 64), (64, 96), (90, 30), (40, 10**15), (200, 2000)])
+def test_solving_together_gives_the_eigenvalues_of_lapack(monkeypatch, dim, samples, beta):
+    trials = 20_000 // dim
+    together = wishart_eigenvalues(dim, samples, trials, beta=beta, seed=1)
+    monkeypatch.setattr(wishart, "_ORDERS_TOGETHER", ())
+    singly = wishart_eigenvalues(dim, samples, trials, beta=beta, seed=1)
+    np.testing.assert_allclose(together, singly, rtol=0, atol=2e-11 * singly.max())
+    assert (together != singly).any(axis=1).mean() > 0.3

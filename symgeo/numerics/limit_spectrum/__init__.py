@@ -1,0 +1,1 @@
+"""The limiting sample spectrum of any true covariance."""

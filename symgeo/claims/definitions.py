@@ -10,41 +10,17 @@ from typing import Any
 from symgeo.errors import InputError
 from symgeo.syntax.parser import ARITY, CONSTANTS, normal_name
 from symgeo.syntax.reading import name_of, read_expression, several
-from symgeo.terms import Term, order, subterms, unfold
+from symgeo.terms import Abbreviation, Term, subterms, unfold
 from symgeo.terms.matrices import shape_of
 
 _MOST_NODES = 100_000
 
 
 @dataclass(frozen=True)
-class Definition:
+class Definition(Abbreviation):
     """Made by `define`. Call it to use it in a SymPy expression."""
 
-    name: str
-    parameters: tuple[Term, ...]
-    body: Term
-    latex: str = ""
-    about: str = field(default="", compare=False)
     shape: Any = field(default=None, compare=False, repr=False)  # of a matrix, in the author's SymPy symbols
-
-    @cached_property
-    def implicit(self) -> tuple[Term, ...]:
-        """Symbols of the body that are not parameters. They are hidden arguments, shown only once replaced."""
-        hidden = self.body.free - set(self.parameters)
-        return tuple(sorted((symbol for symbol in hidden if symbol.op in ("var", "matrix")), key=order))
-
-    @cached_property
-    def symbols(self) -> tuple[Term, ...]:
-        others = sorted(self.body.free - {*self.parameters, *self.implicit}, key=order)
-        return (*self.parameters, *self.implicit, *others)
-
-    def shown(self, args: tuple[Term, ...]) -> tuple[Term, ...]:
-        """The arguments that a reader needs to see."""
-        count = len(self.parameters)
-        return args[:count] if args[count:] == self.symbols[count:] else args
-
-    def term(self, *args: Term) -> Term:
-        return Term("named", (*args, *self.symbols[len(args) :]), self)
 
     @cached_property
     def function(self) -> Any:

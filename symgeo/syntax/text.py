@@ -66,6 +66,6 @@ def _scalar(term: Term) -> tuple[str, int]:
         case "apply":
             return f"{text(args[0], ATOM)}({_listed(args[1:])})", ATOM
         case "named":
-            shown = term.data.shown(args)
+            shown = args if term.data.replaced(args) else args[: len(term.data.parameters)]
             return f"{term.data.name}({_listed(shown)})" if shown else term.data.name, ATOM
     return f"{op}({_listed(args)})" if args else op, ATOM

@@ -1,25 +1,12 @@
-"""The syntax of matrices.
-
-    matrix(rows, cols)               a symbol; with RANDOM as a third argument, a random one
-    matrix_add, matrix_mul, matrix_scale(c, A), matrix_transpose, matrix_inverse, matrix_power(A, whole number)
-    matrix_identity(n), matrix_zero(rows, cols), matrix_block_diagonal
-    matrix_explicit, matrix_blocks   entries or blocks, row by row; `data` is the number in a row
-    matrix_diagonal, matrix_column   of (lambda, first index, last index)
-    matrix_outcomes                  the k-th of n arguments on the k-th of n equal parts of the unit interval
-    matrix_expectation(A, *given)    defined where A is integrable
-    matrix_selector(n, offset, k)    the k columns of the n by n identity after the first `offset`; the kernel's own
-    trace, determinant, entry(A, i, j), which counts from 0
-
-A scalar stands inside an expectation as a 1 by 1 matrix. A property of random matrices holds almost surely. Positive
-(semi)definite includes symmetric. A matrix other than a symbol may have no rows or columns.
-"""
+"""Making matrix terms, and reading off their sizes."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from symgeo.errors import InputError
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, num, order, subterms, unfold, variables
+from symgeo.terms import ONE, RELATIONS, ZERO, Sort, Term, add, call, num, order, subterms, unfold, variables
+from symgeo.terms import is_random as is_random
 
 RANDOM = Term("random")
 SCALARS = frozenset({"trace", "determinant", "entry"})
@@ -32,21 +19,12 @@ OPS = SCALARS | PROPERTIES | {"matrix", *(f"matrix_{name}" for name in _MATRICES
 
 
 def is_matrix(term: Term) -> bool:
-    return is_matrix(term.data.body) if term.op == "named" else term.op == "matrix" or term.op.startswith("matrix_")
+    return term.sort is Sort.MATRIX
 
 
 @lru_cache(maxsize=50_000)
 def has_matrices(term: Term) -> bool:
     return term.op in OPS or any(map(has_matrices, term.args))
-
-
-@lru_cache(maxsize=50_000)
-def is_random(term: Term) -> bool:
-    """Whether the value of an unfolded term may depend on the outcome."""
-    if term is RANDOM or term.op == "matrix_outcomes":
-        return True
-    parts = term.args[1:] if term.op == "matrix_expectation" else () if term.op in PROPERTIES else term.args
-    return any(map(is_random, parts))
 
 
 def grid(term: Term) -> list[tuple[Term, ...]]:

@@ -9,7 +9,21 @@ from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import defined, integer
 from symgeo.kernel.linear import collected
 from symgeo.kernel.matrices.shapes import check_fit, shape
-from symgeo.terms import BINDERS, ONE, ZERO, Term, add, build, call, num, outer_args, substitute, subterms, var
+from symgeo.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    build,
+    call,
+    inner_args,
+    num,
+    outer_args,
+    substitute,
+    subterms,
+    var,
+)
 from symgeo.terms.matrices import SCALARS, SEQUENCES, grid, has_matrices, is_random
 
 Grid: TypeAlias = list[list[Term]]
@@ -146,7 +160,7 @@ class Entries:
             return term
         if term.op not in SCALARS:
             require(term.op not in BINDERS or not is_random(term), "a random quantity stands under a sum or the like")
-            kept = term.args[:2] if term.op in BINDERS else ()
+            kept = inner_args(term)
             return build(term.op, (*kept, *(self.scalar(arg, outcome) for arg in outer_args(term))), term.data)
         check_fit(term)
         matrix = self.matrix(term.args[0], outcome)

@@ -9,7 +9,7 @@ from symgeo.kernel.linear import collected
 from symgeo.kernel.matrices.moments import Moments
 from symgeo.kernel.matrices.shapes import check_fit, is_square, shape
 from symgeo.kernel.matrices.words import Sum
-from symgeo.terms import BINDERS, ONE, RELATIONS, Term, build, call, mul, outer_args, subterms
+from symgeo.terms import ONE, RELATIONS, Term, build, call, inner_args, mul, outer_args, subterms
 from symgeo.terms.matrices import (
     PROPERTIES,
     SCALARS,
@@ -130,7 +130,7 @@ class Algebra(Moments):
         if not has_matrices(term):
             return term
         if term.op not in SCALARS:
-            kept = term.args[:2] if term.op in BINDERS else ()
+            kept = inner_args(term)
             return build(term.op, (*kept, *map(self.scalar, outer_args(term))), term.data)
         check_fit(term)
         matrix = term.args[0]

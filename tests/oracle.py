@@ -47,6 +47,13 @@ def need(condition):
         raise Undefined
 
 
+def surely(condition):
+    """Elsewhere, conventions differ."""
+    if not condition:
+        raise Unsure
+    return True
+
+
 def power(base, exponent):
     if abs(exponent) > 200:
         raise Unsure
@@ -77,8 +84,17 @@ DOMAINS = {
     "polygamma": lambda _, x: off_poles(x),
     "factorial": lambda x: off_poles(x + 1),
     "polylog": lambda s, z: sign(1 - z) > 0 or (z == 1 and s > 1),
+    "imag_dilog": lambda u, _: surely(sign(1 - u) > 0),
+    "zeta": lambda s: sign(s - 1) != 0,
+    "uppergamma": lambda s, x: sign(x) > 0 or (sign(s) > 0 and (sign(x) == 0 or is_whole(s))),
+    "besselj": lambda n, x: sign(x) > 0 or is_whole(n) or (sign(x) == 0 and sign(n) > 0),
+    "besselk": lambda _, x: sign(x) > 0,
 }
-SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi"}
+DOMAINS["besseli"] = DOMAINS["besselj"]
+OWN = {"imag_dilog": lambda u, v: mp.im(mp.polylog(2, mp.mpc(u, v))), "pi": lambda: +mp.pi}
+# mpmath takes seconds over a negative whole order.
+OWN["besseli"] = lambda n, x: mp.besseli(abs(n) if mp.isint(n) else n, x)
+SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi", "uppergamma": "gammainc"}
 
 
 def apply(op, args):
@@ -104,7 +120,8 @@ def apply(op, args):
     if any(abs(arg) > 150 for arg in args) and op not in ("log", "atan", "asinh", "acosh", "LambertW"):
         raise Unsure
     need(DOMAINS.get(op, lambda *_: True)(*args))
-    return mp.re(getattr(mp, SPELLINGS.get(op, op))(*map(inexact, args)))
+    function = OWN.get(op) or getattr(mp, SPELLINGS.get(op, op))
+    return mp.re(function(*map(inexact, args)))
 
 
 def value(term, point):

@@ -9,6 +9,7 @@ from functools import lru_cache, reduce
 
 from symgeo.kernel.algebra.normal_form import expanded, factorised, simplified
 from symgeo.kernel.errors import Rejected
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.linear import ANY, RELATION_OF, SIGNS, Signs, difference, linear, product_signs
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, subterms
@@ -80,14 +81,8 @@ def _with_consequences(facts: tuple[Term, ...]) -> tuple[Term, ...]:
 
 def _implied_by_definedness(fact: Term) -> Iterator[Term]:
     for node in subterms(fact):
-        if node.op == "log":
-            yield call(">", node.args[0], 0)
-        elif node.op == "div":
-            yield call("!=", node.args[1], 0)
-        elif node.op == "LambertW":
-            yield call(">=", node.args[0], -call("exp", -1))
-        elif node.op == "pow" and node.args[1].op == "num" and node.args[1].data.denominator > 1:
-            yield call(">=" if node.args[1].data > 0 else ">", node.args[0], 0)
+        if node.op in FUNCTIONS and (necessary := FUNCTIONS[node.op].necessary):
+            yield from necessary(*node.args)
 
 
 def power_signs(signs: Signs, exponent: int) -> Signs:

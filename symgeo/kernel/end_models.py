@@ -5,6 +5,7 @@ is defined, it equals that sum for some choice of each c in its ball. Precision 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
@@ -13,8 +14,9 @@ from flint import arb, arb_series, ctx
 from symgeo.kernel.context import Context
 from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.intervals import ABOVE_ALL, Interval, ball, down, fraction, up
-from symgeo.terms import HALF, PI, ZERO, Term, call, mul, num, var
+from symgeo.terms import HALF, PI, ZERO, Term, call, mul, num
 
 Scale = tuple[Fraction, Fraction]
 Model = dict[Scale, arb]
@@ -204,11 +206,9 @@ class EndModels:
             # For u > 0, erfc(u) * exp(u**2) * u * sqrt(pi) lies between 1 - 1/(2*u**2) and 1.
             slack = self._product({_UNIT: arb(0).union(arb(-0.5))}, self.plain(u**-2))
             return self._product(self._sum({_UNIT: arb(1)}, slack), self.plain(1 / (u * PI**HALF))), -(u**2)
-        try:
-            require(op in ("exp", "sin", "cos", "atan", "asin", "erfc", "gamma"), "no series")
-            return self._composed(getattr(arb_series, op), self.plain(u)), ZERO
-        except Rejected:
-            names = {arg: var(f"#{index}") for index, arg in enumerate(term.args) if self.t in arg.free}
-            box = {name: self._span(self.plain(arg)) for arg, name in names.items()}
-            shell = Term(op, tuple(names.get(arg, arg) for arg in term.args), term.data)
-            return self._sum({_UNIT: enclose(shell, box, ctx.prec).ball}), ZERO
+        if op in FUNCTIONS and (taylor := FUNCTIONS[op].taylor):
+            with suppress(Rejected):
+                return self._composed(taylor, self.plain(u)), ZERO
+        require(op in FUNCTIONS, "not a known function")
+        spans = [self._span(self.plain(a)) if self.t in a.free else enclose(a, bits=ctx.prec) for a in term.args]
+        return self._sum({_UNIT: FUNCTIONS[op].enclosure(*spans).ball}), ZERO

@@ -143,3 +143,5 @@ def _corner(a: arb, a_open: bool, b: arb, b_open: bool) -> tuple[arb, bool]:
 REALS = Interval(BELOW_ALL, ABOVE_ALL)
 NONNEGATIVE = Interval(_ZERO, ABOVE_ALL)
 POSITIVE = Interval(_ZERO, ABOVE_ALL, lo_open=True)
+CLOSED_UNIT = Interval(-_ONE, _ONE)
+OPEN_UNIT = Interval(-_ONE, _ONE, lo_open=True, hi_open=True)

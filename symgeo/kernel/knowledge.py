@@ -5,17 +5,17 @@ Every answer is about the points where the relations hold and the term asked abo
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
 from math import floor, lcm
 
 from flint import arb, ctx
 
 from symgeo.kernel.enclosure import BITS, Box, Enclosures
-from symgeo.kernel.intervals import NONNEGATIVE, POSITIVE, REALS, Interval, down, up
+from symgeo.kernel.functions import FUNCTIONS
+from symgeo.kernel.functions.record import Whole
+from symgeo.kernel.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
 from symgeo.kernel.linear import ANY, SIGNS, Linear, Signs, combined, difference, linear, product_signs, sum_signs
-from symgeo.terms import HALF, ONE, PI, RELATIONS, Term, add, mul, num
+from symgeo.terms import ONE, RELATIONS, Term, num
 
-_KEEPS_SIGN = frozenset({"atan", "asin", "sinh", "tanh", "asinh", "atanh", "erf", "LambertW"})
 _RANGES = {SIGNS[">"]: POSITIVE, SIGNS[">="]: NONNEGATIVE, SIGNS["=="]: Interval(arb(0), arb(0))}
 _PROPAGATION_ROUNDS = 3
 _MOST_CHAINED_FACTS = 16
@@ -41,14 +41,14 @@ class Knowledge:
         return combined(linear(num(-least)), parts, scale), SIGNS[">="]
 
     def _is_whole(self, term: Term) -> bool:
-        if term in self._integers or term.op == "floor":
+        if term in self._integers:
             return True
         if term.op == "num":
             return term.data.denominator == 1
         if term.op == "pow" and term.args[1].op == "num":
             return term.args[1].data >= 0 and all(map(self._is_whole, term.args))
-        closed = ("add", "mul", "neg", "abs", "min", "max", "factorial", "gamma", "binomial")
-        return term.op in closed and all(map(self._is_whole, term.args))
+        whole = FUNCTIONS[term.op].whole if term.op in FUNCTIONS else None
+        return whole is Whole.ALWAYS or (whole is Whole.AT_WHOLE_ARGUMENTS and all(map(self._is_whole, term.args)))
 
     def is_integer(self, term: Term) -> bool:
         if self._is_whole(term):
@@ -65,6 +65,9 @@ class Knowledge:
             with ctx.workprec(bits):
                 self._boxes[bits] = Enclosures(self._propagated(bits), bits)
         return self._boxes[bits]
+
+    def span(self, term: Term) -> Interval:
+        return self.enclosures()(term)
 
     def _propagated(self, bits: int) -> Box:
         box: dict[Term, Interval] = {}
@@ -115,61 +118,8 @@ class Knowledge:
         return signs
 
     def _by_structure(self, term: Term) -> Signs:
-        op, args = term.op, term.args
-        if op in _KEEPS_SIGN:
-            return self.signs(args[0])
-        match op:
-            case "add":
-                return reduce(sum_signs, map(self.signs, args))
-            case "mul":
-                return reduce(product_signs, map(self.signs, args))
-            case "div":
-                return product_signs(self.signs(args[0]), self.signs(args[1]) - {0})
-            case "neg":
-                return product_signs(self.signs(args[0]), SIGNS["<"])
-            case "abs":
-                return frozenset(map(abs, self.signs(args[0])))
-            case "pow":
-                return self._power_signs(*args)
-            case "log":
-                return self.signs(args[0] - 1)
-            case "gamma" | "factorial" if self.signs(args[0] + int(op == "factorial")) <= {0, 1}:
-                return SIGNS[">"]
-            case "sin" | "cos":
-                return self._sine_signs(args[0] if op == "sin" else args[0] + HALF * PI)
-        return ANY
-
-    def _power_signs(self, base: Term, exponent: Term) -> Signs:
-        signs = self.signs(base)
-        if exponent.op != "num":
-            return signs | {1} if -1 not in signs else ANY if 0 in signs else SIGNS["!="]
-        if exponent.data == 0:
-            return SIGNS[">"]
-        signs = signs if exponent.data > 0 else signs - {0}
-        if exponent.data.denominator > 1:
-            return signs - {-1}
-        return signs if exponent.data % 2 else frozenset(map(abs, signs))
-
-    def _sine_signs(self, angle: Term) -> Signs:
-        """Decided only if the angle stays within one half-turn."""
-        span = self.enclosures()(angle)
-        if not (span.lo > -1e9 and span.hi < 1e9):
-            return ANY
-        turn = floor(float((span.lo + span.hi) / (2 * arb.pi())))
-        gaps = self.signs(_over_pi(angle - turn * PI)) | self.signs(_over_pi((turn + 1) * PI - angle))
-        return ANY if -1 in gaps else product_signs(gaps | {1}, SIGNS["<" if turn % 2 else ">"])
-
-
-def _over_pi(term: Term) -> Term:
-    """A term of the same sign, with any common factor pi taken out so that it is not rounded."""
-    summands = []
-    for part, coefficient in linear(term).items():
-        factors = list(part.args if part.op == "mul" else [part])
-        if PI not in factors:
-            return term
-        factors.remove(PI)
-        summands.append(mul(coefficient, *factors))
-    return add(*summands)
+        record = FUNCTIONS.get(term.op)
+        return record.signs(self, *term.args) if record and record.signs else ANY
 
 
 def _span(form: Linear, enclosures: Enclosures) -> Interval:
@@ -186,15 +136,9 @@ def _narrow(box: dict[Term, Interval], term: Term, bound: Interval) -> None:
     if narrowed.lo > narrowed.hi or not (bound.lo.is_finite() or bound.hi.is_finite()):
         return
     box[term] = narrowed
-    if term.op == "abs" or (term.op == "pow" and term.args[1] is num(2)):
-        reach = narrowed.hi if term.op == "abs" else up(narrowed.hi.sqrt())
-        rest, shift = linear(term.args[0]), Interval(down(-reach), reach, narrowed.hi_open, narrowed.hi_open)
-        if len(rest.keys() - {ONE}) == 1:
-            (part,) = rest.keys() - {ONE}
-            _narrow(box, part, shift.minus(Interval.of(rest.get(ONE, 0))).times(Interval.of(1 / rest[part])))
-    elif term.op == "pow" and term.args[1] is HALF:
-        _narrow(box, term.args[0], narrowed.meet(NONNEGATIVE).power(2))
-    elif term.op == "log":
-        _narrow(box, term.args[0], narrowed.rising(arb.exp, POSITIVE))
-    elif term.op == "exp" and narrowed.hi > 0:
-        _narrow(box, term.args[0], narrowed.meet(POSITIVE).rising(arb.log))
+    if term.op in FUNCTIONS and (preimage := FUNCTIONS[term.op].preimage):
+        inner, form = preimage(narrowed, *term.args), linear(term.args[0])
+        _narrow(box, term.args[0], inner)
+        if len(form.keys() - {ONE}) == 1 and term.args[0] not in form:
+            (part,) = form.keys() - {ONE}
+            _narrow(box, part, inner.minus(Interval.of(form.get(ONE, 0))).times(Interval.of(1 / form[part])))

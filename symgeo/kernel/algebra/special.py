@@ -20,6 +20,25 @@ class Special(Angles):
         """The floor of the constant summand, so that arguments a whole number apart can be matched."""
         return floor(sum(weight for weight, part in self.summands(value) if part.constant == 1))
 
+    def power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        constant = exponent.constant
+        if constant is not None and constant.denominator > 1:
+            return self.root(base, constant)
+        if constant is not None and base.can_raise_to(int(constant)):
+            return base ** int(constant)
+        signs = self.signs(base)
+        if signs <= {1}:
+            return self.exp(exponent * self.log(base))
+        if signs <= {-1}:
+            # A negative base has only whole powers.
+            return self.alternating(exponent) * self.exp(exponent * self.log(base))
+        if signs <= {0} and self.signs(exponent) <= {1}:
+            return self.lift(0)
+        # The base may vanish, so exponents are only lowered to the least that occurs, which is known to be defined.
+        whole = self.whole_part(exponent) if constant is None else 0
+        least = -self.plan.largest(("pow", self.term(base), self.term(exponent - whole)), -whole)
+        return self.function("pow", base, exponent - whole + least) * base ** (whole - least)
+
     def _raised(self, head: str, value: Ratio) -> list[Ratio]:
         """value, value + 1, ..., up to the largest such argument seen. Going up never meets a pole."""
         whole = self.whole_part(value)
@@ -132,6 +151,13 @@ class Special(Angles):
         if order % 2:
             return self.function("polylog", self.lift(order), self.lift(1))
         return self.pi**order * (abs(rational(fmpq.bernoulli(order))) * 2 ** (order - 1) / factorial(order))
+
+    def real_zeta(self, s: Ratio) -> Ratio:
+        constant = s.constant
+        if constant is not None and constant.denominator == 1 and -_LARGEST_FACTORIAL < constant <= 0:
+            n = -int(constant)
+            return self.lift((-1) ** n * rational(fmpq.bernoulli(n + 1)) / (n + 1))
+        return self.polylog(s, self.lift(1)) if self.signs(s - 1) <= {1} else self.function("zeta", s)
 
     def polylog(self, order: Ratio, z: Ratio) -> Ratio:
         s = order.constant

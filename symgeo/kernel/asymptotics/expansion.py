@@ -1,20 +1,20 @@
 """The series of a term near a point. Having one shows that the term is defined near the point."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache, reduce
 
-from symgeo.kernel.asymptotics import functions
-from symgeo.kernel.asymptotics.scale import UNIT, Imprecise, Undetermined, iterated_log
-from symgeo.kernel.asymptotics.series import Arithmetic, Series
+from symgeo.kernel.asymptotics.scale import Imprecise, Undetermined, iterated_log
+from symgeo.kernel.asymptotics.series import Arithmetic
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Cites, defined, integer
+from symgeo.kernel.monomials import UNIT, Series
 from symgeo.kernel.regularity import smoothness
-from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, fresh, is_infinite, lift, substitute, var
+from symgeo.terms import INFINITY, ONE, PI, ZERO, Operand, Term, call, fresh, is_infinite, lift, substitute
 
 MOST_ORDER = 40
-_ARGUMENT = var("#argument")
 
 
 class Expansion(Arithmetic):
@@ -41,15 +41,18 @@ class Expansion(Arithmetic):
 
     def _parameter(self, term: Term) -> Series:
         if term.args or term.op == "oo":
-            self.needs[defined(term)] = None
+            self.need(defined(term))
         return self.constant(term)
+
+    def need(self, condition: Term) -> None:
+        self.needs[condition] = None
 
     def cite(self, name: str) -> None:
         self.needs[Cites(name)] = None
 
     def phase(self, key: Hashable) -> Term:
         if key not in self._phase_of:
-            self._phase_of[key] = fresh("#phase", self.limit, *self.context.facts, *self.phases)
+            self._phase_of[key] = fresh("phase", self.limit, self.x, *self.context.facts, *self.phases)
             self.phases.add(self._phase_of[key])
         return self._phase_of[key]
 
@@ -59,35 +62,28 @@ class Expansion(Arithmetic):
         return self._done[term]
 
     def _expand(self, term: Term) -> Series:
-        op, args = term.op, term.args
-        match op:
-            case "add":
-                return self.plus(*map(self.of, args))
-            case "mul":
-                return reduce(self.times, map(self.of, args))
-            case "neg":
-                return self.scaled(self.of(args[0]), -1)
-            case "div":
-                return self.times(self.of(args[0]), self.power(self.of(args[1]), -ONE))
-            case "pow":
-                return self._power(*args)
-            case "exp":
-                return self.exp(self.of(args[0]))
-            case "log":
-                return self.log(self.of(args[0]))
-            case "sin" | "cos":
-                return self._wave(term)
-            case "abs":
-                return self._magnitude(self.of(args[0]))
-            case "min" | "max":
-                return reduce(lambda a, b: self._extreme(a, b, 1 if op == "max" else -1), map(self.of, args))
-            case "floor":
-                return self._floor(term)
-        if op not in functions.SERIES:
-            raise Rejected(f"no expansion of {op}")
-        return functions.SERIES[op](self, *args)
+        record = FUNCTIONS.get(term.op)
+        if record and record.series:
+            return record.series(self, *term.args)
+        if record and record.formula:
+            return self.of(record.formula(*term.args))
+        raise Rejected(f"no expansion of {term.op}")
 
-    def _power(self, base: Term, exponent: Term) -> Series:
+    def near(self, term: Term) -> tuple[int, Term, Series]:
+        """The sign of the infinity to which the term tends; or 0, its limit and the rest."""
+        series = self.of(term)
+        is_rough = any(self.trend(error) >= 0 for error in series.errors)
+        if is_rough and (lead := self.lead(series)) and self.trend(lead[0]) > 0:
+            return self.sign(lead[1]), ZERO, Series()
+        large, constant, small = self.parts(series)
+        return self.eventual_sign(large), constant, small
+
+    def is_at(self, constant: Term, value: Operand) -> bool:
+        """Whether a limit is a singular point. One that is not asked about must later be shown to be regular."""
+        gap = self.tidy(constant - value)
+        return 0 in self.signs(gap) and self.sign(gap) == 0
+
+    def raise_to(self, base: Term, exponent: Term) -> Series:
         power = self.of(exponent)
         if self.x not in exponent.free:
             return self.power(self.of(base), self.tidy(exponent))
@@ -106,11 +102,12 @@ class Expansion(Arithmetic):
         """The function of its last argument, at centre + small, where it is smooth at the centre."""
         op, fixed = function.op, function.args[:-1]
         require(all(self.x not in arg.free for arg in fixed), "only the last argument may vary")
-        general = Term(op, (*fixed, _ARGUMENT))
-        self.needs |= dict.fromkeys(substitute(need, {_ARGUMENT: centre}) for need in smoothness(general, _ARGUMENT))
-        return self.power_series(small, lambda n: substitute(_taylor_coefficient(general, n), {_ARGUMENT: centre}))
+        u = fresh("u", *fixed)
+        general = Term(op, (*fixed, u))
+        self.needs |= dict.fromkeys(substitute(need, {u: centre}) for need in smoothness(general, u))
+        return self.power_series(small, lambda n: substitute(_taylor_coefficient(general, n), {u: centre}))
 
-    def _wave(self, term: Term) -> Series:
+    def wave(self, term: Term) -> Series:
         angle = self.of(term.args[0])
         if any(self.trend(error) >= 0 for error in angle.errors):
             return self.constant(call(term.op, self.phase(("angle", term.args[0]))))
@@ -120,22 +117,25 @@ class Expansion(Arithmetic):
             constant += self.phase(large)
         return self.taylor(term, constant, small)
 
-    def _magnitude(self, series: Series) -> Series:
+    def magnitude(self, series: Series) -> Series:
         try:
             return self.scaled(series, self.eventual_sign(series))
         except Undetermined as doubt:
-            if self.is_steady(doubt.term):
+            if not doubt.oscillates:
                 raise
         except Imprecise:
             return Series((), self.largest(series.monomials))
         (monomial, coefficient), *_ = series.terms
         return self.series([(monomial, call("abs", coefficient))], series.monomials[1:])
 
-    def _extreme(self, first: Series, second: Series, side: int) -> Series:
-        return first if self.eventual_sign(self.plus(first, self.scaled(second, -1))) == side else second
+    def extreme(self, side: int, parts: Iterable[Term]) -> Series:
+        def further(first: Series, second: Series) -> Series:
+            return first if self.eventual_sign(self.plus(first, self.scaled(second, -1))) == side else second
 
-    def _floor(self, term: Term) -> Series:
-        series = self.of(term.args[0])
+        return reduce(further, map(self.of, parts))
+
+    def floor(self, term: Term) -> Series:
+        series = self.of(term)
         if all(self.trend(monomial) <= 0 for monomial in series.monomials) and UNIT not in series.errors:
             _, constant, small = self.parts(series)
             if self.is_steady(constant):
@@ -149,8 +149,9 @@ class Expansion(Arithmetic):
 def _taylor_coefficient(function: Term, degree: int) -> Term:
     if degree == 0:
         return function
-    slope = derivative(_taylor_coefficient(function, degree - 1), _ARGUMENT) / degree
-    inside = [call(relation, _ARGUMENT, end) for relation, end in ((">", -1), ("<", 1)) if function.op == "asin"]
+    u = function.args[-1]
+    slope = derivative(_taylor_coefficient(function, degree - 1), u) / degree
+    inside = [call(relation, u, end) for relation, end in ((">", -1), ("<", 1)) if function.op == "asin"]
     return slope if function.op in ("polylog", "LambertW") else Context.of(inside).expanded(slope)
 
 

@@ -1,30 +1,22 @@
-"""Monomials in a variable t that tends to infinity, and which of two is the larger.
-
-A monomial is a product of powers of bases. The base 0 is t, 1 is log(t), 2 is log(log(t)), and so on; a monomial m
-that tends to infinity, and is none of those logarithms, is the base exp(m). Exponents may hold parameters.
-"""
+"""Products of monomials, and which of two is the larger."""
 
 from __future__ import annotations
 
 from functools import cmp_to_key
-from typing import TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.linear import SIGNS, Signs
+from symgeo.kernel.monomials import UNIT, Base, Monomial
 from symgeo.terms import ONE, ZERO, Operand, Term, lift
-
-Monomial: TypeAlias = "frozenset[tuple[Base, Term]]"
-Base: TypeAlias = "int | Monomial"
-UNIT: Monomial = frozenset()
 
 
 class Undetermined(Rejected):
-    """The facts do not give the sign of this term."""
+    """The facts do not give the sign of this term. No case split can, if it oscillates."""
 
-    def __init__(self, term: Term) -> None:
+    def __init__(self, term: Term, oscillates: bool) -> None:
         super().__init__("the expansion depends on a sign that the facts do not give")
-        self.term = term
+        self.term, self.oscillates = term, oscillates
 
 
 class Imprecise(Rejected):
@@ -48,8 +40,15 @@ def exp_of(monomial: Monomial) -> Base:
 class Scale:
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.phases: set[Term] = set()
         self._products: dict[tuple[Monomial, Monomial], Monomial] = {}
         self._comparisons: dict[tuple[Monomial, Monomial], tuple[Signs, Term]] = {}
+
+    def is_steady(self, coefficient: Term) -> bool:
+        return self.phases.isdisjoint(coefficient.free)
+
+    def undetermined(self, term: Term) -> Undetermined:
+        return Undetermined(term, not self.is_steady(term))
 
     def tidy(self, constant: Term) -> Term:
         return self.context.expanded(constant) if constant.args else constant
@@ -66,7 +65,7 @@ class Scale:
     def sign(self, constant: Term) -> int:
         signs = self.signs(constant)
         if len(signs) > 1:
-            raise Undetermined(constant)
+            raise self.undetermined(constant)
         return min(signs)
 
     def product(self, first: Monomial, second: Monomial) -> Monomial:
@@ -90,7 +89,7 @@ class Scale:
     def trend(self, first: Monomial, second: Monomial = UNIT) -> int:
         signs, doubt = self._compared(first, second)
         if len(signs) > 1:
-            raise Undetermined(doubt)
+            raise self.undetermined(doubt)
         return min(signs)
 
     def _compared(self, first: Monomial, second: Monomial) -> tuple[Signs, Term]:

@@ -7,26 +7,14 @@ bounded, and one whose sign is strict for all phases stays away from zero. Order
 
 from collections.abc import Callable, Iterable
 from functools import cmp_to_key
-from typing import NamedTuple
 
-from symgeo.kernel.asymptotics.scale import UNIT, Imprecise, Monomial, Scale, Undetermined, exp_of, log_of
+from symgeo.kernel.asymptotics.scale import Imprecise, Scale, exp_of, log_of
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
+from symgeo.kernel.monomials import UNIT, Monomial, Series, Summand
 from symgeo.terms import ONE, ZERO, Operand, Term, add, call, lift, num
 
-Summand = tuple[Monomial, Term]
 _MOST_WORK = 60_000
-
-
-class Series(NamedTuple):
-    """The sum of the terms, plus big O of each error."""
-
-    terms: tuple[Summand, ...] = ()
-    errors: tuple[Monomial, ...] = ()
-
-    @property
-    def monomials(self) -> list[Monomial]:
-        return [*(monomial for monomial, _ in self.terms), *self.errors]
 
 
 class Arithmetic(Scale):
@@ -35,11 +23,7 @@ class Arithmetic(Scale):
     def __init__(self, context: Context, order: int) -> None:
         super().__init__(context)
         self.order = order
-        self.phases: set[Term] = set()
         self._work = 0
-
-    def is_steady(self, coefficient: Term) -> bool:
-        return self.phases.isdisjoint(coefficient.free)
 
     def constant(self, value: Operand) -> Series:
         tidied = self.tidy(lift(value))
@@ -102,7 +86,7 @@ class Arithmetic(Scale):
             if any(trend >= 0 for trend in trends):
                 raise Imprecise("no term leads")
             if 0 in signs:
-                raise Undetermined(coefficient)
+                raise self.undetermined(coefficient)
             return monomial, coefficient, self.scaled(rest, 1 / coefficient, self.raised(monomial, -1))
         if series.errors:
             raise Imprecise("all terms cancel")

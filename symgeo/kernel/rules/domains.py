@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, undefined, valid
 from symgeo.kernel.regularity import definedness, smoothness_at
 from symgeo.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms, up_to_renaming
@@ -45,31 +46,8 @@ def in_part(goal: Goal, part: Term) -> Iterator[Goal]:
 
 def violations(term: Term) -> list[Term]:
     """Propositions each of which puts the arguments outside the domain under every usual convention."""
-    op, args = term.op, term.args
-    match op:
-        case "div":
-            return [call("==", args[1], 0)]
-        case "pow":
-            fractional = call(">", args[1], call("floor", args[1]))
-            at_zero = conjunction([call("==", args[0], 0), call("<", args[1], 0)])
-            return [at_zero, conjunction([call("<", args[0], 0), fractional])]
-        case "log":
-            return [call("<=", args[0], 0)]
-        case "tan":
-            return [call("==", call("cos", args[0]), 0)]
-        case "asin" | "acos" | "atanh":
-            return [call(">=" if op == "atanh" else ">", call("abs", args[0]), 1)]
-        case "acosh":
-            return [call("<", args[0], 1)]
-        case "LambertW":
-            return [call("<", args[0], -call("exp", -1))]
-        case "gamma" | "loggamma" | "digamma" | "polygamma" | "factorial":
-            return [conjunction([call("<=", args[-1], -int(op == "factorial")), integer(args[-1])])]
-        case "polylog":
-            on_cut = conjunction([call(">", args[1], 1), call(">", args[0], 0)])
-            # At 1, orders below 1 are often given the value of the zeta function.
-            return [on_cut, conjunction([call("==", args[1], 1), call("==", args[0], 1)])]
-    return []
+    record = FUNCTIONS.get(term.op)
+    return list(record.violations(*term.args)) if record and record.violations else []
 
 
 @rule("an argument outside its function's domain")

@@ -8,13 +8,13 @@ exponent of a negative number.
 from collections.abc import Iterator
 
 from symgeo.kernel.asymptotics.expansion import Expansion, expand
-from symgeo.kernel.asymptotics.scale import Monomial, Undetermined, iterated_log
-from symgeo.kernel.asymptotics.series import Series
+from symgeo.kernel.asymptotics.scale import iterated_log
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, integer, rule, valid
 from symgeo.kernel.linear import linear
+from symgeo.kernel.monomials import Monomial, Series
 from symgeo.kernel.regularity import continuity, smoothness
 from symgeo.terms import ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
 
@@ -55,7 +55,7 @@ def finite_part(expansion: Expansion, series: Series) -> Term:
             if not expansion.is_steady(coefficient):
                 raise Divergent("the body oscillates")
             if expansion.trend(monomial) > 0 and 0 in expansion.signs(coefficient):
-                raise Undetermined(coefficient)
+                raise expansion.undetermined(coefficient)
             if expansion.trend(monomial) > 0:
                 raise Divergent("the body is unbounded")
     large, constant, _ = expansion.parts(series)

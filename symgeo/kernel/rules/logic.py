@@ -9,12 +9,12 @@ from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, int
 from symgeo.kernel.instances import Values, admissibility, is_number
 from symgeo.kernel.linear import linear, negation
 from symgeo.terms import (
-    BINDERS,
     Term,
     build,
     call,
     conjunction,
     fresh,
+    inner_args,
     is_infinite,
     num,
     outer_args,
@@ -127,7 +127,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
         return new
     if term.size <= old.size:
         return term
-    kept = term.args[:2] if term.op in BINDERS else ()
+    kept = inner_args(term)
     return build(term.op, (*kept, *(replaced(arg, old, new) for arg in outer_args(term))), term.data)
 
 

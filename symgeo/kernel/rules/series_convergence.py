@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from symgeo.kernel.asymptotics.expansion import Expansion
-from symgeo.kernel.asymptotics.scale import Imprecise, Monomial, iterated_log
-from symgeo.kernel.asymptotics.series import Series
+from symgeo.kernel.asymptotics.scale import Imprecise, iterated_log
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, Obligation, defined, rule, valid
+from symgeo.kernel.monomials import Monomial, Series
 from symgeo.kernel.rules import limits
 from symgeo.kernel.rules.series import Sum
 from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, is_infinite, num, substitute

@@ -9,6 +9,7 @@ from flint import arb, ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import difference
 from symgeo.kernel.real_algebra import solve
@@ -137,12 +138,7 @@ def critical_terms(statement: Term) -> list[Term]:
     for node in subterms(statement, bound=True):
         if node.op in RELATIONS and node.op != "==":
             found.append(difference(node)[0])
-        elif node.op in ("div", "log", "abs", "pow", "gamma", "digamma", "loggamma"):
-            found += [node.args[node.op == "div"]] * (
-                node.op != "pow" or node.args[1].op != "num" or node.args[1].data < 1
-            )
-        elif node.op in ("min", "max"):
-            found.append(node.args[0] - node.args[1])
-        elif node.op == "tan":
-            found.append(Term("cos", node.args))
+        elif node.op in FUNCTIONS and (smooth := FUNCTIONS[node.op].smooth):
+            usual = (condition.args[0] if condition.op == "or" else condition for condition in smooth(*node.args))
+            found += [difference(condition)[0] for condition in usual if condition.op in RELATIONS]
     return [term for term in dict.fromkeys(found) if term.free and term.op != "var" and term.size < 200][:12]

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
-from importlib import import_module
-from operator import add, mul, neg, truediv
+from functools import lru_cache
 
-from flint import acb, arb
+from flint import arb
 
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import Rejected
+from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.intervals import ball
+from symgeo.strategies.subjects import SUBJECTS
 from symgeo.terms import Term, is_infinite, subterms
 
 Point = Mapping[Term, arb]
-SUBJECTS = {"integrate": "integrals", "summation": "sums", "limit": "limits"}
 _NAN = arb.nan()
 
 
@@ -23,70 +22,6 @@ _NAN = arb.nan()
 def is_explicit(term: Term) -> bool:
     """Whether the term is built from numbers, variables and known functions alone, and so is quick to evaluate."""
     return (term.op in ELEMENTARY or term.op[0] in "<>=!") and all(map(is_explicit, term.args))
-
-
-def _whole_power(base: arb, exponent: int) -> arb:
-    if exponent > 0 and not base.is_zero() and base.contains(0):
-        return arb(0, base.abs_upper() ** exponent)
-    return base**exponent if base.is_finite() else _NAN
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    if exponent.is_integer() and abs(exponent) < 2**40:
-        return _whole_power(base, int(exponent.unique_fmpz()))
-    if exponent > 0 and base.is_finite() and base.contains(0):
-        return base if base.is_zero() else arb(0, base.abs_upper() ** exponent)
-    return base**exponent
-
-
-def _binomial(n: arb, k: arb) -> arb:
-    if k.is_integer() and k < 10_000:
-        return n.bin(int(k.unique_fmpz())) if k >= 0 else arb(0)
-    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
-
-
-def _polylog(order: arb, z: arb) -> arb:
-    if not (order.is_finite() and z.is_finite() and abs(order) < 1000):
-        return _NAN
-    return (order.zeta() if order > 1 else _NAN) if z == 1 else z.polylog(order)
-
-
-def _on_edge(x: arb, function: Callable[[arb], arb]) -> arb:
-    """A ball around 1 or -1 reaches outside the function's domain, where the true argument is unlikely to be."""
-    for edge in (1, -1):
-        if x.is_finite() and x.contains(edge) and x.rad() < 1e-9:
-            return function(arb(edge)) + arb(0, 3 * x.rad().sqrt())
-    return function(x)
-
-
-def _polygamma(order: arb, x: arb) -> arb:
-    return acb(x).polygamma(acb(order)).real if x.is_finite() and x > -1e6 else _NAN
-
-
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
-    "pi": arb.pi,
-    "add": lambda *parts: reduce(add, parts),
-    "mul": lambda *parts: reduce(mul, parts),
-    "neg": neg,
-    "div": truediv,
-    "pow": _power,
-    "abs": abs,
-    "max": lambda *parts: reduce(arb.max, parts),
-    "min": lambda *parts: reduce(arb.min, parts),
-    "loggamma": arb.lgamma,
-    "factorial": lambda x: (x + 1).gamma(),
-    "LambertW": arb.lambertw,
-    # Arb's own error propagation loses all relative accuracy in the tail.
-    "erfc": lambda x: x.lower().erfc().union(x.upper().erfc()) if x > 4 else x.erfc(),
-    "asin": lambda x: _on_edge(x, arb.asin),
-    "acos": lambda x: _on_edge(x, arb.acos),
-    "acosh": lambda x: _on_edge(x, arb.acosh),
-    "binomial": _binomial,
-    "polylog": _polylog,
-    "polygamma": _polygamma,
-    "imag_dilog": lambda u, v: acb(u, v).polylog(2).imag if u < 1 and v.is_finite() else _NAN,
-}
-_FUNCTIONS |= {op: getattr(arb, op) for op in ELEMENTARY - _FUNCTIONS.keys() - {"num", "var"}}
 
 
 def _opaque(term: Term, point: Point) -> arb:
@@ -98,7 +33,7 @@ def _opaque(term: Term, point: Point) -> arb:
         except Rejected:
             return _NAN
     if term.op in SUBJECTS and all(symbol in point for symbol in term.free):
-        return import_module(f"symgeo.strategies.{SUBJECTS[term.op]}").approximate(term, point)
+        return SUBJECTS[term.op].approximate(term, point)
     return _NAN
 
 
@@ -109,7 +44,7 @@ def _program(term: Term) -> list[tuple[Term, Callable[..., arb] | None, list[int
 
     def emit(node: Term) -> int:
         if node not in slots:
-            function = _FUNCTIONS.get(node.op)
+            function = FUNCTIONS[node.op].value if node.op in FUNCTIONS else None
             inputs = [emit(arg) for arg in node.args] if function else []
             slots[node] = len(program)
             program.append((node, function, inputs))

@@ -29,7 +29,7 @@ def with_enough_terms(work: Callable[[int, bool], Result]) -> tuple[int, bool, R
 
 
 def is_askable(doubt: Undetermined) -> bool:
-    return not any(x.data.startswith("#phase") for x in variables(doubt.term))
+    return not doubt.oscillates
 
 
 def provable_sign(search: Search, context: Context, term: Term, depth: int) -> Term | None:

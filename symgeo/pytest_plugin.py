@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,14 +16,22 @@ if TYPE_CHECKING:
     from symgeo.claims.claim import Claim
     from symgeo.claims.document import Document
     from symgeo.claims.verdict import Verdict
+    from symgeo.running.store import Store
 
 _PATTERNS = ["claims.toml", "claims_*.toml", "*_claims.toml", "claims_*.py"]
+_CLAIM_TABLE = re.compile(r"""\bclaims?["']?\s*(\]|=\s*[\[{])""", re.IGNORECASE)
+_CLAIM_KEY = re.compile(r"""\b(statement|where|expect)["']?\s*=""", re.IGNORECASE)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("symgeo_files", "patterns for the names of claim files", type="args", default=_PATTERNS)
-    parser.addini("symgeo_timeout", "time limit for each claim, in seconds", default="20")
+    parser.addini("symgeo_timeout", "CPU time for each claim, in seconds", default="20")
     parser.addini("symgeo_seed", "seed of symgeo's random choices", default="0")
+    parser.addini("symgeo_store", "folder of certificates, in place of .symgeo beside each claim file", default="")
+    group = parser.getgroup("symgeo")
+    group.addoption("--symgeo-fresh", action="store_true", help="search for every certificate again")
+    group.addoption("--symgeo-replay", action="store_true", help="search for no certificate; replay the stored ones")
+    group.addoption("--symgeo-no-solver", action="store_true", help="refuse a verdict that rests on z3's word alone")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -36,27 +45,38 @@ def _matches(path: Path, config: pytest.Config) -> bool:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     is_named = file_path.suffix == ".toml" and parent.session.isinitpath(file_path)
-    if file_path.suffix in (".toml", ".py") and (is_named or _matches(file_path, parent.config)):
-        return ClaimFile.from_parent(parent, path=file_path) if _mentions_claims(file_path, parent.config) else None
+    is_listed = file_path.suffix in (".toml", ".py") and _matches(file_path, parent.config)
+    if file_path.name != "pyproject.toml" and (is_named or (is_listed and _mentions_claims(file_path, parent.config))):
+        return ClaimFile.from_parent(parent, path=file_path)
     return None
 
 
 def _mentions_claims(path: Path, config: pytest.Config) -> bool:
-    """Another project's claims_export.py must not be run just because symgeo is installed."""
-    if path.suffix == ".toml":
-        return path.name != "pyproject.toml"
-    return config.getini("symgeo_files") != _PATTERNS or b"symgeo" in path.read_bytes()
+    """Another project's claims_export.py or config/claims.toml must be left alone, though symgeo is installed."""
+    if config.getini("symgeo_files") != _PATTERNS:
+        return True
+    content = path.read_bytes()
+    if path.suffix == ".py":
+        return b"symgeo" in content
+    # Not by parsing, so that a claim file with a slip in it is still collected, and fails. The zeros are UTF-16's.
+    text = content.replace(b"\0", b"").decode(errors="replace")
+    return bool(_CLAIM_TABLE.search(text) and _CLAIM_KEY.search(text))
 
 
 class ClaimFile(pytest.File):
     document: Document
+    store: Store
     verdicts: dict[Claim, Verdict]
 
     def collect(self) -> Iterator[ClaimTest]:
         from symgeo.claims.loading import load
+        from symgeo.running.store import open_store
 
+        folder = self.config.getini("symgeo_store")
+        mode = {name: self.config.getoption(f"symgeo_{name}") for name in ("fresh", "replay")}
         try:
             self.document, self.verdicts = load([self.path]), {}
+            self.store = open_store(self.document, self.config.rootpath / folder if folder else None, **mode)
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for claim in self.document.claims:
@@ -74,7 +94,10 @@ class ClaimTest(pytest.Item):
 
         verdicts = self.file.verdicts
         options = {"timeout": self._setting("symgeo_timeout", float), "seed": self._setting("symgeo_seed", int)}
-        verdicts |= runner.run(self.file.document, [self.claim], jobs=1, known=verdicts, **options)
+        options["solver"] = not self.config.getoption("symgeo_no_solver")
+        verdicts |= runner.run(
+            self.file.document, [self.claim], jobs=1, known=verdicts, store=self.file.store, **options
+        )
         verdict = verdicts[self.claim]
         self.user_properties.append(("verdict", verdict.outcome))
         if not verdict.ok:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from symgeo import Erratum, Figure, Remark, verify
 from symgeo.claims.loading import load_bundled
+from symgeo.kernel.rules.polynomial import TRUSTS_Z3
 
 with (Path(__file__).parent / "data" / "statements.tsv").open(newline="") as file:
     ROWS = {row["id"]: row["expect"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)}
@@ -14,6 +15,7 @@ with (Path(__file__).parent / "data" / "statements.tsv").open(newline="") as fil
 def test_every_row_reaches_its_outcome_and_every_erratum_has_a_proved_correction():
     verdicts = {verdict.claim.id: verdict for verdict in verify(timeout=60)}
     assert {id: verdict for id, verdict in verdicts.items() if not verdict.ok} == {}
+    assert [id for id, verdict in verdicts.items() if TRUSTS_Z3 in verdict.assumes] == []
 
     enough = {"proved": {"proved"}, "refuted": {"refuted"}, "holds": {"holds", "proved"}}
     claims = {id: expect for id, expect in ROWS.items() if expect != "note"}

@@ -49,9 +49,13 @@ def load(sources: Iterable[Source]) -> Document:
     return arrange(found)
 
 
+def bundled_folder() -> Path:
+    return Path(import_module("symgeo.proofs").__path__[0])
+
+
 def load_bundled() -> Document:
     """The proofs that come with symgeo."""
-    folder = Path(import_module("symgeo.proofs").__path__[0])
+    folder = bundled_folder()
     found: dict[Item, str] = {}
     for file in _files_in(folder):
         module = import_module(".".join(["symgeo.proofs", *file.relative_to(folder).with_suffix("").parts]))

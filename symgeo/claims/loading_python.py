@@ -13,7 +13,17 @@ from typing import Any, Self
 from symgeo.claims.document import Item
 from symgeo.errors import InputError
 
-_MAKERS = {"Claim", "derive", "Section", "Remark", "Erratum", "Figure", "ThresholdTable"}
+_MAKERS = {
+    "Claim",
+    "derive",
+    "derive_closed_form",
+    "Hypotheses",
+    "Section",
+    "Remark",
+    "Erratum",
+    "Figure",
+    "ThresholdTable",
+}
 
 
 def _items_in(values: Any, depth: int = 3) -> Iterator[Item]:

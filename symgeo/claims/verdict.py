@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from symgeo.claims.claim import Claim
 from symgeo.terms import Term
@@ -10,9 +10,24 @@ from symgeo.terms import Term
 Outcome = Literal["proved", "refuted", "supported", "undecided"]
 
 
+class Comparison(NamedTuple):
+    """The two sides of one relation at one point of an experiment. `relation` indexes the statement's conjuncts."""
+
+    point: Mapping[str, float]
+    relation: int
+    left: float
+    right: float
+    tolerance: float
+
+
 @dataclass(frozen=True)
 class Verdict:
-    """Python cannot seal a constructor: by convention, and by a test, only the kernel makes a proved or refuted one."""
+    """Python cannot seal a constructor: by convention, and by a test, only the kernel makes a proved or refuted one.
+
+    Such a verdict has the JSON text that the kernel checked as its `certificate`, which
+    `symgeo.kernel.certificates.read_certificate` turns into rules and arguments. `steps` are the verdicts of the
+    claim's steps, and `seconds` is CPU time. An experiment's `measurements` are the first that it made.
+    """
 
     claim: Claim
     outcome: Outcome
@@ -21,6 +36,11 @@ class Verdict:
     witness: Mapping[str, Term] | None = None
     effort: Mapping[str, float] = field(default_factory=dict)
     seconds: float = 0.0
+    replayed: bool = False
+    timed_out: bool = False
+    certificate: str | None = None
+    measurements: tuple[Comparison, ...] = ()
+    steps: tuple["Verdict", ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -42,6 +62,10 @@ class Verdict:
             "reason": self.reason,
             "effort": dict(self.effort),
             "seconds": round(self.seconds, 3),
+            "replayed": self.replayed,
+            "timed_out": self.timed_out,
+            "uses": [use.lemma.id for use in self.claim.uses if isinstance(use.lemma, Claim)],
+            "steps": [step.record() for step in self.steps],
         }
 
     def __repr__(self) -> str:

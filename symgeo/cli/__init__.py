@@ -1,5 +1,6 @@
 """The `symgeo` command. Each subcommand imports its heavy libraries only when it runs."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -8,7 +9,7 @@ import click
 from symgeo import __version__
 from symgeo.errors import InputError
 
-_COMMANDS = ["check", "verify", "report", "audit", "table", "simulate", "rank"]
+_COMMANDS = ["check", "closed-form", "verify", "report", "audit", "table", "simulate", "rank"]
 
 
 class _Commands(click.Group):
@@ -16,7 +17,8 @@ class _Commands(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"symgeo.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"symgeo.cli.{name}"), name) if cmd_name in _COMMANDS else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,7 +30,9 @@ def symgeo() -> None:
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status: 0, 1 for an unmet expectation, 2 for bad input."""
     try:
-        return symgeo.main(arguments, prog_name="symgeo", standalone_mode=False) or 0
+        status = symgeo.main(arguments, prog_name="symgeo", standalone_mode=False) or 0
+        sys.stdout.flush()
+        return status
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
         return 2
@@ -36,5 +40,18 @@ def main(arguments: list[str] | None = None) -> int:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         print("symgeo: error:", " ".join(message.splitlines()), file=sys.stderr)
         return 2
-    except click.Abort:
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"symgeo: error: {place}{error.strerror or error}", file=sys.stderr)
+        _drop_unwritten_output()
+        return 2
+    except (click.Abort, KeyboardInterrupt):
         return 130
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try to write it again on exit, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -20,10 +20,14 @@ from symgeo.cli import claim_options as options
     default=2,
     show_default=True,
     metavar="SECONDS",
-    help="Time limit for each mutant, raised for those of a slow claim.",
+    help="CPU time for each mutant, raised for those of a slow claim.",
 )
 @options.seed
 @options.jobs
+@options.store
+@options.fresh
+@options.replay
+@options.no_solver
 @options.as_json
 def audit(
     paths: tuple[Path, ...],
@@ -32,18 +36,24 @@ def audit(
     timeout: float,
     seed: int,
     jobs: int | None,
+    store: Path | None,
+    fresh: bool,
+    replay: bool,
+    no_solver: bool,
     as_json: bool,
 ) -> int:
     """Change a sign, a constant or a hypothesis of each claim, and list the mutants that are still accepted."""
     from symgeo.running import outcomes, runner
     from symgeo.running.audit import audit as audited
 
-    document = options.read(paths)
+    document, kept = options.read(paths, store, fresh, replay)
     claims = document.select(only)
     runner.check_options(timeout, seed, jobs)
     limit = max(timeout, runner.TIMEOUT)
-    verdicts = runner.run(document, claims, timeout=limit, seed=seed, jobs=jobs, progress="verifying")
-    findings = audited(claims, verdicts, most=mutants, timeout=timeout, seed=seed, jobs=jobs)
+    verdicts = options.decided(
+        document, claims, as_json=as_json, timeout=limit, seed=seed, jobs=jobs, store=kept, solver=not no_solver
+    )
+    findings = audited(claims, verdicts, most=mutants, timeout=timeout, seed=seed, jobs=jobs, store=kept)
     everything = [finding for claim in claims for finding in findings[claim]]
     counts = Counter(finding.status for finding in everything)
     totals = {status: counts[status] for status in ("killed", "still true", "still false", "unexplained")}

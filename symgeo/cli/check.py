@@ -34,6 +34,7 @@ class _Command(click.Command):
 )
 @options.timeout
 @options.seed
+@options.no_solver
 @options.as_json
 def check(
     statement: str,
@@ -42,15 +43,18 @@ def check(
     expect: str,
     timeout: float,
     seed: int,
+    no_solver: bool,
     as_json: bool,
 ) -> int:
     """Prove or refute one statement, such as 'log(x) <= x - 1'."""
     from symgeo.running import outcomes, runner
 
     names = [name for listed in integer for name in listed.split(",")]
-    verdict = runner.check(statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed)
+    verdict = runner.check(
+        statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed, solver=not no_solver
+    )
     if as_json:
-        options.print_json(outcomes.record(verdict.claim, {verdict.claim: verdict}))
+        options.print_json(verdict.record())
     else:
-        click.echo("\n  ".join([verdict.outcome, *outcomes.grounds(verdict)]))
+        click.echo("\n  ".join([verdict.outcome, *outcomes.grounds(verdict), *outcomes.reading(verdict.claim)]))
     return 0 if verdict.ok else 1

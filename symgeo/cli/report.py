@@ -22,19 +22,36 @@ from symgeo.cli import claim_options as options
 @options.timeout
 @options.seed
 @options.jobs
-def report(paths: tuple[Path, ...], out: Path, no_pdf: bool, timeout: float, seed: int, jobs: int | None) -> int:
+@options.store
+@options.fresh
+@options.replay
+@options.no_solver
+def report(
+    paths: tuple[Path, ...],
+    out: Path,
+    no_pdf: bool,
+    timeout: float,
+    seed: int,
+    jobs: int | None,
+    store: Path | None,
+    fresh: bool,
+    replay: bool,
+    no_solver: bool,
+) -> int:
     """Verify claim files, or the bundled proofs, and typeset them as LaTeX, PDF and HTML."""
     from symgeo.report.writing import check_destination, write_report
-    from symgeo.running import outcomes, runner
+    from symgeo.running import outcomes
 
-    document = options.read(paths)
-    check_destination(out)
-    verdicts = runner.run(document, document.claims, timeout=timeout, seed=seed, jobs=jobs, progress="verifying")
+    document, kept = options.read(paths, store, fresh, replay)
+    pdf = not no_pdf and shutil.which("latexmk") is not None
+    check_destination(out, pdf=pdf)
+    verdicts = options.decided(
+        document, document.claims, timeout=timeout, seed=seed, jobs=jobs, store=kept, solver=not no_solver
+    )
     unmet = [claim for claim in document.claims if not verdicts[claim].ok]
     for claim in unmet:
         click.echo(outcomes.entry(claim, verdicts))
     click.echo(outcomes.summary([verdicts[claim] for claim in document.claims]))
-    pdf = not no_pdf and shutil.which("latexmk") is not None
     options.status("typesetting")
     write_report(document, verdicts, out, pdf=pdf)
     for suffix in ["html", "tex", "pdf"][: 2 + pdf]:

@@ -13,20 +13,32 @@ from symgeo.cli import claim_options as options
 @options.timeout
 @options.seed
 @options.jobs
+@options.store
+@options.fresh
+@options.replay
+@options.no_solver
 @options.as_json
 def verify(
-    paths: tuple[Path, ...], only: tuple[str, ...], timeout: float, seed: int, jobs: int | None, as_json: bool
+    paths: tuple[Path, ...],
+    only: tuple[str, ...],
+    timeout: float,
+    seed: int,
+    jobs: int | None,
+    store: Path | None,
+    fresh: bool,
+    replay: bool,
+    no_solver: bool,
+    as_json: bool,
 ) -> int:
     """Decide the claims in TOML or Python files and folders, or the bundled proofs."""
-    from symgeo.running import outcomes, runner
+    from symgeo.running import outcomes
 
-    document = options.read(paths)
+    document, kept = options.read(paths, store, fresh, replay)
     claims = document.select(only)
-    verdicts = runner.run(document, claims, timeout=timeout, seed=seed, jobs=jobs, progress="verifying")
-    if as_json:
-        options.print_json({"claims": [outcomes.record(claim, verdicts) for claim in claims]})
-    else:
-        for claim in claims:
-            click.echo(outcomes.entry(claim, verdicts))
+    verdicts = options.decided(
+        document, claims, as_json=as_json, timeout=timeout, seed=seed, jobs=jobs, store=kept, solver=not no_solver
+    )
+    options.print_verdicts(claims, verdicts, as_json)
+    if not as_json:
         click.echo(outcomes.summary([verdicts[claim] for claim in claims]))
     return 0 if all(verdicts[claim].ok for claim in claims) else 1

@@ -20,7 +20,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from symgeo.claims.claim import Use
@@ -66,6 +65,11 @@ class Rule:
     def name(self) -> str:
         return self.reduce.__name__
 
+    @property
+    def id(self) -> str:
+        """What stored certificates call the rule. After a rule or its file is renamed, they must be found again."""
+        return f"{self.reduce.__module__.rpartition('.')[2]}.{self.name}"
+
 
 RULES: list[Rule] = []
 
@@ -74,8 +78,11 @@ def rule(method: str = "") -> Callable[[Callable[..., Iterable[Obligation]]], Ru
     def register(reduce: Callable[..., Iterable[Obligation]]) -> Rule:
         if not reduce.__module__.startswith("symgeo.kernel.rules."):
             raise TypeError("only the kernel defines rules")
-        RULES.append(Rule(reduce, method))
-        return RULES[-1]
+        made = Rule(reduce, method)
+        if any(other.id == made.id for other in RULES):
+            raise TypeError(f"two rules are called {made.id}")
+        RULES.append(made)
+        return made
 
     return register
 
@@ -88,9 +95,7 @@ class Certificate(NamedTuple):
     children: tuple[Certificate, ...] = ()
 
 
-@lru_cache(maxsize=50_000)
 def obligations(applied: Rule, goal: Goal, args: tuple[Hashable, ...]) -> tuple[Obligation, ...]:
-    """Rules are pure, so what the search has already asked need not be computed again when checking."""
     require(applied in RULES, "not a rule of the kernel")
     return tuple(applied.reduce(goal, *args) or ())
 

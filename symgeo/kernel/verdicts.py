@@ -1,9 +1,11 @@
 """The only place where a `proved` or `refuted` verdict is made."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from symgeo.claims.claim import Citation, Claim
 from symgeo.claims.verdict import Verdict
+from symgeo.kernel.certificates import Proved, Refuted, read_certificate, write_certificate
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Certificate, Goal, Grounds, check, undefined, valid
@@ -35,7 +37,9 @@ def counterexample_goal(claim: Claim, values: Values, failure: int) -> Goal:
     require(not any(value.free for _, value in values), "a value is not explicit")
     point = tuple((unfold(symbol), unfold(value)) for symbol, value in values)
     conditions = [valid(substitute(unfold(condition), dict(point))) for condition in claim.conditions]
-    failed = substitute(failures(unfold(claim.statement))[failure], dict(point))
+    ways = failures(unfold(claim.statement))
+    require(0 <= failure < len(ways), "no such way to fail")
+    failed = substitute(ways[failure], dict(point))
     return Goal(Context(), Term("and", (*admissibility(claim, point, total=True), *conditions, failed)))
 
 
@@ -46,6 +50,7 @@ def _listed(methods: tuple[str, ...]) -> str:
 def _assumed(claim: Claim, grounds: Grounds, lemmas: Mapping[Claim, Verdict]) -> list[str]:
     names = [*claim.assumes]
     stated = set(map(up_to_renaming, conjuncts(unfold(claim.statement))))
+    own = set(claim.lemmas)
     for use in grounds.uses:
         if isinstance(use.lemma, Citation):
             require(any(use.lemma is listed.lemma for listed in claim.uses), "the claim does not cite that theorem")
@@ -53,7 +58,7 @@ def _assumed(claim: Claim, grounds: Grounds, lemmas: Mapping[Claim, Verdict]) ->
             require(not stated <= set(map(up_to_renaming, conjuncts(instance))), "a claim cannot cite itself")
             names.append(use.lemma.name)
         else:
-            require(use.lemma in claim.lemmas, "the claim does not use that lemma")
+            require(use.lemma in own, "the claim does not use that lemma")
     for lemma in claim.lemmas:
         verdict = lemmas.get(lemma)
         if verdict is None or verdict.claim is not lemma or verdict.outcome != "proved":
@@ -65,6 +70,25 @@ def _assumed(claim: Claim, grounds: Grounds, lemmas: Mapping[Claim, Verdict]) ->
 
 def proved(claim: Claim, proof: Certificate, point: Certificate, lemmas: Mapping[Claim, Verdict]) -> Verdict:
     """`proof` is for `truth_goal`, and `point` for `domain_goal`: an empty domain is never a proof."""
+    return checked(claim, write_certificate(Proved(proof, point), claim), lemmas)
+
+
+def refuted(claim: Claim, values: Values, failure: int, certificate: Certificate) -> Verdict:
+    """`certificate` is for `counterexample_goal`."""
+    return checked(claim, write_certificate(Refuted(values, failure, certificate), claim), {})
+
+
+def checked(claim: Claim, certificate: str, lemmas: Mapping[Claim, Verdict]) -> Verdict:
+    """The verdict that a certificate's JSON text establishes, or `Rejected`.
+
+    What a search has just found comes this way too, so a verdict is the same whether it was stored or not.
+    """
+    found = read_certificate(certificate, claim)
+    verdict = _proved(claim, *found, lemmas) if isinstance(found, Proved) else _refuted(claim, *found)
+    return replace(verdict, certificate=certificate)
+
+
+def _proved(claim: Claim, proof: Certificate, point: Certificate, lemmas: Mapping[Claim, Verdict]) -> Verdict:
     require(claim.experiment is None, "a measured quantity has no proof")
     require(not check(domain_goal(claim), point).uses, "the domain must be shown to have a point without lemmas")
     grounds = check(truth_goal(claim), proof)
@@ -73,8 +97,7 @@ def proved(claim: Claim, proof: Certificate, point: Certificate, lemmas: Mapping
     return Verdict(claim, "proved", f"by {_listed(methods + grounds.methods) or 'signs and bounds'}", assumes)
 
 
-def refuted(claim: Claim, values: Values, failure: int, certificate: Certificate) -> Verdict:
-    """`certificate` is for `counterexample_goal`."""
+def _refuted(claim: Claim, values: Values, failure: int, certificate: Certificate) -> Verdict:
     require(claim.experiment is None, "a measured quantity has no exact counterexample")
     goal = counterexample_goal(claim, values, failure)
     grounds = check(goal, certificate)

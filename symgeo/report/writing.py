@@ -22,15 +22,17 @@ from symgeo.report.tex import tex_files
 
 # The list of a report's files. Only these are ever replaced or removed.
 MANIFEST = "symgeo-files.txt"
-_TOP_FILES = ("report.html", "report.pdf", "report.tex", "summary.tex", "symgeo-preamble.tex", "verdicts.tex")
+_TOP_FILES = ("report.html", "report.tex", "summary.tex", "symgeo-preamble.tex", "verdicts.tex")
+# The PDF is known by a closing comment instead, so that the list is the same with and without TeX.
+_PDF, _PDF_MARK = "report.pdf", b"%written by symgeo report\n"
 _FRAGMENT = re.compile(r"(citations|claims|definitions|figures|remarks|tables)/[\w.\-]+\.(tex|pdf)")
 _TEX_SECONDS = 600
 
 
-def check_destination(out: Path, names: Iterable[str] = _TOP_FILES) -> None:
+def check_destination(out: Path, *, pdf: bool, names: Iterable[str] = _TOP_FILES) -> None:
     """Refuse a folder in which the report would replace somebody else's file. Call it before long work."""
-    ours = _listed_in(out)
-    for name in names:
+    ours = _listed_in(out) | _marked_in(out)
+    for name in [*names, _PDF] if pdf else names:
         path = out / name
         folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
         if not folder.is_dir() or not os.access(folder, os.W_OK):
@@ -48,11 +50,11 @@ def write_report(document: Document, verdicts: Mapping[Claim, Verdict], out: Pat
     for figure, path in zip(figures, paths, strict=True):
         files[f"{path}.pdf"], pictures[path] = _drawn(figure, document)
     files["report.html"] = html_page(report, pictures).encode(errors="replace")
-    names = sorted({*files, *_TOP_FILES})
-    check_destination(out, names)
+    names = sorted(files)
+    check_destination(out, pdf=pdf, names=names)
     try:
         if pdf:
-            files["report.pdf"] = _compiled(files)
+            files[_PDF] = _compiled(files) + _PDF_MARK
         _install({MANIFEST: "".join(f"{name}\n" for name in names).encode(), **files}, out)
     except OSError as error:
         raise InputError(f"cannot write the report to {out}: {error.strerror or error}") from error
@@ -63,7 +65,14 @@ def _listed_in(out: Path) -> set[str]:
         names = (out / MANIFEST).read_text(encoding="utf-8-sig", errors="replace").split()
     except OSError:
         return set()
-    return {name for name in names if name in _TOP_FILES or _FRAGMENT.fullmatch(name)}
+    return {name for name in names if name in (*_TOP_FILES, _PDF) or _FRAGMENT.fullmatch(name)}
+
+
+def _marked_in(out: Path) -> set[str]:
+    with suppress(OSError):
+        if (out / _PDF).is_file() and (out / _PDF).read_bytes().endswith(_PDF_MARK):
+            return {_PDF}
+    return set()
 
 
 def _drawn(figure: Figure, document: Document) -> tuple[bytes, bytes]:
@@ -115,7 +124,8 @@ def _compiled(files: Mapping[str, bytes]) -> bytes:
 
 def _install(files: Mapping[str, bytes], out: Path) -> None:
     """Everything that can fail, such as filling the disk, happens before the first file is replaced."""
-    stale = _listed_in(out) - set(files)
+    # An older list names the PDF whether or not one was built, which is too little reason to remove one.
+    stale = ((_listed_in(out) - {_PDF}) | _marked_in(out)) - set(files)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".symgeo-") as scratch:
         _spread(files, Path(scratch))

@@ -10,10 +10,12 @@ from typing import Any, Literal
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
 from symgeo.running.mutations import Mutant, at_witness, definedness, mutants
-from symgeo.running.runner import results
+from symgeo.running.runner import TIMEOUT, results
+from symgeo.running.store import Store
 from symgeo.terms import conjuncts
 
 Status = Literal["killed", "still true", "still false", "unexplained"]
+_SEARCH_PER_REPLAY = 10  # about how many times as long a search takes as the replay of what it finds
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Finding:
 
     def record(self) -> dict[str, Any]:
         full = self.verdict.record()
-        kept = {key: full[key] for key in ("statement", "where", "verdict", "witness", "reason", "seconds")}
+        keys = ("statement", "where", "verdict", "witness", "reason", "seconds", "replayed", "timed_out")
+        kept = {key: full[key] for key in keys}
         return {"kind": self.mutant.kind, "change": self.mutant.change, "status": self.status, **kept}
 
 
@@ -36,11 +39,12 @@ def audit(
     timeout: float,
     seed: int,
     jobs: int | None,
+    store: Store | None = None,
 ) -> dict[Claim, list[Finding]]:
     """What becomes of the mutants of each claim that met its expectation. `verdicts` covers the lemmas too."""
     made = {claim: mutants(verdicts[claim], most, seed) if verdicts[claim].ok else [] for claim in claims}
     origins = {mutant.claim: verdicts[claim] for claim in claims for mutant in made[claim]}
-    options = {"known": verdicts, "seed": seed, "jobs": jobs}
+    options = {"known": verdicts, "seed": seed, "jobs": jobs, "store": store or Store({})}
     found = _decided(origins, timeout, options)
     excuses = {
         mutant.claim: excuse
@@ -80,7 +84,9 @@ def _decided(origins: Mapping[Claim, Verdict], timeout: float, options: Mapping[
     """Each gets at least twice the time that its original took, or the clock alone would kill it."""
     groups: defaultdict[int, list[Claim]] = defaultdict(list)
     for claim, original in origins.items():
-        groups[math.ceil(math.log2(max(2 * original.seconds / timeout, 1)))].append(claim)
+        seconds = original.seconds * (_SEARCH_PER_REPLAY if original.replayed else 1)
+        groups[math.ceil(math.log2(max(2 * min(seconds, max(original.seconds, TIMEOUT)) / timeout, 1)))].append(claim)
+        options["store"].keep_beside(claim, original.claim)
     found = {}
     for doublings, claims in groups.items():
         with closing(results(claims, timeout=timeout * 2**doublings, progress="mutants", **options)) as stream:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -95,7 +96,25 @@ def _operation(op: str, arity: int) -> Callable[..., Any]:
 @lru_cache(maxsize=1000)
 def _closed(term: Term) -> Any:
     expression = to_sympy(term, evaluate=True)
+    if (quick := _by_quadrature(expression)) is not None:
+        return quick
     return sympy.N(expression.doit() if term.op in ("diff", "limit") else expression, 20)
+
+
+def _by_quadrature(expression: Any) -> Any:
+    """A plain integral over a finite range, if that settles 18 digits. SymPy would take ten times as long."""
+    if not isinstance(expression, sympy.Integral) or len(expression.limits) > 1:
+        return None
+    ((x, *ends),) = expression.limits
+    if expression.function.has(sympy.Integral, sympy.Sum, sympy.Derivative, sympy.Limit):
+        return None
+    with mpmath.workdps(25), suppress(ArithmeticError, ValueError, TypeError, NameError):
+        span = [mpmath.mpf(sympy.N(end, 30)) for end in ends]
+        if all(map(mpmath.isfinite, span)):
+            total, error = mpmath.quad(sympy.lambdify(x, expression.function, "mpmath"), span, error=True)
+            if error + abs(total.imag) < 1e-18 * abs(total):
+                return total.real
+    return None
 
 
 def holds(condition: Term, point: Point) -> bool:

@@ -1,25 +1,28 @@
 """Decides one claim in this process: proof and refutation take turns, each trying harder than before."""
 
-import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
 from symgeo.kernel import verdicts
 from symgeo.kernel.errors import Rejected
-from symgeo.strategies import matrices, measures
+from symgeo.strategies import structures
 from symgeo.strategies.lemmas import prove_claim
 from symgeo.strategies.points.domain_points import find_point
 from symgeo.strategies.points.probing import Status
 from symgeo.strategies.points.refuting import Refuter
 from symgeo.strategies.prover import new_search
-from symgeo.strategies.search import OutOfTime, Proof
+from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
+from symgeo.terms import conjuncts, unfold
 
 _DEEPEST = 7
 _FEWEST_POINTS = 12
+_LARGEST_SHOWN_GOAL = 60  # nodes
+# The moves of an opening stage. What a stage proved is kept, and the rounds after the opening have no such budget.
+_FEW_MOVES, _SOME_MOVES, _MANY_MOVES = 1_500, 4_000, 12_000
 
 
 def decide(
@@ -28,18 +31,30 @@ def decide(
     *,
     seconds: float,
     seed: int,
+    depth: int | None = None,
     interim: Callable[[Verdict], None] = lambda verdict: None,
 ) -> Verdict:
-    """Search for about `seconds`. `lemmas` has the verdict of each of `claim.lemmas`.
+    """Search for at most about `seconds` of CPU time. `lemmas` has the verdict of each of `claim.lemmas`.
 
-    `interim` receives the best verdict so far, which stands if the search has to be killed.
-    Raises InputError if the domain is empty.
+    Unless the verdict is `timed_out`, it does not depend on `seconds`. `interim` receives the best verdict so far,
+    which stands if the search has to be killed. Raises InputError if the domain is empty.
+
+    A `depth` makes the search brief: it is only the opening, with proofs up to that depth or 2, and with the thorough
+    hunt for a counterexample from depth 3.
     """
     if claim.experiment is not None:
         from symgeo.running.experiments import run_experiment
 
         return _capped(run_experiment(claim, seed), lemmas)
-    return _Attempt(claim, lemmas, seconds, seed).run(interim)
+    return _Attempt(claim, lemmas, seconds, seed).run(depth, interim)
+
+
+def replay(claim: Claim, lemmas: Mapping[Claim, Verdict], *, certificate: str, **unused: object) -> Verdict:
+    """What a stored certificate establishes, with no search."""
+    try:
+        return replace(verdicts.checked(claim, certificate, lemmas), replayed=True)
+    except Rejected as error:
+        return Verdict(claim, "undecided", str(error))
 
 
 def _capped(verdict: Verdict, lemmas: Mapping[Claim, Verdict]) -> Verdict:
@@ -56,20 +71,52 @@ def _capped(verdict: Verdict, lemmas: Mapping[Claim, Verdict]) -> Verdict:
 
 class _Attempt:
     def __init__(self, claim: Claim, lemmas: Mapping[Claim, Verdict], seconds: float, seed: int) -> None:
-        self.claim, self.lemmas, self.seconds, self.seed = claim, lemmas, seconds, seed
-        self.start = time.monotonic()
+        self.claim, self.lemmas, self.seed = claim, lemmas, seed
         self.search = new_search(seconds=seconds, hints=claim.hints)
         self.refuter = Refuter(self.search, claim, seed)
         self.point: Proof = None
         self.obstacle = next(
             (f"{c.id} is only {lemmas[c].outcome}" for c in claim.lemmas if lemmas[c].outcome != "proved"), ""
         )
+        self.nested_too_deeply = False
+        self.subject_evidence: Verdict | None = None
 
-    def _until(self, share: float, work: Callable[[], Verdict | None]) -> Verdict | None:
-        """Work until this share of the time has gone."""
-        self.search.deadline = self.start + share * self.seconds
-        with suppress(OutOfTime, Rejected, RecursionError):
-            return work()
+    def run(self, brief_depth: int | None, interim: Callable[[Verdict], None]) -> Verdict:
+        try:
+            if verdict := self._opening(_DEEPEST if brief_depth is None else brief_depth):
+                return verdict
+            if brief_depth is not None:
+                return self._evidence()
+            interim(self._evidence())
+            for depth in range(_DEEPEST + 1):
+                if verdict := self._within(inf, partial(self._persist, depth)):
+                    return verdict
+        except OutOfTime:
+            return replace(self._evidence(), timed_out=True)
+        return self._evidence()
+
+    def _opening(self, depth: int) -> Verdict | None:
+        """Cheap attempts first. The budgets keep a hopeless proof from using up the time of the refutation."""
+        stages: list[tuple[int, Callable[[], Verdict | None]]] = [
+            (_MANY_MOVES, self.refuter.suggested),
+            (_SOME_MOVES, partial(self._locate, 0)),
+            (_MANY_MOVES if self.claim.uses or self.claim.steps else _SOME_MOVES, partial(self._prove, 0)),
+            (_SOME_MOVES, self.refuter.quick),
+        ]
+        stages += [(_FEW_MOVES, partial(self._prove, level)) for level in (1, 2) if level <= depth]
+        if depth >= 3:
+            stages.append((_MANY_MOVES, self.refuter.thorough))
+        stages.append((_SOME_MOVES, partial(self._last_resort, min(depth, 2))))
+        return next(filter(None, (self._within(moves, stage) for moves, stage in stages)), None)
+
+    def _within(self, moves: float, stage: Callable[[], Verdict | None]) -> Verdict | None:
+        self.search.moves_left = moves
+        try:
+            return stage()
+        except RecursionError:
+            self.nested_too_deeply = True
+        except (OutOfMoves, Rejected):
+            pass
         return None
 
     def _locate(self, depth: int) -> None:
@@ -89,36 +136,41 @@ class _Attempt:
             self.obstacle = f"the kernel rejected the proof: {error}"
         return None
 
+    def _last_resort(self, deepest: int) -> Verdict | None:
+        if not self.search.wants_solver:
+            return None
+        self.search.trust_solver()
+        return next(filter(None, map(self._prove, range(deepest + 1))), None)
+
     def _persist(self, depth: int) -> Verdict | None:
         return self._prove(depth) or (self.refuter.stubborn(depth) if depth <= 3 else None)
 
-    def run(self, interim: Callable[[Verdict], None]) -> Verdict:
-        refuter = self.refuter
-        opening: list[tuple[float, Callable[[], Verdict | None]]] = [
-            (0.3, lambda: self._locate(0)),
-            (0.7, refuter.suggested),
-            (0.7 if self.claim.uses or self.claim.steps else 0.3, lambda: self._prove(0)),
-            (0.5, refuter.quick),
-            (0.4, lambda: self._prove(1)),
-            (0.4, lambda: self._prove(2)),
-            (0.75, refuter.thorough),
-        ]
-        for share, work in opening:
-            if verdict := self._until(share, work):
-                return verdict
-        evidence = self._evidence()
-        interim(evidence)
-        for depth in range(_DEEPEST + 1):
-            if verdict := self._until(0.92, partial(self._persist, depth)):
-                return verdict
-        return self._evidence() if self.refuter.is_scalar else evidence
-
     def _evidence(self) -> Verdict:
+        """The verdict for want of a certificate: what the numbers say, and where the search stopped."""
+        if self.refuter.is_scalar:
+            verdict = self._scalar_evidence()
+        else:
+            self.subject_evidence = self.subject_evidence or structures.evidence(self.claim, self.seed)
+            verdict = self.subject_evidence or Verdict(self.claim, "undecided", self._no_proof)
+        return _capped(replace(verdict, reason="; ".join([verdict.reason, *self._setbacks()])), self.lemmas)
+
+    @property
+    def _no_proof(self) -> str:
+        return f"no proof: {self.obstacle}" if self.obstacle else "no proof was found"
+
+    def _setbacks(self) -> list[str]:
+        """What may tell the author which step, lemma or condition to add."""
+        notes = ["part of the search nested too deeply and was given up"] * self.nested_too_deeply
+        if self.obstacle:
+            return notes + [self.obstacle] * bool(self.subject_evidence)
+        stuck = self.search.stuck_at(verdicts.truth_goal(self.claim)).proposition
+        stuck = stuck.args[0] if stuck.op == "valid" else stuck
+        if conjuncts(stuck) != conjuncts(unfold(self.claim.statement)) and stuck.size <= _LARGEST_SHOWN_GOAL:
+            notes.append(f"the search stuck at {stuck}")
+        return notes
+
+    def _scalar_evidence(self) -> Verdict:
         claim, probe = self.claim, self.refuter.probe
-        no_proof = f"no proof: {self.obstacle}" if self.obstacle else "no proof was found"
-        if not self.refuter.is_scalar:
-            found = matrices.evidence(claim, self.seed) or measures.evidence(claim, self.seed)
-            return _capped(found, self.lemmas) if found else Verdict(claim, "undecided", no_proof)
         for point, status in sorted(self.refuter.suspects, key=lambda pair: list(Status).index(pair[1])):
             if status is not Status.VAGUE:
                 place = ", ".join(f"{x} = {given}" for x, given in point.items())
@@ -126,9 +178,7 @@ class _Attempt:
                 return Verdict(claim, "undecided", f"{finding}, but this could not be certified")
         enough = _FEWEST_POINTS if len(probe.chart.axes) > sum(bool(axis.pins) for axis in probe.chart.axes) else 1
         if probe.passed < max(enough, probe.unclear // 2) or self.point is None:
-            late = time.monotonic() - self.start > 0.7 * self.seconds
-            cause = "the time ran out" if late else "too few points of the domain could be evaluated"
-            return Verdict(claim, "undecided", f"{no_proof}, and {cause}")
-        reason = f"{no_proof}; no counterexample at {probe.passed} points, with up to {probe.bits} bits"
+            return Verdict(claim, "undecided", f"{self._no_proof}, and too few points of the domain could be evaluated")
+        reason = f"{self._no_proof}; no counterexample at {probe.passed} points, with up to {probe.bits} bits"
         effort = {"points": probe.passed, "precision_bits": probe.bits}
-        return _capped(Verdict(claim, "supported", reason, claim.assumes, effort=effort), self.lemmas)
+        return Verdict(claim, "supported", reason, claim.assumes, effort=effort)

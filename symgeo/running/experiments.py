@@ -9,13 +9,14 @@ import numpy as np
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.experiment import Experiment
-from symgeo.claims.verdict import Verdict
+from symgeo.claims.verdict import Comparison, Verdict
 from symgeo.errors import InputError
 from symgeo.running import comparison
 from symgeo.running.comparison import Measurement, Point, Undefined, counted, described, value
 from symgeo.terms import RELATIONS, Term, conjuncts, unfold, var
 
 MOST_POINTS = 100_000
+_MOST_KEPT = 200  # comparisons on a verdict
 ROUNDING = Fraction(1, 10**12)  # the relative error forgiven in an equation between floats
 
 
@@ -33,19 +34,26 @@ def run_experiment(claim: Claim, seed: int) -> Verdict:
     effort: dict[str, float] = {"points": len(points), "trials": experiment.trials, "samples": 0, "tolerance": 0.0}
     # Each claim has its own stream, so that two claims are not lucky together.
     rng = np.random.default_rng([seed, zlib.crc32(claim.id.encode())])
-    for point, _ in itertools.product(points, range(experiment.trials)):
-        results = experiment.measure(rng, **comparison.arguments(point, integers))
+    kept: list[Comparison] = []
+    for point, trial in itertools.product(points, range(experiment.trials)):
+        arguments = comparison.arguments(point, integers)
+        results = experiment.measure(rng, **arguments)
         try:
             measured = _measurements(experiment, results, level)
             effort["samples"] += max(each.samples for each in measured.values())
             allowance = abs(value(unfold(experiment.allowance), point))
-            for relation in relations:
-                effort["tolerance"] = max(effort["tolerance"], _compare(relation, point, measured, allowance))
+            for index, relation in enumerate(relations):
+                compared = Comparison(arguments, index, *_compare(relation, point, measured, allowance))
+                effort["tolerance"] = max(effort["tolerance"], compared.tolerance)
+                if trial == 0 and len(kept) < _MOST_KEPT:
+                    kept.append(compared)
         except (Undefined, _Misfit) as error:
             reason = f"the experiment disagrees{described(point)}: {error}"
             return Verdict(claim, "undecided", reason, claim.assumes, effort=effort)
     effort["false_alarm"] = experiment.false_alarm if effort["samples"] else 0.0
-    return Verdict(claim, "supported", _summary(experiment, effort), claim.assumes, effort=effort)
+    return Verdict(
+        claim, "supported", _summary(experiment, effort), claim.assumes, effort=effort, measurements=tuple(kept)
+    )
 
 
 class _Misfit(Exception):
@@ -112,8 +120,10 @@ def _measurements(experiment: Experiment, results: object, level: float) -> dict
     return {var(name): comparison.measurement(name, named[name], level) for name in experiment.measured}
 
 
-def _compare(relation: Term, point: Point, measured: Mapping[Term, Measurement], allowance: Fraction) -> float:
-    """The tolerance within which the relation holds. The margins are added, which allows for any correlation."""
+def _compare(
+    relation: Term, point: Point, measured: Mapping[Term, Measurement], allowance: Fraction
+) -> tuple[float, float, float]:
+    """The two sides, and the tolerance within which the relation holds. Adding margins allows for any correlation."""
     centre = {**point, **{symbol: Fraction(each.value) for symbol, each in measured.items()}}
     left, right = (value(side, centre) for side in relation.args)
     below = above = allowance + ROUNDING * max(abs(left), abs(right)) * (relation.op == "==")
@@ -125,7 +135,7 @@ def _compare(relation: Term, point: Point, measured: Mapping[Term, Measurement],
     tolerance = float(max(below, above))
     if not comparison.can_hold(relation.op, left - right - below, left - right + above):
         raise _Misfit(f"{float(left):.8g} {relation.op} {float(right):.8g} fails with a tolerance of {tolerance:.2g}")
-    return tolerance
+    return float(left), float(right), tolerance
 
 
 def _summary(experiment: Experiment, effort: Mapping[str, float]) -> str:

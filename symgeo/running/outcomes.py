@@ -2,17 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, get_args
+from typing import get_args
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Outcome, Verdict
-
-
-def record(claim: Claim, verdicts: Mapping[Claim, Verdict]) -> dict[str, Any]:
-    return verdicts[claim].record() | {
-        "uses": [use.lemma.id for use in claim.uses if isinstance(use.lemma, Claim)],
-        "steps": [record(step, verdicts) for step in claim.steps],
-    }
 
 
 def tally(verdicts: Iterable[Verdict]) -> str:
@@ -34,11 +27,16 @@ def grounds(verdict: Verdict) -> Iterator[str]:
         yield f"assumes: {assumption}"
 
 
-def explanation(claim: Claim, verdicts: Mapping[Claim, Verdict]) -> Iterator[str]:
-    """The statement and the grounds of its verdict, and then those of each step that fell short."""
+def reading(claim: Claim) -> Iterator[str]:
+    """The claim as it was read."""
     yield f"statement: {claim.statement}"
     if claim.conditions:
         yield f"where: {', '.join(map(str, claim.conditions))}"
+
+
+def explanation(claim: Claim, verdicts: Mapping[Claim, Verdict]) -> Iterator[str]:
+    """The statement and the grounds of its verdict, and then those of each step that fell short."""
+    yield from reading(claim)
     yield from grounds(verdicts[claim])
     enough = ("proved", "supported") if claim.expect == "holds" else ("proved",)
     for lemma in claim.lemmas:

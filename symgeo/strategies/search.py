@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import lru_cache
+from math import inf
 from typing import Any, TypeAlias
 
 from symgeo.claims.claim import Hint
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, obligations
-from symgeo.terms import Term, unfold
+from symgeo.terms import RELATIONS, Term, unfold
 
 Proof: TypeAlias = Certificate | None
 Plan: TypeAlias = Certificate | int | Callable[[Goal], Proof]
@@ -16,18 +18,32 @@ Tactic: TypeAlias = Callable[["Search", Goal, int], Proof]
 
 
 class OutOfTime(Exception):
-    pass
+    """Ends the whole search. A tactic that catches it must raise it again."""
+
+
+class OutOfMoves(OutOfTime):
+    """Ends one stage of the search, whose time is counted in moves."""
+
+
+@lru_cache(maxsize=50_000)
+def _subgoals(rule: Rule, goal: Goal, args: tuple[Hashable, ...]) -> tuple[Goal, ...]:
+    """Rules are pure, so an answer serves every search. The kernel's own check does not see this cache."""
+    return tuple(item for item in obligations(rule, goal, args) if isinstance(item, Goal))
 
 
 class Search:
     """`depth` is how many costly moves (a derivative, a case split, a substitution) a proof may still nest.
 
     The caller deepens it from 0. Tactics limit themselves by counts and never by the clock, so that what is found
-    does not depend on the machine; the deadline only ends the whole search.
+    does not depend on the machine. A move is one rule tried on one goal, and the caller may set `moves_left` for a
+    stage. The limit of `seconds`, in CPU time, only ends the whole search.
     """
 
     def __init__(self, tactic: Tactic, *, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> None:
-        self.deadline = time.monotonic() + seconds
+        self._deadline = time.process_time() + seconds
+        self.moves_left = inf
+        self.wants_solver = False  # set where real algebra found no certificate, and z3 might still succeed
+        self.trusts_solver = False
         self.memory: dict[Hashable, Any] = {}
         self._tactic = tactic
         self._hints = tuple(hints)
@@ -35,10 +51,16 @@ class Search:
         self._failed_at: dict[Goal, int] = {}
         self._open: set[Goal] = set()
         self._rejected: set[Hashable] = set()
+        self._blockers: dict[Goal, Goal] = {}
 
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if time.process_time() > self._deadline:
             raise OutOfTime
+
+    def trust_solver(self) -> None:
+        """From now on z3's word counts as a proof, so what has failed may be tried again."""
+        self.trusts_solver = True
+        self._failed_at.clear()
 
     def hints(self, kind: str) -> list[Term]:
         return [unfold(term) for hint in self._hints if hint.kind == kind for term in hint.terms]
@@ -68,8 +90,11 @@ class Search:
     def subgoals(self, rule: Rule, goal: Goal, *args: Hashable) -> list[Goal] | None:
         """What the rule would leave, or None if it rejects."""
         if (rule, goal, args) not in self._rejected:
+            self.moves_left -= 1
+            if self.moves_left < 0:
+                raise OutOfMoves
             try:
-                return [item for item in obligations(rule, goal, args) if isinstance(item, Goal)]
+                return list(_subgoals(rule, goal, args))
             except Rejected:
                 self._rejected.add((rule, goal, args))
         return None
@@ -94,9 +119,22 @@ class Search:
             else:
                 child = self.prove(subgoal, plan) if isinstance(plan, int) else plan(subgoal)
             if child is None:
+                if not rule.method:
+                    self._blockers[goal] = subgoal
                 return None
             children.append(child)
         return Certificate(rule, args, tuple(children))
+
+    def stuck_at(self, goal: Goal) -> Goal:
+        """The part of an unproved goal that held it up, followed through bookkeeping down to the first relation."""
+        seen = {goal}
+        while goal.proposition.op not in RELATIONS:
+            blocker = self._blockers.get(goal, goal)
+            if blocker in seen or blocker in self._proofs:
+                break
+            goal = blocker
+            seen.add(goal)
+        return goal
 
 
 def first(proofs: Iterable[Proof]) -> Proof:

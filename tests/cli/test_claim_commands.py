@@ -58,6 +58,38 @@ def test_check_prints_a_witness_that_refutes(symgeo):
     assert record.keys() >= {"id", "statement", "source", "verdict", "expect", "ok", "assumes", "reason", "seconds"}
 
 
+def test_check_shows_the_formula_as_it_was_read(symgeo):
+    lines = symgeo("check", "n² ≥ n", "--where", "0 < n", "--integer", "n")[1].splitlines()
+    assert lines[-2:] == ["  statement: n**2 >= n", "  where: integer(n), 0 < n"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_output_to_a_full_device_is_one_line():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "symgeo", "check", "1 > 0"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, timeout=100)
+    assert (done.returncode, done.stderr) == (2, "symgeo: error: No space left on device\n")
+
+
+def test_a_report_is_the_same_when_replayed_and_leaves_a_foreign_pdf(symgeo):
+    def report(*flags):
+        assert symgeo("report", "claims.toml", "steps.py", "--no-pdf", "--jobs", "1", *flags)[0] == 1
+        return {path: path.read_bytes() for path in Path("reports").rglob("*.*")}
+
+    Path("steps.py").write_text(DERIVATION.partition("bad =")[0])
+    first = report()
+    Path("reports/report.pdf").write_bytes(b"mine")
+    assert report("--replay") == first | {Path("reports/report.pdf"): b"mine"}
+
+
+def test_the_audit_keeps_the_certificates_of_mutants(symgeo):
+    def replayed():
+        (record,) = json.loads(symgeo("audit", "claims.toml", "--only", "square", "--json")[1])["claims"]
+        return {each["replayed"] for each in [record, *record["mutants"]]}
+
+    assert (replayed(), replayed()) == ({False}, {True})
+
+
 def test_verify_explains_what_fails(symgeo):
     status, output, _ = symgeo("verify", "claims.toml")
     assert status == 1
@@ -84,6 +116,8 @@ def test_steps_are_nested_in_json_and_a_failing_one_is_shown(symgeo):
         (["check", "x > 0", "--timeout", "-1"], "timeout"),
         (["verify", "missing.toml"], "missing.toml: no such file"),
         (["verify", "claims.toml", "--only", "square", "--only", "nothing"], "no claim has the id 'nothing'"),
+        (["verify", "claims.toml", "--fresh", "--replay"], "exclude each other"),
+        (["verify", "claims.toml", "--store", "steps.py"], "not a folder"),
         (["audit", "claims.toml", "--timeout", "0"], "timeout"),
         (["report", "claims.toml", "--out", "claims.toml"], "not a folder"),
     ],
@@ -104,6 +138,8 @@ def test_audit(symgeo):
 def test_pytest_makes_a_test_of_each_claim(symgeo):
     Path("steps.py").rename("claims_steps.py")
     Path("claims_export.py").write_text("raise SystemExit('not ours')")
+    Path("config").mkdir()
+    Path("config/claims.toml").write_text('[[claim]]\nid = "sub"\nissuer = "a login service"')
     Path("field-claims.toml").write_text("not collected")
     Path("broken_claims.toml").write_text(CLAIMS.replace("x^2 >=", "x^^2 >="))
     command = [sys.executable, "-m", "pytest", "-rA", "--continue-on-collection-errors", "-p", "no:cacheprovider"]
@@ -111,6 +147,7 @@ def test_pytest_makes_a_test_of_each_claim(symgeo):
     assert "2 failed, 2 passed, 1 error" in output
     assert "PASSED claims_steps.py::good" in output
     assert "FAILED claims.toml::slip - Failed: refuted at x = 0" in output
+    assert len(list(Path(".symgeo").iterdir())) == 7
     assert "claim 'square': expected a number, a name or '(' but found '**' at column 3" in output
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -131,6 +132,9 @@ def _confine() -> None:
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     faulthandler.disable()
     sys.setrecursionlimit(_MOST_FRAMES)
+    # The caches hold millions of objects and hardly any cycle, so the collector would scan them in vain.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
     # Standard output is for results, and C libraries write their last words there.
     os.dup2(2, 1)
     sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False, errors="replace")  # noqa: SIM115

@@ -2,7 +2,7 @@ import sympy
 
 from symgeo import Claim, Experiment, Verdict
 from symgeo.claims.loading import load
-from symgeo.running import runner
+from symgeo.running import batch, runner
 from symgeo.running.audit import audit
 from symgeo.running.mutations import mutants
 
@@ -54,7 +54,7 @@ def test_a_refutation_is_audited_at_its_witness():
 
 def test_a_checker_that_accepts_everything_is_found_out(monkeypatch):
     real = runner.check("1 > 0")
-    monkeypatch.setattr(runner, "decide", lambda claim, lemmas, **options: Verdict(claim, real.outcome, ""))
+    monkeypatch.setattr(batch, "decide", lambda claim, lemmas, **options: Verdict(claim, real.outcome, ""))
     assert findings(Claim("a", "x*x >= 0"))["x*x >= 0 becomes x*x < 0"] == "unexplained"
 
 

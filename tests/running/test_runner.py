@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from symgeo import Claim, InputError, Verdict, verify
-from symgeo.running import runner, workers
+from symgeo.running import batch, workers
 from symgeo.running.processes import can_fork
 from symgeo.running.schedule import Schedule
 
@@ -45,7 +45,7 @@ def stand_in(claim, lemmas, *, seconds, seed, depth, interim):
 
 @pytest.fixture(autouse=True)
 def search(monkeypatch):
-    monkeypatch.setattr(runner, "decide", stand_in)
+    monkeypatch.setattr(batch, "decide", stand_in)
 
 
 def claim(id, **options):

@@ -14,7 +14,7 @@ from symgeo.kernel import verdicts
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate
 from symgeo.kernel.rules import logic, points, polynomial
-from symgeo.running import runner
+from symgeo.running import batch
 from symgeo.running.decide import decide
 from symgeo.running.store import file_name
 from symgeo.strategies.prover import new_search
@@ -56,7 +56,7 @@ def stored(file):
 
 def test_a_second_run_makes_no_search_and_gives_the_same_records(file, monkeypatch):
     first = verify(file, jobs=1)
-    monkeypatch.setattr(runner, "decide", None)
+    monkeypatch.setattr(batch, "decide", None)
     second = verify(file, jobs=1, timeout=1e-6)
     for searched, replayed in zip(first, second, strict=True):
         assert searched.record() | {"seconds": 0, "replayed": True} == replayed.record() | {"seconds": 0}
@@ -120,13 +120,13 @@ def test_a_replay_that_never_ends_is_followed_by_a_search(file, monkeypatch):
     run(file)
     stored(file)[0].unlink()
     stored(file)[1].unlink()
-    monkeypatch.setattr(runner, "TIMEOUT", 0.5)
-    monkeypatch.setattr(runner, "replay", lambda *arguments, **options: sum(range(10**15)))
+    monkeypatch.setattr(batch, "TIMEOUT", 0.5)
+    monkeypatch.setattr(batch, "replay", lambda *arguments, **options: sum(range(10**15)))
     assert run(file, only="strict", timeout=0.5) == (["refuted"], [False])
 
 
 def test_a_stored_verdict_on_the_solvers_word_can_be_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "decide", lambda claim, lemmas, **options: on_the_word_of_z3(claim))
+    monkeypatch.setattr(batch, "decide", lambda claim, lemmas, **options: on_the_word_of_z3(claim))
     claim = Claim("claim", "x^4 + y^4 + 1 > x*y")
     assert [run(claim, store=tmp_path, solver=solver) for solver in (False, True, False)] == [
         (["undecided"], [False]),

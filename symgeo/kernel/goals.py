@@ -25,7 +25,7 @@ from typing import NamedTuple, TypeAlias
 from symgeo.claims.claim import Use
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.terms import Operand, Term, call
+from symgeo.terms import IllFormed, Operand, Term, call
 
 FALSE = Term("false")
 
@@ -97,7 +97,10 @@ class Certificate(NamedTuple):
 
 def obligations(applied: Rule, goal: Goal, args: tuple[Hashable, ...]) -> tuple[Obligation, ...]:
     require(applied in RULES, "not a rule of the kernel")
-    return tuple(applied.reduce(goal, *args) or ())
+    try:
+        return tuple(applied.reduce(goal, *args) or ())
+    except IllFormed as error:
+        raise Rejected(str(error)) from None
 
 
 class Grounds(NamedTuple):

@@ -16,7 +16,7 @@ from symgeo.strategies.points.probing import Status
 from symgeo.strategies.points.refuting import Refuter
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
-from symgeo.terms import conjuncts, unfold
+from symgeo.terms import IllFormed, conjuncts, unfold
 
 _DEEPEST = 7
 _FEWEST_POINTS = 12
@@ -53,7 +53,7 @@ def replay(claim: Claim, lemmas: Mapping[Claim, Verdict], *, certificate: str, *
     """What a stored certificate establishes, with no search."""
     try:
         return replace(verdicts.checked(claim, certificate, lemmas), replayed=True)
-    except Rejected as error:
+    except (Rejected, IllFormed) as error:
         return Verdict(claim, "undecided", str(error))
 
 
@@ -115,7 +115,7 @@ class _Attempt:
             return stage()
         except RecursionError:
             self.nested_too_deeply = True
-        except (OutOfMoves, Rejected):
+        except (OutOfMoves, Rejected, IllFormed):
             pass
         return None
 

@@ -10,7 +10,7 @@ from symgeo.claims.claim import Hint
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, obligations
-from symgeo.terms import RELATIONS, Term, unfold
+from symgeo.terms import RELATIONS, IllFormed, Term, unfold
 
 Proof: TypeAlias = Certificate | None
 Plan: TypeAlias = Certificate | int | Callable[[Goal], Proof]
@@ -74,7 +74,7 @@ class Search:
         self._open.add(goal)
         try:
             proof = self._tactic(self, goal, depth)
-        except Rejected:
+        except (Rejected, IllFormed):
             proof = None
         finally:
             self._open.remove(goal)

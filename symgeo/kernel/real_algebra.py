@@ -5,14 +5,23 @@ from typing import Any
 
 import z3
 
+from symgeo.kernel.errors import require
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.linear import ANY, RELATION_OF
 from symgeo.kernel.polynomials.lines import Line
 from symgeo.kernel.polynomials.relaxation import relaxation
 from symgeo.terms import Term
 
-_SECOND_EFFORT = 100_000
+# z3 does not count the steps inside a resultant, so on a large system only a small effort is sure to end soon.
+_SAFE_EFFORT = 50_000
+_MOST_TAME_SOLUTIONS = 64
+_MOST_MONOMIALS = 120
+_HIGHEST_DEGREE = 12
 _OPERATORS = {"==": "=", "!=": "distinct"}
+
+
+def is_within_reach(lines: Sequence[Line]) -> bool:
+    return all(line.poly.total_degree() <= _HIGHEST_DEGREE and len(line.poly) <= _MOST_MONOMIALS for line in lines)
 
 
 def assertion(line: Line) -> str:
@@ -40,14 +49,17 @@ def solve(
     knowledge: Knowledge, relations: tuple[Term, ...], effort: int, factors_radicands: bool = False
 ) -> tuple[Any, dict[Term, Any]]:
     """z3's answer on whether the relations can all hold, and its values for the unknowns if they can."""
-    _, unknowns, lines, _ = relaxation(knowledge, relations, factors_radicands)
+    _, unknowns, lines = relaxation(knowledge, relations, factors_radicands)
+    require(is_within_reach(lines), "too large for z3")
+    if max((line.poly.total_degree() for line in lines), default=0) ** len(unknowns) > _MOST_TAME_SOLUTIONS:
+        effort = min(effort, _SAFE_EFFORT)
     assertions, context = [*map(assertion, lines)], z3.Context()
     solver = solver_for(len(unknowns), assertions, effort, context)
     answer = solver.check()
     if answer == z3.unsat:
         # z3 4.13.0 and 4.15.4 miss a point of tangency under some orders of the unknowns, so a second order may object.
         shuffled = {"shuffle_vars": True, "reorder": False, "seed": 1}
-        solver = solver_for(len(unknowns), assertions, min(effort, _SECOND_EFFORT), context, **shuffled)
+        solver = solver_for(len(unknowns), assertions, min(effort, _SAFE_EFFORT), context, **shuffled)
         if solver.check() == z3.sat:
             answer = z3.sat
     if answer != z3.sat:

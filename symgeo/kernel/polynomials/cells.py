@@ -22,7 +22,7 @@ from symgeo.kernel.polynomials.roots import between_roots
 
 Equation: TypeAlias = tuple[Line, int]
 Point: TypeAlias = dict[int, fmpq]
-MOST_WORK = 10**11
+MOST_WORK = 10**10  # A few seconds.
 _PRECISIONS = (128, 1024, 8192)
 _WORK_OF_A_POINT = 300_000
 
@@ -97,7 +97,7 @@ class _Cells:
         m, n = int(first.degrees()[unknown]), int(second.degrees()[unknown])
         degree = int(first.total_degree() * n + second.total_degree() * m) - m * n
         sizes = [max(0, int(a * n + b * m)) + 1 for a, b in zip(first.degrees(), second.degrees(), strict=True)]
-        others = len(unknowns_of(first * second)) - 1 - (_is_homogeneous(first) and _is_homogeneous(second))
+        others = len(unknowns_of(first * second)) - 1 - (is_homogeneous(first) and is_homogeneous(second))
         size = min(comb(degree + max(others, 0), degree), prod(sizes) // sizes[unknown])
         self._spend(size * size * m * n * min(m, n))
 
@@ -135,7 +135,7 @@ class _Cells:
         """A point in each open cell of the irreducible polynomials, whose unknowns are among `free`."""
         if not free:
             yield start
-        elif len(free) > 1 and not start and all(map(_is_homogeneous, polys)):
+        elif len(free) > 1 and not start and all(map(is_homogeneous, polys)):
             # Every cell is a cone, so it has a point whose first coordinate is 1 or -1.
             for point in self._extended(start, free[0], (fmpq(1), fmpq(-1))):
                 yield from self.points(_factors(poly.subs(point) for poly in polys), free[1:], point)
@@ -148,7 +148,7 @@ class _Cells:
                 yield from self._extended(point, unknown, between_roots(product))
 
 
-def _is_homogeneous(poly: fmpq_mpoly) -> bool:
+def is_homogeneous(poly: fmpq_mpoly) -> bool:
     return len({sum(powers) for powers in poly.monoms()}) <= 1
 
 

@@ -23,15 +23,11 @@ _GRID = 4096
 
 
 class Relaxation(NamedTuple):
-    """Lines that hold wherever the relations are defined and true. The first ones are the unknowns themselves.
-
-    `stated` has the place of each relation's own line.
-    """
+    """Lines that hold wherever the relations are defined and true. The first ones are the unknowns themselves."""
 
     ring: fmpq_mpoly_ctx
     unknowns: tuple[Term, ...]
     lines: tuple[Line, ...]
-    stated: tuple[int, ...]
 
 
 def _compared(algebra: Algebra, value: Ratio, signs: Signs) -> tuple[Line, Line]:
@@ -75,8 +71,7 @@ def _relaxed(algebra: Algebra, relations: tuple[Term, ...]) -> Relaxation:
         require(len(poly) <= _MOST_MONOMIALS and poly.total_degree() <= _HIGHEST_DEGREE, "too large for real algebra")
         return ring.from_dict({tuple(powers[place] for place in places): value for powers, value in poly.terms()})
 
-    stated = tuple(range(len(own), len(own) + len(relations)))
-    return Relaxation(ring, terms, tuple(Line(moved(line.poly), line.signs) for line in lines), stated)
+    return Relaxation(ring, terms, tuple(Line(moved(line.poly), line.signs) for line in lines))
 
 
 @lru_cache(maxsize=256)

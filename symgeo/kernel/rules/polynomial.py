@@ -23,7 +23,7 @@ def denial(goal: Goal, facts: tuple[Term, ...]) -> tuple[Term, ...]:
 @rule("real algebra")
 def by_refutation(goal: Goal, facts: tuple[Term, ...], factors_radicands: bool, refutation: Refutation) -> tuple[()]:
     """Polynomial identities, case splits and root isolation show it."""
-    ring, _, lines, _ = relaxation(goal.context.known, denial(goal, facts), factors_radicands)
+    ring, _, lines = relaxation(goal.context.known, denial(goal, facts), factors_radicands)
     try:
         check_refutation(ring, lines, refutation)
     except (AttributeError, LookupError, TypeError, ValueError) as error:

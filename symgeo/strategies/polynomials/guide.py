@@ -1,31 +1,26 @@
 """z3 as a guide: it tells which systems have a solution, so that no certificate is sought, and which lines matter."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import z3
 
 from symgeo.kernel.polynomials.relaxation import Relaxation
-from symgeo.kernel.real_algebra import assertion, solver_for
-
-_MOST_MONOMIALS = 120
-_HIGHEST_DEGREE = 12
-_context = cache(z3.Context)
+from symgeo.kernel.real_algebra import assertion, is_within_reach, solver_for
 
 
 class Guide:
     def __init__(self, relaxed: Relaxation, effort: int) -> None:
         self._count, self._effort = len(relaxed.unknowns), effort
         self._sizes = [(line.poly.total_degree(), len(line.poly)) for line in relaxed.lines]
-        # z3 does not count the steps inside a resultant, so a large polynomial could keep it for any time.
-        self.can_judge = all(degree <= _HIGHEST_DEGREE and size <= _MOST_MONOMIALS for degree, size in self._sizes)
+        self.can_judge = is_within_reach(relaxed.lines)
         self._assertions = [assertion(line) for line in relaxed.lines] if self.can_judge else []
 
     def has_solution(self, places: Sequence[int]) -> bool | None:
         """None if z3 cannot tell."""
         if not self.can_judge:
             return None
-        answer = solver_for(self._count, [self._assertions[i] for i in places], self._effort, _context()).check()
+        # A fresh context each time: z3 can crash in one where an earlier call ran out of steps.
+        answer = solver_for(self._count, [self._assertions[i] for i in places], self._effort, z3.Context()).check()
         return None if answer == z3.unknown else bool(answer == z3.sat)
 
     def core(self) -> list[int]:

@@ -9,7 +9,7 @@ from flint import fmpq_mat, fmpq_mpoly
 from symgeo.kernel.algebra.ring import rational
 from symgeo.kernel.linear import SIGNS
 from symgeo.strategies.polynomials.derivations import Absurd, Ending, Row, summed
-from symgeo.strategies.polynomials.systems import System, oriented
+from symgeo.strategies.polynomials.systems import System, inequalities
 
 
 class Product(NamedTuple):
@@ -47,7 +47,7 @@ class Degrees(NamedTuple):
         return Degrees(total, each) if min(each) >= 0 else None
 
 
-def products(start: Product, factors: list[Row], degrees: Degrees) -> Iterator[Product]:
+def products(start: Product, factors: list[Row], degrees: Degrees, *, repeats: bool = True) -> Iterator[Product]:
     """The start times each product of the factors that fits, those with fewer factors first."""
     room = degrees.less(start.poly)
     level = [(start, 0, room)] if room else []
@@ -57,10 +57,9 @@ def products(start: Product, factors: list[Row], degrees: Degrees) -> Iterator[P
         for product, first, room in shorter:
             for place in range(first, len(factors)):
                 if left := room.less(factors[place].poly):
-                    level.append(
-                        (Product(product.poly * factors[place].poly, (*product.factors, factors[place])), place, left)
-                    )
-                    yield level[-1][0]
+                    longer = Product(product.poly * factors[place].poly, (*product.factors, factors[place]))
+                    level.append((longer, place if repeats else place + 1, left))
+                    yield longer
 
 
 def at_most(candidates: Iterator[Product], most: int) -> list[Product]:
@@ -72,11 +71,6 @@ def at_most(candidates: Iterator[Product], most: int) -> list[Product]:
         if most < 0:
             break
     return chosen
-
-
-def inequalities(system: System) -> list[Row]:
-    """The constraints that have one sign, turned so that they are not negative."""
-    return [oriented(row) for row in system.constraints if len(row.signs - {0}) == 1]
 
 
 def multiples_of_equations(system: System, degrees: Degrees, most: int) -> list[Product]:

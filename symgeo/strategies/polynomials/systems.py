@@ -214,3 +214,8 @@ def settled(attempt: Callable[[], Ending | None]) -> Ending | None:
 def oriented(row: Row) -> Row:
     """An inequality turned so that it is not negative."""
     return row if 1 in row.signs else scaled(row, -1)
+
+
+def inequalities(system: System) -> list[Row]:
+    """The constraints that have one sign, turned so that they are not negative."""
+    return [oriented(row) for row in system.constraints if len(row.signs - {0}) == 1]

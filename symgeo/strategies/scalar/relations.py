@@ -11,8 +11,9 @@ from symgeo.strategies import operators, sums
 from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import looks_false, samples, seen_signs
 from symgeo.strategies.scalar.boxes import by_branching, by_precision
-from symgeo.strategies.scalar.facts import by_subtraction, from_facts
+from symgeo.strategies.scalar.facts import by_real_algebra, by_subtraction, from_facts
 from symgeo.strategies.scalar.monotonicity import by_calculus, by_recurrence
+from symgeo.strategies.scalar.radicals import by_rational_bounds
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.scalar.sides import by_parts, by_regrouped_sides, by_same_function, by_written_sides
 from symgeo.strategies.scalar.signs import by_factor_signs, by_resolving_branches
@@ -45,6 +46,14 @@ def _plainly(search: Search, goal: Goal, depth: int) -> Proof:
 
 def _by_normal_form(search: Search, goal: Goal, depth: int) -> Proof:
     return search.by(algebra.normalise, goal, plans={0: lambda normal: search.by(algebra.evident, normal)})
+
+
+def _on_surface(search: Search, goal: Goal, depth: int) -> Proof:
+    """Real algebra can use an equation such as `a*b*c == 1` without spoiling the symmetry, as solving it would."""
+    expression, relation = difference(goal.proposition)
+    surfaces = (fact for fact in goal.context.facts if fact.op == "==" and len(fact.free) > 2)
+    applies = relation[0] == ">" and is_algebraic(expression) and any(fact.free <= expression.free for fact in surfaces)
+    return by_real_algebra(search, goal, depth) if applies else None
 
 
 def _by_emptiness(search: Search, goal: Goal, depth: int) -> Proof:
@@ -121,6 +130,8 @@ def _by_moves(search: Search, goal: Goal, depth: int) -> Proof:
 
 _TACTICS = (
     _by_normal_form,
+    by_rational_bounds,
+    _on_surface,
     by_elimination,
     _by_emptiness,
     _by_strengthening,

@@ -30,7 +30,7 @@ def assertion(line: Line) -> str:
         return "(assert true)" if line.signs == ANY else "(assert false)"
     monomials = []
     for powers, weight in line.poly.terms():
-        size = f"(/ {abs(weight.p)}.0 {weight.q}.0)"
+        size = f"(/ {abs(weight.p)!s}.0 {weight.q!s}.0)"
         factors = "".join(f" x{unknown}" * int(power) for unknown, power in enumerate(powers))
         monomials.append(f"(* {f'(- {size})' if weight < 0 else size} 1.0{factors})")
     relation = RELATION_OF[line.signs]

@@ -1,6 +1,6 @@
 """The order in which methods are tried on a polynomial system: cheap ones, with small certificates, first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -51,7 +51,7 @@ def _direct(search: Search, system: System, effort: int) -> Iterator[Method]:
         yield partial(by_isolation, work=MOST_WORK // 2)
 
 
-def _methods(search: Search, system: System, efforts: range) -> Iterator[Method]:
+def _methods(search: Search, system: System, efforts: Sequence[int]) -> Iterator[Method]:
     def directly(effort: int, system: System) -> Ending | None:
         return _first(search, _direct(search, system, effort), system)
 
@@ -61,5 +61,5 @@ def _methods(search: Search, system: System, efforts: range) -> Iterator[Method]
         yield lambda system, effort=effort: directly(effort, system.solved(only_linear=True))  # type: ignore[misc]
 
 
-def refute(search: Search, system: System, efforts: range) -> Ending | None:
+def refute(search: Search, system: System, efforts: Sequence[int]) -> Ending | None:
     return _first(search, _methods(search, system, efforts), system)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice, product
+from operator import le
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
@@ -67,17 +68,18 @@ def _blocks(system: System, quotient: Quotient, slack: int) -> list[Block]:
     # The squares of a linear function need an even degree in each unknown.
     degrees = degrees._replace(each=tuple(degree + degree % 2 for degree in degrees.each))
     is_graded = all(is_homogeneous(row.poly) for row in system.rows)
-    unknowns, blocks = [system.unknowns[i] for i in system.used], []
+    half = Degrees(degrees.total // 2, tuple(degree // 2 for degree in degrees.each))
+    candidates = islice(products(one, [system.unknowns[i] for i in system.used], half), 8 * _LARGEST_BASIS)
+    standard = [part.poly for part in candidates if quotient.remainder(part.poly) == part.poly]
+    squares = [(poly, 2 * int(poly.total_degree()), [2 * int(n) for n in poly.degrees()]) for poly in standard]
+    blocks = []
     for weight in islice(products(one, inequalities(system), degrees, repeats=False), _MOST_BLOCKS):
-        room = degrees.less(weight.poly)
-        if room is None or (is_graded and room.total % 2):
-            continue
-        half = Degrees(room.total // 2, tuple(degree // 2 for degree in room.each))
-        monomials = (part.poly for part in islice(products(one, unknowns, half), 8 * _LARGEST_BASIS))
-        basis = [
-            m for m in monomials if quotient.remainder(m) == m and (not is_graded or m.total_degree() == half.total)
-        ]
-        blocks.append(Block(weight, basis[:_LARGEST_BASIS][::-1]))
+        if room := degrees.less(weight.poly):
+            lowest = room.total if is_graded else 0
+            basis = [
+                poly for poly, total, each in squares if lowest <= total <= room.total and all(map(le, each, room.each))
+            ]
+            blocks.append(Block(weight, basis[:_LARGEST_BASIS][::-1]))
     return [block for block in blocks if block.basis]
 
 
@@ -169,7 +171,7 @@ def by_squares(system: System, slack: int, work: int, otherwise: Method) -> Endi
         return None
     quotient = Quotient(system)
     blocks = _blocks(system, quotient, slack)
-    if sum(len(block.basis) ** 2 * len(block.weight.poly) for block in blocks) > 2 * _MOST_ENTRIES:
+    if sum(len(block.basis) ** 2 * len(block.weight.poly) for block in blocks) > _MOST_ENTRIES:
         return None
     points = list(_tight_points(system))
     found = _solved([_vanishing_at(block, points) for block in _cancellable(blocks, quotient)], quotient, work)

@@ -22,7 +22,7 @@ _DEEPEST = 7
 _FEWEST_POINTS = 12
 _LARGEST_SHOWN_GOAL = 60  # nodes
 # The moves of an opening stage. What a stage proved is kept, and the rounds after the opening have no such budget.
-_FEW_MOVES, _SOME_MOVES, _MANY_MOVES = 1_500, 4_000, 12_000
+_FEW_MOVES, _SOME_MOVES, _MANY_MOVES = 1_000, 4_000, 12_000
 
 
 def decide(
@@ -97,17 +97,21 @@ class _Attempt:
 
     def _opening(self, depth: int) -> Verdict | None:
         """Cheap attempts first. The budgets keep a hopeless proof from using up the time of the refutation."""
-        stages: list[tuple[int, Callable[[], Verdict | None]]] = [
-            (_MANY_MOVES, self.refuter.suggested),
-            (_SOME_MOVES, partial(self._locate, 0)),
-            (_MANY_MOVES if self.claim.uses or self.claim.steps else _SOME_MOVES, partial(self._prove, 0)),
-            (_SOME_MOVES, self.refuter.quick),
+        first_moves = _MANY_MOVES if self.claim.uses or self.claim.steps else _SOME_MOVES
+        # The least depth of search that has the stage, its moves, and the stage.
+        stages: list[tuple[int, int, Callable[[], Verdict | None]]] = [
+            (0, _MANY_MOVES, self.refuter.suggested),
+            (0, _SOME_MOVES, partial(self._locate, 0)),
+            (0, first_moves, partial(self._prove, 0)),
+            (0, _SOME_MOVES, self.refuter.quick),
+            (1, _FEW_MOVES, partial(self._prove, 1)),
+            (3, _MANY_MOVES, self.refuter.thorough),
+            (2, _FEW_MOVES, partial(self._prove, 2)),
+            (0, _SOME_MOVES, partial(self._last_resort, min(depth, 2))),
         ]
-        stages += [(_FEW_MOVES, partial(self._prove, level)) for level in (1, 2) if level <= depth]
-        if depth >= 3:
-            stages.append((_MANY_MOVES, self.refuter.thorough))
-        stages.append((_SOME_MOVES, partial(self._last_resort, min(depth, 2))))
-        return next(filter(None, (self._within(moves, stage) for moves, stage in stages)), None)
+        return next(
+            filter(None, (self._within(moves, stage) for least, moves, stage in stages if least <= depth)), None
+        )
 
     def _within(self, moves: float, stage: Callable[[], Verdict | None]) -> Verdict | None:
         self.search.moves_left = moves

@@ -86,6 +86,12 @@ def test_a_step_cannot_rest_on_itself(child):
         read_certificate(json.dumps(data), CLAIM)
 
 
+def test_notation_that_is_not_written_out_is_rejected():
+    text = write_certificate(Proved(*[Certificate(logic.have, (Term("sqrt", (X,)),))] * 2), CLAIM)
+    with pytest.raises(Rejected, match="not unfolded"):
+        read_certificate(text, CLAIM)
+
+
 def test_a_verdict_gives_its_certificate_back():
     claim = Claim("claim", "x^2 > x", where="x > 0")
     verdict = decide(claim, {}, seconds=60, seed=0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 
 from symgeo.kernel.algebra.normal_form import expanded, factorised, simplified
 from symgeo.kernel.errors import Rejected
@@ -20,6 +20,13 @@ _LARGEST_FACTORED_FACT = 150
 @dataclass(frozen=True)
 class Context:
     facts: tuple[Term, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> int:
+        return hash(self.facts)
 
     @staticmethod
     def of(facts: Iterable[Term]) -> Context:
@@ -60,7 +67,11 @@ class Context:
 
 @lru_cache(maxsize=4096)
 def _knowledge(facts: tuple[Term, ...]) -> Knowledge:
-    return Knowledge(_with_consequences(facts))
+    return _digested(_with_consequences(facts))
+
+
+# A context's facts are digested again as the first facts of each longer context.
+_digested = lru_cache(maxsize=4096)(Knowledge)
 
 
 @lru_cache(maxsize=4096)
@@ -71,11 +82,11 @@ def _with_consequences(facts: tuple[Term, ...]) -> tuple[Term, ...]:
     known = (*_with_consequences(facts[:-1]), fact)
     if fact.op not in RELATIONS or all(part.op == "var" or part is ONE for part in linear(difference(fact)[0])):
         return known
-    earlier = Knowledge(known[:-1])
+    earlier = _digested(known[:-1])
     known += tuple(implied for implied in _implied_by_definedness(fact) if not earlier.shows(implied))
     if fact.size <= _LARGEST_FACTORED_FACT:
         with suppress(Rejected):
-            known += tuple(_implied_by_factors(Knowledge(known), fact))
+            known += tuple(_implied_by_factors(_digested(known), fact))
     return tuple(dict.fromkeys(known))
 
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.functions import FUNCTIONS, varying
-from symgeo.terms import ONE, ZERO, Term, add, fresh, mul, substitute
+from symgeo.terms import ONE, ZERO, Term, add, call, fresh, mul, substitute
+from symgeo.terms.operators.logic import branches
 
 
 def _product(*factors: Term) -> Term:
@@ -28,6 +29,10 @@ def derivative(term: Term, x: Term) -> Term:
     if op in FUNCTIONS and (partials := varying(term, frozenset([x])).partials):
         return add(*(chained(slope, inner) for slope, inner in partials(*args)))
     match op:
+        case "indicator":
+            return ZERO
+        case "piecewise":
+            return call(op, *(part for value, when in branches(term) for part in (derivative(value, x), when)))
         case "diff":
             return derivative(written_out(term), x)
         case "summation":

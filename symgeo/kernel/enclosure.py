@@ -1,7 +1,7 @@
 """Bounds on a term over a box: the result contains its value at every point where it is defined."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from flint import ctx
 
@@ -9,6 +9,7 @@ from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.functions.powers import rational_power
 from symgeo.kernel.intervals import REALS, Interval
 from symgeo.terms import Term
+from symgeo.terms.operators.logic import BRANCHING, branches
 
 Box = Mapping[Term, Interval]
 BITS = 64
@@ -37,6 +38,8 @@ class Enclosures:
                 result = rational_power(self._enclose(term.args[0]), term.args[1].data)
             elif record := FUNCTIONS.get(term.op):
                 result = record.enclosure(*map(self._enclose, term.args))
+            elif term.op in BRANCHING:
+                result = reduce(Interval.join, (self._enclose(value) for value, _ in branches(term)))
             else:
                 result = REALS
             if term in self.box:

@@ -5,6 +5,7 @@ Every answer is about the points where the relations hold and the term asked abo
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from math import floor, lcm
 
 from flint import arb, ctx
@@ -14,31 +15,75 @@ from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.functions.record import Whole
 from symgeo.kernel.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
 from symgeo.kernel.linear import ANY, SIGNS, Linear, Signs, combined, difference, linear, product_signs, sum_signs
-from symgeo.terms import ONE, RELATIONS, Term, num
+from symgeo.terms import ONE, RELATIONS, Term, num, subterms
+from symgeo.terms.operators.logic import BRANCHING, branches
 
 _RANGES = {SIGNS[">"]: POSITIVE, SIGNS[">="]: NONNEGATIVE, SIGNS["=="]: Interval(arb(0), arb(0))}
 _PROPAGATION_ROUNDS = 3
 _MOST_CHAINED_FACTS = 16
+_MOST_REMEMBERED_BOXES = 64
+
+
+class _Relation:
+    """`form R 0`. Many contexts share a fact, so it remembers the bounds that it gave in the boxes that it has met."""
+
+    def __init__(self, form: Linear, signs: Signs) -> None:
+        self.form, self.signs = form, signs
+        self.parts = form.keys() - {ONE}
+        self._bounds: dict[tuple[object, ...], tuple[Box, list[tuple[Term, Interval]]]] = {}
+
+    @cached_property
+    def _read(self) -> frozenset[Term]:
+        """All the terms whose place in a box can affect `bounds`."""
+        return frozenset(node for part in self.parts for node in subterms(part, bound=True) if len(self.parts) > 1)
+
+    def bounds(self, box: Box, bits: int) -> list[tuple[Term, Interval]]:
+        """For each part, where the relation puts it when the others lie in the box."""
+        seen = {term: box[term] for term in self._read.intersection(box)}
+        # Ends are told apart by address, since balls hash slowly. Keeping `seen` keeps those addresses taken.
+        key = (bits, frozenset((term, id(s.lo), id(s.hi), s.lo_open, s.hi_open) for term, s in seen.items()))
+        if (known := self._bounds.get(key)) is None:
+            if len(self._bounds) >= _MOST_REMEMBERED_BOXES:
+                self._bounds.clear()
+            enclosures = Enclosures(seen, bits)
+            known = self._bounds[key] = seen, [(part, self._bound(part, enclosures)) for part in self.parts]
+        return known[1]
+
+    def _bound(self, part: Term, enclosures: Enclosures) -> Interval:
+        own = self.form[part]
+        rest = {other: -weight / own for other, weight in self.form.items() if other is not part}
+        slack = _RANGES[self.signs] if own > 0 else _RANGES[self.signs].negated()
+        return slack.plus(_span(rest, enclosures))
+
+
+@lru_cache(maxsize=4096)
+def _relation(fact: Term) -> _Relation:
+    expression, relation = difference(fact)
+    return _Relation(linear(expression), SIGNS[relation])
+
+
+@lru_cache(maxsize=4096)
+def _rounded(relation: _Relation) -> _Relation:
+    """For an inequality in whole parts: a whole number above a bound is at least the next whole number."""
+    parts = {part: coefficient for part, coefficient in relation.form.items() if part is not ONE}
+    scale = Fraction(lcm(*(coefficient.denominator for coefficient in parts.values())))
+    bound = -scale * relation.form.get(ONE, 0)
+    least = floor(bound) + 1 if relation.signs == SIGNS[">"] else -floor(-bound)
+    return _Relation(combined(linear(num(-least)), parts, scale), SIGNS[">="])
 
 
 class Knowledge:
     def __init__(self, facts: Iterable[Term]) -> None:
         facts = list(facts)
         self._integers = {fact.args[0] for fact in facts if fact.op == "integer"}
-        self._forms = [self._tightened(*difference(fact)) for fact in facts if fact.op in RELATIONS]
+        self._relations = [self._tightened(_relation(fact)) for fact in facts if fact.op in RELATIONS]
         self._boxes: dict[int, Enclosures] = {}
         self._signs: dict[Term, Signs] = {}
 
-    def _tightened(self, expression: Term, relation: str) -> tuple[Linear, Signs]:
-        form = linear(expression)
-        parts = {part: coefficient for part, coefficient in form.items() if part is not ONE}
-        if relation[0] != ">" or not parts or not all(map(self._is_whole, parts)):
-            return form, SIGNS[relation]
-        # A whole number above a bound is at least the next whole number.
-        scale = Fraction(lcm(*(coefficient.denominator for coefficient in parts.values())))
-        bound = -scale * form.get(ONE, 0)
-        least = floor(bound) + 1 if relation == ">" else -floor(-bound)
-        return combined(linear(num(-least)), parts, scale), SIGNS[">="]
+    def _tightened(self, relation: _Relation) -> _Relation:
+        is_inequality = relation.signs in (SIGNS[">"], SIGNS[">="])
+        is_whole = relation.parts and all(map(self._is_whole, relation.parts))
+        return _rounded(relation) if is_inequality and is_whole else relation
 
     def _is_whole(self, term: Term) -> bool:
         if term in self._integers:
@@ -47,6 +92,8 @@ class Knowledge:
             return term.data.denominator == 1
         if term.op == "pow" and term.args[1].op == "num":
             return term.args[1].data >= 0 and all(map(self._is_whole, term.args))
+        if term.op in BRANCHING:
+            return all(self._is_whole(value) for value, _ in branches(term))
         whole = FUNCTIONS[term.op].whole if term.op in FUNCTIONS else None
         return whole is Whole.ALWAYS or (whole is Whole.AT_WHOLE_ARGUMENTS and all(map(self._is_whole, term.args)))
 
@@ -71,17 +118,15 @@ class Knowledge:
 
     def _propagated(self, bits: int) -> Box:
         box: dict[Term, Interval] = {}
-        bounds = sorted(
-            (pair for pair in self._forms if pair[1] in _RANGES), key=lambda pair: len(pair[0].keys() - {ONE})
-        )
-        coupled = any(len(form.keys() - {ONE}) > 1 or any(part.args for part in form) for form, _ in bounds)
+        ranged = sorted((each for each in self._relations if each.signs in _RANGES), key=lambda each: len(each.parts))
+        coupled = any(len(each.parts) > 1 or any(part.args for part in each.parts) for each in ranged)
         for _ in range(_PROPAGATION_ROUNDS if coupled else 1):
-            for form, signs in bounds:
-                enclosures = Enclosures(dict(box), bits)
-                for part in form.keys() - {ONE} if len(form) <= 6 else ():
-                    rest = {other: -weight / form[part] for other, weight in form.items() if other is not part}
-                    slack = _RANGES[signs] if form[part] > 0 else _RANGES[signs].negated()
-                    _narrow(box, part, slack.plus(_span(rest, enclosures)))
+            before = dict(box)
+            for relation in ranged:
+                for part, bound in relation.bounds(box, bits) if len(relation.form) <= 6 else ():
+                    _narrow(box, part, bound)
+            if box == before:
+                break
         return box
 
     def signs(self, term: Term) -> Signs:
@@ -92,7 +137,7 @@ class Knowledge:
                 signs &= self._by_structure(term)
             if len(signs) > 1:
                 with ctx.workprec(BITS):
-                    signs &= self._by_facts(linear(term), 2 if len(self._forms) <= _MOST_CHAINED_FACTS else 1)
+                    signs &= self._by_facts(linear(term), 2 if len(self._relations) <= _MOST_CHAINED_FACTS else 1)
             self._signs[term] = signs
         return self._signs[term]
 
@@ -108,7 +153,8 @@ class Knowledge:
 
     def _by_facts(self, form: Linear, steps: int) -> Signs:
         signs = _span(form, self.enclosures()).signs
-        for fact, fact_signs in self._forms if steps else ():
+        for relation in self._relations if steps else ():
+            fact, fact_signs = relation.form, relation.signs
             for weight in {form[part] / fact[part] for part in fact if part in form and part is not ONE}:
                 if len(signs) <= 1:
                     return signs

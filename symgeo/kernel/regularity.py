@@ -6,14 +6,15 @@ They suffice and need not be necessary. A part that needs a rule of its own is l
 A finite sum has whole ends, the upper at least the lower minus one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.functions import FUNCTIONS, varying
 from symgeo.kernel.functions.record import either
-from symgeo.kernel.goals import defined, integer
-from symgeo.terms import RELATIONS, Term, call, fresh, is_infinite, substitute
+from symgeo.kernel.goals import FALSE, defined, integer
+from symgeo.terms import RELATIONS, TRUE, Term, call, conjunction, fresh, is_infinite, substitute
+from symgeo.terms.operators.logic import BRANCHING, branches, opposite
 
 _TRANSPARENT = RELATIONS | {"num", "var", "and", "integer"}
 _NOTHING: frozenset[Term] = frozenset()
@@ -50,6 +51,13 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
         found = of(*args)
     elif op in FUNCTIONS:
         found = [*of(*args), *_own(term, moving, smooth)]
+    elif op in BRANCHING:
+        found = _of_branches(term, moving, smooth)
+    elif op == "either" and not moving:
+        rest = args[1] if len(args) == 2 else Term(op, args[1:])
+        found = [*of(args[0]), *_provided(opposite(args[0]), definedness(rest))]
+    elif op == "implies" and not moving:
+        found = _provided(args[0], definedness(args[1]))
     elif op == "apply" and not moving:
         require(args[0].op == "function", "only a function symbol is defined everywhere")
         found = of(*args[1:])
@@ -79,6 +87,32 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
     else:
         raise Rejected(f"nothing is known of how {op} varies")
     return tuple(dict.fromkeys(found))
+
+
+def _provided(premise: Term, conditions: Iterable[Term]) -> list[Term]:
+    return [condition if premise is TRUE else Term("implies", (premise, condition)) for condition in conditions]
+
+
+def _of_branches(term: Term, moving: frozenset[Term], smooth: bool) -> list[Term]:
+    """Near the point the same branch is taken, and it has the property."""
+    found, passed = [], TRUE
+    for value, condition in branches(term):
+        found += _provided(passed, _steady(condition, moving, smooth))
+        found += _provided(conjunction([passed, condition]), _conditions(value, moving, smooth, False))
+        if condition is TRUE:
+            return found
+        passed = conjunction([passed, opposite(condition)])
+    return [*found, Term("implies", (passed, FALSE))]
+
+
+def _steady(condition: Term, moving: frozenset[Term], smooth: bool) -> list[Term]:
+    """The condition is defined, and its truth does not change near the point."""
+    if moving.isdisjoint(condition.free):
+        return list(definedness(condition))
+    if condition.op in ("and", "either"):
+        return [found for part in condition.args for found in _steady(part, moving, smooth)]
+    require(condition.op in RELATIONS, "nothing is known of how the condition varies")
+    return [*_conditions(condition, moving, smooth, False), Term("!=", condition.args)]
 
 
 def smoothness_at(binder: Term, point: Term, moving: frozenset[Term] = _NOTHING) -> list[Term]:

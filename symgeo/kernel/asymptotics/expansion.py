@@ -10,9 +10,11 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Cites, defined, integer
+from symgeo.kernel.linear import SIGNS, difference
 from symgeo.kernel.monomials import UNIT, Series
 from symgeo.kernel.regularity import smoothness
 from symgeo.terms import INFINITY, ONE, PI, ZERO, Operand, Term, call, fresh, is_infinite, lift, substitute
+from symgeo.terms.operators.logic import BRANCHING, branches
 
 MOST_ORDER = 40
 
@@ -67,7 +69,17 @@ class Expansion(Arithmetic):
             return record.series(self, *term.args)
         if record and record.formula:
             return self.of(record.formula(*term.args))
+        for value, condition in branches(term) if term.op in BRANCHING else ():
+            if self._eventually(condition):
+                return self.of(value)
         raise Rejected(f"no expansion of {term.op}")
+
+    def _eventually(self, condition: Term) -> bool:
+        """Whether the condition holds all near the point. If not, its opposite does."""
+        if condition.op in ("and", "either"):
+            return (all if condition.op == "and" else any)(map(self._eventually, condition.args))
+        gap, relation = difference(condition)
+        return self.eventual_sign(self.of(gap)) in SIGNS[relation]
 
     def near(self, term: Term) -> tuple[int, Term, Series]:
         """The sign of the infinity to which the term tends; or 0, its limit and the rest."""

@@ -128,7 +128,7 @@ def with_body(context: Context, limit: Term, name: Term, body: Term) -> Term:
     return Term("limit", (body, name, limit.args[2]), 0 if is_sequence(context, limit) else limit.data)
 
 
-def _neighbourhood(goal: Goal, limit: Term, reach: Term) -> Iterator[Goal]:
+def neighbourhood(goal: Goal, limit: Term, reach: Term) -> Iterator[Goal]:
     require(limit.op == "limit", "not a limit")
     yield goal.then(valid(call(">", reach, 0)))
     yield from [goal.then(defined(limit.args[2]))] * (not is_infinite(limit.args[2]))
@@ -139,7 +139,7 @@ def equal_nearby(goal: Goal, name: Term, reach: Term, body: Term) -> Iterator[Go
     """Only the values near the point matter."""
     require(goal.proposition.op in ("evaluates", "undefined"), "not about the value of a limit")
     limit, *value = goal.proposition.args
-    yield from _neighbourhood(goal, limit, reach)
+    yield from neighbourhood(goal, limit, reach)
     inside = near(goal.context, limit, name, reach)
     yield Goal(inside, defined(body))
     yield Goal(inside, evaluates(substitute(limit.args[0], {limit.args[1]: name}), body))
@@ -149,7 +149,7 @@ def equal_nearby(goal: Goal, name: Term, reach: Term, body: Term) -> Iterator[Go
 @rule("the squeeze theorem")
 def squeeze(goal: Goal, name: Term, reach: Term, lower: Term, upper: Term) -> Iterator[Goal]:
     limit, value = goal.about("evaluates")
-    yield from _neighbourhood(goal, limit, reach)
+    yield from neighbourhood(goal, limit, reach)
     yield from (goal.then(evaluates(with_body(goal.context, limit, name, bound), value)) for bound in (lower, upper))
     inside, body = near(goal.context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
     yield from (Goal(inside, valid(call("<=", *pair))) for pair in ((lower, body), (body, upper)))
@@ -158,7 +158,7 @@ def squeeze(goal: Goal, name: Term, reach: Term, lower: Term, upper: Term) -> It
 @rule("continuity")
 def by_continuity(goal: Goal, name: Term, reach: Term) -> Iterator[Goal]:
     limit, value = goal.about("evaluates")
-    yield from _neighbourhood(goal, limit, reach)
+    yield from neighbourhood(goal, limit, reach)
     body, x, point = limit.args
     require(not is_infinite(point) and value is substitute(body, {x: point}), "not the value at the point")
     near(goal.context, limit, name, reach)
@@ -178,7 +178,7 @@ def by_changes(goal: Goal, name: Term, reach: Term, top: Term, bottom: Term, van
     The bottom is strictly monotone, and either it grows without bound or both parts tend to zero.
     """
     limit, value = goal.about("evaluates")
-    yield from _neighbourhood(goal, limit, reach)
+    yield from neighbourhood(goal, limit, reach)
     discrete, inside = is_sequence(goal.context, limit), near(goal.context, limit, name, reach)
     require(all(node.op != "diff" for node in subterms(top / bottom, bound=True)), "write derivatives out first")
     for part in (top, bottom) if vanishing else (1 / bottom,):

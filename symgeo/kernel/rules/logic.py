@@ -9,6 +9,7 @@ from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, int
 from symgeo.kernel.instances import Values, admissibility, is_number
 from symgeo.kernel.linear import linear, negation
 from symgeo.terms import (
+    RELATIONS,
     Term,
     build,
     call,
@@ -22,11 +23,13 @@ from symgeo.terms import (
     unfold,
     up_to_renaming,
 )
+from symgeo.terms.operators.logic import opposite
 
 _MOST_CASES = 500
+_TWO_VALUED = RELATIONS | {"integer"}
 
 
-def _pointwise(goal: Goal) -> None:
+def pointwise(goal: Goal) -> None:
     """`exists` depends on which symbols the context mentions, so only its own rules may touch it."""
     require(goal.proposition.op != "exists", "the goal asks for a point")
 
@@ -75,27 +78,28 @@ def contradicts(goal: Goal, fact: Term) -> Iterator[Goal]:
 @rule()
 def have(goal: Goal, fact: Term) -> Iterator[Goal]:
     """Show a fact, then use it."""
-    _pointwise(goal)
+    pointwise(goal)
     yield from (goal.then(valid(fact)), goal.then(goal.proposition, fact))
 
 
 @rule()
 def forget(goal: Goal, facts: tuple[Term, ...]) -> Iterator[Goal]:
-    _pointwise(goal)
+    pointwise(goal)
     yield Goal(Context(tuple(fact for fact in goal.context.facts if fact not in facts)), goal.proposition)
 
 
 @rule("a case split")
 def cases(goal: Goal, condition: Term) -> Iterator[Goal]:
-    _pointwise(goal)
+    pointwise(goal)
+    require(condition.op in _TWO_VALUED, "not a condition to split on")
     yield goal.then(defined(condition))
-    yield from (goal.then(goal.proposition, case) for case in (condition, negation(condition)))
+    yield from (goal.then(goal.proposition, case) for case in (condition, opposite(condition)))
 
 
 @rule("a case split")
 def whole_cases(goal: Goal, term: Term, first: int, last: int) -> Iterator[Goal]:
     """A whole number between two bounds takes one of finitely many values."""
-    _pointwise(goal)
+    pointwise(goal)
     require(last - first < _MOST_CASES, "too many cases")
     yield goal.then(valid(conjunction([integer(term), call(">", term, first - 1), call("<", term, last + 1)])))
     yield from (goal.then(goal.proposition, call("==", term, num(value))) for value in range(first, last + 1))
@@ -104,7 +108,7 @@ def whole_cases(goal: Goal, term: Term, first: int, last: int) -> Iterator[Goal]
 @rule()
 def introduce(goal: Goal, name: Term, value: Term) -> Iterator[Goal]:
     """Give a value a new name."""
-    _pointwise(goal)
+    pointwise(goal)
     require(name.op == "var" and name not in goal.context.free | goal.proposition.free | value.free, "not a new name")
     require(is_number(value), "the value is not a number")
     yield from (goal.then(defined(value)), goal.then(goal.proposition, call("==", name, value)))
@@ -113,7 +117,7 @@ def introduce(goal: Goal, name: Term, value: Term) -> Iterator[Goal]:
 @rule()
 def eliminate(goal: Goal, x: Term, value: Term) -> Iterator[Goal]:
     """Put a variable's value in its place, in the facts too."""
-    _pointwise(goal)
+    pointwise(goal)
     require(x.op == "var", "not a variable")
     yield goal.then(valid(call("==", x, value)))
     facts = [substitute(fact, {x: value}) for fact in goal.context.facts]
@@ -134,7 +138,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
 @rule()
 def replace(goal: Goal, old: Term, new: Term) -> Iterator[Goal]:
     """Replace a part by its value."""
-    _pointwise(goal)
+    pointwise(goal)
     yield from (goal.then(defined(new)), goal.then(evaluates(old, new)))
     yield goal.then(replaced(goal.proposition, old, new))
 
@@ -159,7 +163,7 @@ def for_each(goal: Goal) -> Iterator[Goal]:
 @rule()
 def instance(goal: Goal, fact: Term, index: Term) -> Iterator[Goal]:
     """Use a `forall` fact at one index."""
-    _pointwise(goal)
+    pointwise(goal)
     require(fact.op == "forall" and fact in goal.context.facts, "not a `forall` among the facts")
     body, bound, first, last = fact.args
     yield goal.then(valid(conjunction([integer(index), call(">=", index, first), call("<=", index, last)])))
@@ -173,7 +177,7 @@ def lemma_values(use: Use) -> Values:
 @rule()
 def lemma(goal: Goal, use: Use) -> Iterator[Obligation]:
     """Show the conditions of an earlier claim or a cited theorem at some values, then use its statement there."""
-    _pointwise(goal)
+    pointwise(goal)
     values = lemma_values(use)
     statement = substitute(unfold(use.lemma.statement), dict(values))
     yield use

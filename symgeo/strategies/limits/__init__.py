@@ -1,14 +1,11 @@
 """The search for certificates about limits."""
 
-from collections.abc import Mapping
-
-from flint import arb
-
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
 from symgeo.strategies.limits import indirect, numerical, values
 from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.subjects import Subject
 from symgeo.terms import Term, subterms
 
 
@@ -19,21 +16,10 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[
     return values.by_expansion(search, context, term, depth)
 
 
-def enclose(search: Search, context: Context, term: Term, bits: int) -> tuple[Term, Certificate] | None:
-    """Limits are only ever bounded through their closed forms."""
-    return None
-
-
-def converges(search: Search, goal: Goal, depth: int) -> Proof:
-    """For the goal `defined(term)`, once `evaluate` has failed."""
-    return attack(search, goal, depth)
-
-
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
     """For the goal `undefined(term)`."""
-    if indirect.moving_operators(goal.proposition.args[0]):
-        return indirect.has_none(search, goal, depth)
-    return values.has_none(search, goal, depth)
+    method = indirect.has_none if indirect.moving_operators(goal.proposition.args[0]) else values.has_none
+    return method(search, goal, depth) or indirect.undefined_nearby(search, goal, depth)
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -48,6 +34,6 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     return None
 
 
-def approximate(term: Term, point: Mapping[Term, arb]) -> arb:
-    """An untrusted value at Arb's current precision, with its likely error as radius; nan if unknown or divergent."""
-    return numerical.approximate(term, point)
+SUBJECT = Subject(
+    evaluate=evaluate, converges=attack, diverges=diverges, attack=attack, approximate=numerical.approximate
+)

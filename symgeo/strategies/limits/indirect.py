@@ -1,6 +1,6 @@
 """Limits of bodies that hold sums, integrals, derivatives or other limits."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -9,20 +9,27 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import limit_sums, limits
+from symgeo.kernel.rules import limit_sums, limits, orders
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
-from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.sums import comparison
 from symgeo.strategies.sums.rewriting import affine_in, without_operators, without_sums
 from symgeo.terms import BINDERS, ONE, ZERO, Term, call, fresh, is_infinite, num, substitute, subterms
+from symgeo.terms.operators.logic import BRANCHING
 
 _MOST_NESTED_QUOTIENTS = 2
 Evaluation = tuple[Term, Certificate]
 
 
+def _own_parts(node: Term) -> Iterable[Term]:
+    """A piecewise value is expanded only if it holds no operator."""
+    return subterms(node, bound=True) if node.op in BRANCHING else [node]
+
+
 def moving_operators(limit: Term) -> list[Term]:
-    return [node for node in subterms(limit.args[0]) if node.op in BINDERS and limit.args[1] in node.free]
+    nodes = subterms(limit.args[0])
+    return [node for node in nodes if limit.args[1] in node.free and any(p.op in BINDERS for p in _own_parts(node))]
 
 
 def _reaches(context: Context, limit: Term) -> list[Term]:
@@ -67,6 +74,15 @@ def has_none(search: Search, goal: Goal, depth: int) -> Proof:
     for args, same in _written_out(search, goal.context, goal.proposition.args[0], depth):
         return search.by(limits.equal_nearby, goal, *args, depth=depth, plans={-2: same})
     return None
+
+
+def undefined_nearby(search: Search, goal: Goal, depth: int) -> Proof:
+    """For `undefined` of a limit, or `fails` of a statement about one."""
+    (subject,) = goal.proposition.args
+    sides = range(len(subject.args[0].args) if subject.op == "as_tends" else 1)
+    name, reaches = _name(goal.context, subject), _reaches(goal.context, subject)
+    options = product(dict.fromkeys([reaches[0], reaches[-1]]), sides)
+    return first(search.by(orders.undefined_nearby, goal, name, *option, depth=depth) for option in options)
 
 
 def _by_continuity(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:

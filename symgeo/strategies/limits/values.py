@@ -13,7 +13,7 @@ from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import PI, ZERO, Term
 
-_ANGLES = ((ZERO, PI), (PI, ZERO), (PI / 2, ZERO), (PI / 4, ZERO), (PI / 3, PI))
+ANGLES = ((ZERO, PI), (PI, ZERO), (PI / 2, ZERO), (PI / 4, ZERO), (PI / 3, PI))
 
 
 def expanded_value(search: Search, context: Context, limit: Term) -> tuple[int, bool, Term]:
@@ -82,7 +82,7 @@ def has_none(search: Search, goal: Goal, depth: int) -> Proof:
             return False
 
         order, simplify, found = expansion_signs.with_enough_terms(diverges)
-        tries = (search.by(limits.no_limit, case, order, simplify, *pair, depth=depth) for pair in _ANGLES)
+        tries = (search.by(limits.no_limit, case, order, simplify, *pair, depth=depth) for pair in ANGLES)
         return first(tries) if found else None
 
     return expansion_signs.settling(search, goal, depth, attempt)

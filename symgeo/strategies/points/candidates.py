@@ -14,9 +14,9 @@ from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import difference
 from symgeo.kernel.real_algebra import solve
 from symgeo.strategies.points.charts import Axis, Chart
-from symgeo.strategies.points.numeric import Point, simplest_between, value
+from symgeo.strategies.points.numeric import Point, is_explicit, simplest_between, value
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, num, substitute, subterms, variables
+from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, conjuncts, num, substitute, subterms, variables
 
 Exact = dict[Term, Term]
 BITS = 256
@@ -70,7 +70,9 @@ def _options(chart: Chart, axis: Axis, point: Exact, special: Sequence[Term]) ->
     ready = [term for term in special if term.free <= {*point, axis.x} and axis.x in term.free]
     roots = [root for term in ready for root in solutions(Context(), substitute(term, point), axis.x)]
     plain = _WHOLE if axis.whole else _PLAIN
-    facts = [fact for fact in chart.explicit if axis.x in fact.free and fact.free <= {*point, axis.x}]
+    facts = [
+        fact for fact in (*chart.explicit, *chart.compound) if axis.x in fact.free and fact.free <= {*point, axis.x}
+    ]
 
     def fitting(terms: Sequence[Term], most: int) -> list[Term]:
         trials = ((term, {**numbers, axis.x: value(term, {})}) for term in dict.fromkeys(terms))
@@ -86,6 +88,7 @@ def simple_points(chart: Chart, special: Sequence[Term] = (), start: Exact | Non
     """Plain values, ends, diagonals and the zeros of the `special` terms, by the sum of their places in line."""
     options: dict[tuple[Term, ...], list[Term]] = {}
     boundaries = [difference(fact)[0] for fact in chart.explicit if fact.size > 5]
+    boundaries += [term for fact in chart.compound for term in critical_terms(fact) if is_explicit(term)]
 
     def filled(point: Exact, budget: int) -> Iterator[Exact]:
         if len(point) == len(chart.axes):
@@ -136,7 +139,7 @@ def critical_terms(statement: Term) -> list[Term]:
     """Terms at whose zeros a statement is most likely to fail: the gap itself, denominators, and kinks."""
     found = []
     for node in subterms(statement, bound=True):
-        if node.op in RELATIONS and node.op != "==":
+        if node.op in RELATIONS and not (node.op == "==" and node in conjuncts(statement)):
             found.append(difference(node)[0])
         elif node.op in FUNCTIONS and (smooth := FUNCTIONS[node.op].smooth):
             usual = (condition.args[0] if condition.op == "or" else condition for condition in smooth(*node.args))

@@ -11,10 +11,10 @@ from flint import arb
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import SIGNS, collected, difference
-from symgeo.strategies.points.numeric import Point, is_explicit, sign_of, value
+from symgeo.kernel.linear import collected, difference
+from symgeo.strategies.points.numeric import Point, is_condition, is_explicit, sign_of, truth, value
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.terms import RELATIONS, ZERO, Term, substitute, variables
+from symgeo.terms import RELATIONS, ZERO, Term, substitute, subterms, variables
 
 
 class Bound(NamedTuple):
@@ -52,6 +52,8 @@ class Chart:
         self.context = context
         self.relations = [fact for fact in context.facts if fact.op in RELATIONS]
         self.explicit = [fact for fact in self.relations if is_explicit(fact)]
+        others = (fact for fact in context.facts if fact not in self.explicit and fact.op != "integer")
+        self.compound = [fact for fact in others if is_condition(fact) and _is_pointwise(fact)]
         self._wholes = [fact.args[0] for fact in context.facts if fact.op == "integer" and is_explicit(fact.args[0])]
         self.axes = self._ordered(variables(*context.facts, *extra))
         self._box = context.known.enclosures()
@@ -124,11 +126,16 @@ class Chart:
         return point if self.contains(point) else None
 
     def satisfies(self, point: Point, facts: Iterable[Term]) -> bool:
-        return all(sign_of(value(gap, point)) in SIGNS[relation] for gap, relation in map(_difference, facts))
+        return all(truth(fact, point) for fact in facts)
 
     def contains(self, point: Point) -> bool:
         wholes = (value(whole, point) for whole in self._wholes)
-        return self.satisfies(point, self.explicit) and all(w.is_finite() and w.contains_integer() for w in wholes)
+        holds = self.satisfies(point, self.explicit) and self.satisfies(point, self.compound)
+        return holds and all(whole.is_finite() and whole.contains_integer() for whole in wholes)
 
 
-_difference = lru_cache(maxsize=5000)(difference)
+def _is_pointwise(fact: Term) -> bool:
+    """Whether it is about numbers alone, and quick to evaluate."""
+    return all(symbol.op == "var" for symbol in fact.free) and not any(
+        node.operator.binds for node in subterms(fact, bound=True)
+    )

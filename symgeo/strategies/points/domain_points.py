@@ -1,7 +1,8 @@
 """Finds a point of a claim's domain, without which nothing is proved."""
 
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
+from math import ceil, inf, log
 
 from flint import ctx
 
@@ -13,33 +14,16 @@ from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import points
 from symgeo.kernel.verdicts import domain_goal, truth_goal
-from symgeo.strategies import matrices, measures
 from symgeo.strategies.points import candidates
 from symgeo.strategies.points.candidates import Exact
 from symgeo.strategies.points.charts import Chart
 from symgeo.strategies.points.numeric import sign_of, value
 from symgeo.strategies.points.sampling import samples
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.structures import structured_instances
 from symgeo.terms import Term, conjuncts, substitute, unfold, variables
 
 _MOST_INSTANCES = 12
-
-
-def structured_instances(claim: Claim) -> Iterator[Exact]:
-    """Values for the claim's matrices, functions and measures; one empty choice if it has none."""
-    if all(symbol.op == "var" for symbol in claim.symbols):
-        return iter([{}])
-    both = (
-        {**second, **first_}
-        for first_ in islice(chain(matrices.instances(claim), [{}]), 4 * _MOST_INSTANCES)
-        for second in (
-            [{}]
-            if first_.keys() >= set(claim.symbols)
-            else islice(chain(measures.instances(claim), [{}]), 4 * _MOST_INSTANCES)
-        )
-    )
-    wanted = {symbol for symbol in claim.symbols if symbol.op != "var"}
-    return (values for values in both if wanted <= values.keys())
 
 
 def unfolded(values: tuple[tuple[Term, Term], ...]) -> Exact:
@@ -78,7 +62,12 @@ def _brackets(context: Context, wanted: Term, equation: Term, x: Term) -> Iterat
         if base is None:
             return
         axis = next(axis for axis in chart.axes if axis.x is x)
-        grid = [candidates.near(chart.place(axis, base, step / 2), 2) for step in range(-9, 10, 2)]
+        places = [chart.place(axis, base, step / 2) for step in (-inf, *range(-9, 10, 2), inf)]
+        width = abs(places[-2] - places[1])
+        digits = (
+            2 + max(0, ceil(float((abs(places[1]) / width).log()) / log(10))) if width > 0 and places[1] != 0 else 2
+        )
+        grid = sorted({candidates.near(place, digits) for place in places}, key=lambda end: end.data)
         signs = [sign_of(value(gap, {**base, x: value(end, {})})) for end in grid]
     for (lo, lo_sign), (hi, hi_sign) in pairwise(zip(grid, signs, strict=True)):
         if lo_sign and hi_sign == -lo_sign:

@@ -11,8 +11,10 @@ from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.intervals import ball
+from symgeo.kernel.linear import SIGNS
 from symgeo.strategies.subjects import SUBJECTS
-from symgeo.terms import Term, is_infinite, subterms
+from symgeo.terms import RELATIONS, Term, is_infinite, subterms
+from symgeo.terms.operators.logic import BRANCHING, branches
 
 Point = Mapping[Term, arb]
 _NAN = arb.nan()
@@ -24,9 +26,43 @@ def is_explicit(term: Term) -> bool:
     return (term.op in ELEMENTARY or term.op[0] in "<>=!") and all(map(is_explicit, term.args))
 
 
+def is_condition(proposition: Term) -> bool:
+    """Whether it is made of relations and connectives alone, so that `truth` can judge it."""
+    if proposition.op in ("and", "either", "implies"):
+        return all(map(is_condition, proposition.args))
+    return proposition.op in RELATIONS or proposition.op == "integer"
+
+
+def _taken(term: Term, point: Point) -> arb:
+    for branch, condition in branches(term):
+        if (taken := truth(condition, point)) is not False:
+            return value(branch, point) if taken else _NAN
+    return _NAN
+
+
+def truth(condition: Term, point: Point) -> bool | None:
+    """Whether a condition seems to hold at the point. None where it is undefined or unknown."""
+    op, args = condition.op, condition.args
+    if op in RELATIONS:
+        sides = [value(side, point) for side in args]
+        sign = sign_of(sides[0] - sides[1])
+        return None if sign is None else sign in SIGNS[op]
+    if op == "integer":
+        number = value(args[0], point)
+        return number.contains_integer() if number.is_finite() else None
+    if op == "implies":
+        return truth(args[1], point) if truth(args[0], point) else True
+    if op not in ("and", "either"):
+        return None
+    parts, decisive = [truth(part, point) for part in args], op == "either"
+    return decisive if decisive in parts else None if None in parts else not decisive
+
+
 def _opaque(term: Term, point: Point) -> arb:
     if term in point:
         return point[term]
+    if term.op in BRANCHING:
+        return _taken(term, point)
     if term.op == "diff":
         try:
             return value(written_out(term), point)
@@ -74,7 +110,7 @@ def sign_of(number: arb) -> int | None:
 
 
 def holds_operator(term: Term) -> bool:
-    return any(node.op in SUBJECTS for node in subterms(term, bound=True))
+    return any(node.op in SUBJECTS and node.operator.binds for node in subterms(term, bound=True))
 
 
 def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:

@@ -16,12 +16,13 @@ from symgeo.kernel.regularity import definedness
 from symgeo.strategies.points import candidates
 from symgeo.strategies.points.candidates import Exact, complexity, numeric_point
 from symgeo.strategies.points.charts import Chart
-from symgeo.strategies.points.numeric import Point, holds_operator, is_explicit, sign_of, value
+from symgeo.strategies.points.numeric import Point, holds_operator, is_condition, is_explicit, sign_of, truth, value
 from symgeo.strategies.points.sampling import coordinate
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.search import Search
 from symgeo.terms import RELATIONS, Term, conjuncts, num
 
+_CONNECTIVES = ("either", "implies")
 _REACH = 72  # About 1e31.
 
 
@@ -51,13 +52,21 @@ class Probe:
         self.search, self.statement, self.random = search, statement, Random(seed)
         self.chart = Chart(context, [statement])
         self.relations = [part for part in conjuncts(statement) if part.op in RELATIONS]
-        self.other_facts = [fact for fact in self.chart.relations if fact not in self.chart.explicit]
+        self.conditions = [part for part in conjuncts(statement) if is_condition(part)]
+        self.other_facts = [
+            fact for fact in self.chart.relations if fact not in (*self.chart.explicit, *self.chart.compound)
+        ]
+        self.other_facts += [
+            fact for fact in context.facts if fact.op in _CONNECTIVES and fact not in self.chart.compound
+        ]
         self.is_slow = any(map(holds_operator, [statement, *self.other_facts]))
         self.precisions = (64, 160) if self.is_slow else (candidates.BITS, 1280)
         self.passed = self.unclear = self.bits = 0
         self.reach = 4.0 if self.is_slow else _REACH
 
     def _status(self, relation: Term, point: Point) -> Status:
+        if relation.op not in RELATIONS:
+            return {True: Status.HOLDS, False: Status.FAILS, None: Status.NO_VALUE}[truth(relation, point)]
         left, right = (value(side, point) for side in relation.args)
         gap = left - right
         if not gap.is_finite():
@@ -70,7 +79,7 @@ class Probe:
         """None outside the domain. The precision rises while the two sides cannot be told apart."""
         self.search.check_time()
         found = []
-        for relation in self.relations:
+        for relation in self.conditions:
             for bits in self.precisions:
                 with ctx.workprec(bits):
                     numbers = {x: value(v, {}) if isinstance(v, Term) else v for x, v in point.items()}

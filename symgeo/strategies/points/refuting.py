@@ -17,11 +17,12 @@ from symgeo.strategies import operators
 from symgeo.strategies.points import candidates
 from symgeo.strategies.points.candidates import Exact
 from symgeo.strategies.points.charts import Chart
-from symgeo.strategies.points.domain_points import structured_instances, unfolded
-from symgeo.strategies.points.numeric import is_explicit, sign_of, value
+from symgeo.strategies.points.domain_points import unfolded
+from symgeo.strategies.points.numeric import is_condition, is_explicit, sign_of, value
 from symgeo.strategies.points.probing import Probe, Status
 from symgeo.strategies.search import Search
-from symgeo.terms import RELATIONS, Term, conjuncts, substitute, unfold
+from symgeo.strategies.structures import structured_instances
+from symgeo.terms import Term, conjuncts, substitute, unfold
 
 _MOST_SUSPECTS = 8
 _MOST_INSTANCES = 24
@@ -33,11 +34,10 @@ class Refuter:
     def __init__(self, search: Search, claim: Claim, seed: int) -> None:
         self.search, self.claim, self.seed = search, claim, seed
         self.context, self.statement = verdicts.truth_goal(claim).context, unfold(claim.statement)
-        self.is_scalar = all(symbol.op == "var" for symbol in claim.symbols) and all(
-            part.op in RELATIONS for part in conjuncts(self.statement)
-        )
+        self.has_only_numbers = all(symbol.op == "var" for symbol in claim.symbols)
+        self.is_scalar = self.has_only_numbers and is_condition(self.statement)
         self.suspects: list[tuple[Exact, Status]] = []
-        self.probe = Probe(search, self.context, self.statement, seed)
+        self.probe = Probe(search, *_supposing(self.context, self.statement), seed)
 
     def certify(self, point: Exact, depth: int, status: Status | None = None) -> Verdict | None:
         point = {symbol: point.get(unfold(symbol)) for symbol in self.claim.symbols}  # type: ignore[misc]
@@ -64,12 +64,12 @@ class Refuter:
 
     def _with_closed_forms(self) -> None:
         """Probe certified values of integrals and sums in their place, which is far quicker and more exact."""
-        statement = self.statement
+        context, statement = _supposing(self.context, self.statement)
         for term in operators.operators_in(statement):
-            if term.op != "diff" and (found := operators.evaluate(self.search, self.context, term, 0)):
+            if term.op != "diff" and (found := operators.evaluate(self.search, context, term, 0)):
                 statement = replaced(statement, term, found[0])
         if statement is not self.probe.statement:
-            self.probe = Probe(self.search, self.context, statement, self.seed)
+            self.probe = Probe(self.search, context, statement, self.seed)
 
     def suggested(self) -> Verdict | None:
         """The author's witness."""
@@ -77,10 +77,10 @@ class Refuter:
             return None
         return next(filter(None, (self._at_instance(unfolded(self.claim.witness), depth) for depth in range(4))), None)
 
-    def _at_instance(self, start: Exact, depth: int) -> Verdict | None:
+    def _at_instance(self, start: Exact, depth: int, most: int = 6) -> Verdict | None:
         facts = [substitute(fact, start) for fact in self.context.facts]
         statement = substitute(self.statement, start)
-        for rest in islice(candidates.simple_points(Chart(Context.of(facts), [statement])), 6):
+        for rest in islice(candidates.simple_points(Chart(Context.of(facts), [statement])), most):
             point = {**start, **rest}
             if not _seems_true(substitute(statement, rest)) and (verdict := self.certify(point, depth)):
                 return verdict
@@ -105,7 +105,7 @@ class Refuter:
 
     def thorough(self) -> Verdict | None:
         if not self.is_scalar:
-            return None
+            return self._at_instance({}, 1, _MOST_INSTANCES) if self.has_only_numbers else None
         probe = self.probe
         few, many = (6, 24) if probe.is_slow else (60, 700)
         return self._tried(
@@ -118,6 +118,13 @@ class Refuter:
         if self.is_scalar and not points and (self.probe.is_slow or not self.statement.free):
             points = [(point, Status.VAGUE) for point in islice(candidates.simple_points(self.probe.chart), 1)]
         return next(filter(None, (self.certify(point, depth, status) for point, status in points)), None)
+
+
+def _supposing(context: Context, statement: Term) -> tuple[Context, Term]:
+    """An implication fails only where its premise holds, so points are sought there."""
+    while statement.op == "implies" and is_condition(statement):
+        context, statement = context.given(statement.args[0]), statement.args[1]
+    return context, statement
 
 
 def _seems_true(statement: Term) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from symgeo.terms.operators.logic import TRUE
 from symgeo.terms.table import NUMBER, declare
 from symgeo.terms.term import HALF, ONE, Term, call, num
 
@@ -15,6 +16,14 @@ def _whole_order(args: tuple[Term, ...], data: None) -> str | None:
     if args[0].op == "num" and args[0].data.denominator == 1 and args[0].data >= 0:
         return None
     return f"the order of polygamma is a whole number that is not negative, unlike {args[0]}"
+
+
+def _xlogy(x: Term, y: Term) -> Term:
+    return call("piecewise", 0, call("and", call("==", x, 0), call(">=", y, 0)), x * call("log", y), TRUE)
+
+
+def _sign(x: Term) -> Term:
+    return call("piecewise", 1, call(">", x, 0), -1, call("<", x, 0), 0, TRUE)
 
 
 function("E", 0, latex=r"\mathrm{e}", unfolds=lambda: call("exp", 1))
@@ -35,7 +44,7 @@ function(
     sympy="",
     unfolds=lambda x, base: call("log", x) / call("log", base),
 )
-function("xlogy", 2, sympy="")
+function("xlogy", 2, sympy="", unfolds=_xlogy)
 function("sigmoid", sympy="", unfolds=lambda x: ONE / (1 + call("exp", -x)))
 
 for _name in ("sin", "cos", "tan"):
@@ -49,10 +58,10 @@ function("csc", latex=r"\csc", unfolds=lambda x: ONE / call("sin", x))
 function("coth", latex=r"\coth", unfolds=lambda x: call("cosh", x) / call("sinh", x))
 function("sech", unfolds=lambda x: ONE / call("cosh", x))
 function("csch", unfolds=lambda x: ONE / call("sinh", x))
-function("sinc")
+function("sinc", unfolds=lambda x: call("piecewise", 1, call("==", x, 0), call("sin", x) / x, TRUE))
 
 function("abs", 1, "Abs", latex=r"\left|#0\right|", sympy="Abs")
-function("sign", 1, "sgn")
+function("sign", 1, "sgn", unfolds=_sign)
 function("min", 2, "Min", more=NUMBER, latex=r"\min", sympy="Min")
 function("max", 2, "Max", more=NUMBER, latex=r"\max", sympy="Max")
 function("floor", latex=r"\left\lfloor #0\right\rfloor ")
@@ -72,11 +81,11 @@ function(
     "beta", 2, latex=r"\mathrm{B}", unfolds=lambda a, b: call("gamma", a) * call("gamma", b) / call("gamma", a + b)
 )
 function("harmonic", unfolds=lambda x: call("digamma", x + 1) - call("digamma", 1))
-function("lowergamma", 2, latex=r"\gamma")
+function("lowergamma", 2, latex=r"\gamma", unfolds=lambda s, x: call("gamma", s) - call("uppergamma", s, x))
 function("uppergamma", 2, latex=r"\Gamma")
 
 function("polylog", 2, latex=r"\mathrm{Li}_{#script0}#call1")
-function("zeta", latex=r"\zeta", unfolds=lambda s: call("polylog", s, 1))
+function("zeta", latex=r"\zeta")
 function("imag_dilog", 2, sympy="")
 function("LambertW", latex=r"\mathrm{W}")
 for _kind in "ijk":

@@ -4,7 +4,38 @@ They are lazy: `implies(x > 0, log(x) < x)` is true at 0, and a branch need be d
 """
 
 from symgeo.terms.table import NUMBER, PROPOSITION, VALUE, declare
-from symgeo.terms.term import Term
+from symgeo.terms.term import ONE, ZERO, Term, call, conjunction
+
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+BRANCHING = ("piecewise", "indicator")
+
+
+def opposite(proposition: Term) -> Term:
+    """A proposition that holds only where this one does not, and wherever this one is defined and false."""
+    op, args = proposition.op, proposition.args
+    if op in _OPPOSITES:
+        return Term(_OPPOSITES[op], args)
+    match op:
+        case "integer":
+            return call(">", args[0], call("floor", args[0]))
+        case "and" if len(args) > 1:
+            return Term("either", tuple(map(opposite, args)))
+        case "and":
+            return opposite(args[0]) if args else call("!=", 0, 0)
+        case "either":
+            return conjunction(map(opposite, args))
+        case "implies":
+            return conjunction([args[0], opposite(args[1])])
+        case "not":
+            return args[0]
+    return Term("not", (proposition,))
+
+
+def branches(term: Term) -> list[tuple[Term, Term]]:
+    """The values of a `piecewise` or an `indicator`, each with its condition."""
+    if term.op == "indicator":
+        return [(ONE, term.args[0]), (ZERO, TRUE)]
+    return list(zip(term.args[::2], term.args[1::2], strict=True))
 
 
 def _unpaired(args: tuple[Term, ...], data: None) -> str | None:
@@ -13,9 +44,10 @@ def _unpaired(args: tuple[Term, ...], data: None) -> str | None:
     return "each branch of a Piecewise is a number and a condition"
 
 
-# An author's `or`. The operator `or` is the kernel's choice between goals.
+# An author's `or`. It holds where one of its parts is defined and true. The operator `or` is the kernel's own.
 declare("either", (PROPOSITION, PROPOSITION), PROPOSITION, more=PROPOSITION, lazy=True)
-declare("not", (PROPOSITION,), PROPOSITION, lazy=True)
+declare("not", (PROPOSITION,), PROPOSITION, lazy=True, unfolds=opposite)
+# The premise acts as a condition of a claim does: the conclusion holds wherever the premise is defined and true.
 declare("implies", (PROPOSITION, PROPOSITION), PROPOSITION, lazy=True, spellings=("implies",), sympy="Implies")
 # For every real number, or every matrix of the bound symbol's shape.
 declare("for_every", (PROPOSITION, VALUE), PROPOSITION, binds=True)

@@ -24,7 +24,7 @@ Equation: TypeAlias = tuple[Line, int]
 Point: TypeAlias = dict[int, fmpq]
 MOST_WORK = 10**10  # A few seconds.
 _PRECISIONS = (128, 1024, 8192)
-_WORK_OF_A_POINT = 300_000
+_WORK_OF_A_STEP = 100_000
 
 
 def unknowns_of(poly: fmpq_mpoly) -> set[int]:
@@ -86,11 +86,11 @@ def _is_excluded(lines: list[Line], equations: list[Equation], values: dict[int,
 
 class _Cells:
     def __init__(self, lines: Sequence[Line], work: int) -> None:
-        self._lines, self._work = [(line, unknowns_of(line.poly)) for line in lines], work
+        self._lines, self.work = [(line, unknowns_of(line.poly)) for line in lines], work
 
     def _spend(self, work: int) -> None:
-        self._work -= work
-        require(self._work >= 0, "too large for root isolation")
+        self.work -= work
+        require(self.work >= 0, "too large for root isolation")
 
     def _afford(self, first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> None:
         """Charge for a resultant before it is computed, by a bound on its number of monomials."""
@@ -99,7 +99,7 @@ class _Cells:
         sizes = [max(0, int(a * n + b * m)) + 1 for a, b in zip(first.degrees(), second.degrees(), strict=True)]
         others = len(unknowns_of(first * second)) - 1 - (is_homogeneous(first) and is_homogeneous(second))
         size = min(comb(degree + max(others, 0), degree), prod(sizes) // sizes[unknown])
-        self._spend(size * size * m * n * min(m, n))
+        self._spend(_WORK_OF_A_STEP + size * size * m * n * min(m, n))
 
     def norms(self, polys: list[fmpq_mpoly], equation: fmpq_mpoly, unknown: int) -> list[fmpq_mpoly]:
         """Polynomials without the unknown, one of which vanishes wherever the equation and one of `polys` do."""
@@ -113,6 +113,7 @@ class _Cells:
 
     def _projection(self, polys: list[fmpq_mpoly], unknown: int) -> list[fmpq_mpoly]:
         moving = [poly for poly in polys if unknown in unknowns_of(poly)]
+        self._spend(_WORK_OF_A_STEP * len(moving) ** 2 // 4)
         pairs = [*((poly, poly.derivative(unknown)) for poly in moving), *combinations(moving, 2)]
         pairs = [
             pair for pair in pairs if unknown in unknowns_of(pair[1]) and unknowns_of(pair[0] * pair[1]) != {unknown}
@@ -126,7 +127,7 @@ class _Cells:
         """The point with each value, but for those at which a line already fails."""
         due = [line for line, used in self._lines if unknown in used and used <= {*point, unknown}]
         for value in values:
-            self._spend(_WORK_OF_A_POINT)
+            self._spend(_WORK_OF_A_STEP * (1 + len(due)))
             longer = {**point, unknown: value}
             if all(sign(line.poly.subs(longer).leading_coefficient()) in line.signs for line in due):
                 yield longer
@@ -144,7 +145,7 @@ class _Cells:
             moving = [poly for poly in polys if unknown in unknowns_of(poly)]
             for point in self.points(self._projection(polys, unknown) if earlier else [], earlier, start):
                 product = prod((_in_one(poly.subs(point), unknown) for poly in moving), start=fmpq_poly([1]))
-                self._spend(30 * product.degree() ** 3)
+                self._spend(_WORK_OF_A_STEP * len(moving) + 30 * product.degree() ** 3)
                 yield from self._extended(point, unknown, between_roots(product))
 
 
@@ -171,8 +172,8 @@ def _check_shape(lines: Sequence[Line], equations: Sequence[Equation], free: Seq
 
 def check_cells(
     lines: Sequence[Line], equations: Sequence[Equation], free: Sequence[int], work: int = MOST_WORK
-) -> None:
-    """Raises `Rejected` unless no point satisfies the strict lines and the equations.
+) -> int:
+    """Raises `Rejected` unless no point satisfies the strict lines and the equations. Returns the work that is left.
 
     Each equation fixes its own unknown from those in `free` and those of the equations before it.
     """
@@ -185,6 +186,7 @@ def check_cells(
         there = [Line(line.poly.subs(point), line.signs) for line in lines]
         fixing = [(Line(equation.poly.subs(point), equation.signs), unknown) for equation, unknown in equations]
         require(any(_excluded_at(bits, there, fixing) for bits in _PRECISIONS), "a cell could not be excluded")
+    return cells.work
 
 
 def _excluded_at(bits: int, lines: list[Line], equations: list[Equation]) -> bool:

@@ -10,13 +10,15 @@ from symgeo.kernel.enclosure import ELEMENTARY, Box, Enclosures
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, rule
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, REALS, Interval
-from symgeo.kernel.linear import SIGNS, difference
+from symgeo.kernel.linear import SIGNS, difference, linear
 from symgeo.kernel.regularity import smoothness
+from symgeo.kernel.taylor import taylor_bounds
 from symgeo.terms import RELATIONS, Term, subterms, variables
 
 # None, or (variable, where it is cut, the cuts below, the cuts above).
 Cuts: TypeAlias = "tuple[Term, Fraction, Cuts, Cuts] | None"
 MOST_BITS = 1 << 16
+_HIGHEST_ORDER = 30
 
 
 def _holds(proposition: Term, enclosures: Enclosures) -> bool:
@@ -41,7 +43,7 @@ class Cover:
         self._facts = [
             (amount, SIGNS[kind])
             for amount, kind in (difference(fact) for fact in goal.context.facts if fact.op in RELATIONS)
-            if amount.size > 4 or len(amount.free) > 1
+            if len(amount.free) > 1 or any(part.args for part in linear(amount))
         ]
         self._explicit = all(node.op in ELEMENTARY for node in subterms(self.expression))
 
@@ -63,12 +65,17 @@ class Cover:
             return True
         if not (self._explicit and self.variables and all(box[x].is_bounded for x in self.variables)):
             return False
+        if len(self.variables) == 1:
+            (x,) = self.variables
+            bounds = taylor_bounds(self.expression, x, box[x], min(1 + self.bits // 10, _HIGHEST_ORDER), self.bits)
+            if Enclosures({**box, **bounds}, self.bits)(self.expression).signs <= self.wanted:
+                return True
         # The mean value form looks at points outside the domain, so it may use no fact but the box.
         closure = Enclosures({x: Interval(box[x].lo, box[x].hi) for x in self.variables}, self.bits)
         with ctx.workprec(self.bits):
-            return self._taylor(self.expression, closure, 2 if len(self.variables) == 1 else 1).signs <= self.wanted
+            return self._mean_value(self.expression, closure, 2 if len(self.variables) == 1 else 1).signs <= self.wanted
 
-    def _taylor(self, term: Term, over: Enclosures, order: int) -> Interval:
+    def _mean_value(self, term: Term, over: Enclosures, order: int) -> Interval:
         """The value at a centre plus slopes times offsets, with each slope enclosed the same way."""
         direct = over(term)
         try:
@@ -76,7 +83,7 @@ class Cover:
                 return direct
         except Rejected:
             return direct
-        slopes = {x: self._taylor(derivative(term, x), over, order - 1) for x in self.variables}
+        slopes = {x: self._mean_value(derivative(term, x), over, order - 1) for x in self.variables}
         centre = {}
         for x, slope in slopes.items():
             span = over.box[x]

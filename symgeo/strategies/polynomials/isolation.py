@@ -6,19 +6,22 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.linear import SIGNS
 from symgeo.kernel.polynomials.cells import check_cells, coefficients, unknowns_of
 from symgeo.strategies.polynomials.derivations import Absurd, Cells, Ending, Row, by_cases, summed
+from symgeo.strategies.polynomials.powers import root_equations
 from symgeo.strategies.polynomials.systems import System, settled
 
 _MOST_BRANCHES = 400
+_MOST_FREE = 8
 _MOST_SPLIT_MONOMIALS = 400
 
 
 def _lifting_order(system: System) -> list[int]:
     """Unknowns of high degree come first, so that they are eliminated last. Roots come after their radicands."""
 
+    roots = root_equations(system)
+
     def key(unknown: int) -> tuple[int, ...]:
-        parts = [coefficients(row.poly, unknown) for row in system.equations if unknown in unknowns_of(row.poly)]
-        if any(part[-1].is_constant() and all(middle.is_zero() for middle in part[1:-1]) for part in parts):
-            return (1, unknown)
+        if unknown in roots:
+            return 1, unknown
         degrees = [int(row.poly.degrees()[unknown]) for row in system.rows]
         return 0, -max(degrees), -sum(degrees)
 
@@ -77,6 +80,8 @@ class _Isolation:
         if weak := next((row for row in rows + slopes if 0 in row.signs), None):
             return self._zero_or_not(system, weak)
         free = [x for x in self._order if x in system.used and x not in chain]
+        if len(free) > _MOST_FREE:
+            return None
         for unknown, equation in reversed(chain.items()):
             # A ball cannot show that a row is exactly zero at a solution, but a remainder can.
             rows = [system.remainder(row, equation, unknown) for row in rows]
@@ -84,12 +89,12 @@ class _Isolation:
             return Absurd(absurd)
         cells = Cells(rows + slopes, [(row, x) for x, row in chain.items()], free)
         try:
-            check_cells(*cells, self._work)
+            self._work = check_cells(*cells, self._work)
         except Rejected:
             return None
         return cells
 
 
 def by_isolation(system: System, work: int) -> Ending | None:
-    """`work` bounds each use of root isolation, in the kernel's own units."""
+    """`work` bounds the root isolation, in the kernel's own units."""
     return _Isolation(system, work).refute(system)

@@ -10,6 +10,7 @@ from symgeo.strategies.polynomials.cones import by_subdivision
 from symgeo.strategies.polynomials.derivations import Ending
 from symgeo.strategies.polynomials.homogeneous import as_homogeneous
 from symgeo.strategies.polynomials.isolation import by_isolation
+from symgeo.strategies.polynomials.powers import without_roots
 from symgeo.strategies.polynomials.products import by_products
 from symgeo.strategies.polynomials.squares import by_squares
 from symgeo.strategies.polynomials.systems import Method, System, settled
@@ -55,6 +56,11 @@ def _methods(search: Search, system: System, efforts: Sequence[int]) -> Iterator
     def directly(effort: int, system: System) -> Ending | None:
         return _first(search, _direct(search, system, effort), system)
 
+    def cleared(system: System) -> Ending | None:
+        simpler = without_roots(system)
+        return refute(search, simpler, efforts) if simpler else None
+
+    yield cleared
     for effort in efforts:
         if not any(row.poly.total_degree() == 1 for row in system.equations):
             yield partial(as_homogeneous, method=partial(directly, effort))

@@ -6,7 +6,8 @@ from math import inf
 
 from flint import ctx
 
-from symgeo.kernel.enclosure import Box
+from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.enclosure import Box, Enclosures
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import Interval, fraction
 from symgeo.kernel.rules.bounds import Cover, Cuts, by_boxes
@@ -62,20 +63,28 @@ def _corner(cover: Cover, sides: tuple[int, ...]) -> Box:
     return box
 
 
+def _to_cut(cover: Cover, box: Box, level: int) -> Term:
+    """The variables take turns. Among many, it is the one whose slope leaves most in doubt."""
+    names = [x for x in cover.variables if box[x].lo < box[x].hi]
+    if not names:
+        raise _GiveUp
+    if len(names) > 2 and all(box[x].is_bounded for x in names):
+        enclosures = Enclosures(box, cover.bits)
+        slopes = {x: enclosures(derivative(cover.expression, x)) for x in names}
+        doubts = {x: float((box[x].hi - box[x].lo) * min(-slope.lo, slope.hi)) for x, slope in slopes.items()}
+        if 0 < max(doubts.values()) < inf:
+            return max(names, key=doubts.__getitem__)
+    return names[level % len(names)]
+
+
 def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
     key = "boxes", goal
     if search.memory.get(key, 0) >= most_boxes:
         return None
     search.memory[key] = most_boxes
-    cover = Cover(goal, bits := 64 if most_boxes < 1000 else 160)
+    cover = Cover(goal, bits := 128 if most_boxes < 1000 else 256)
     names, left = cover.variables, most_boxes
     deepest = min(most_boxes // 2, (14 if most_boxes < 1000 else 70) * len(names))
-
-    def widest(box: Box, level: int) -> Term:
-        open_names = [x for x in names if box[x].lo < box[x].hi]
-        if not open_names:
-            raise _GiveUp
-        return open_names[level % len(open_names)]
 
     def cuts(box: Box, level: int) -> Cuts:
         nonlocal left
@@ -87,16 +96,15 @@ def by_branching(search: Search, goal: Goal, most_boxes: int) -> Proof:
             # Running out of depth means a point of equality, which more boxes at this precision will not cure.
             search.memory[key] = most_boxes if left <= 0 else max(most_boxes, 999 if most_boxes > 100 else 0)
             raise _GiveUp
-        x = widest(box, level)
+        x = _to_cut(cover, box, level)
         with ctx.workprec(bits):
             cut = _cut(box[x])
         below, above = cover.halves(box, x, cut)
         return x, cut, cuts(below, level + 1), cuts(above, level + 1)
 
     try:
-        if most_boxes > 12 and not all(
-            cover.closes(_corner(cover, sides)) for sides in product((0, 1), repeat=len(names))
-        ):
+        corners = product((0, 1), repeat=len(names)) if most_boxes > 12 and len(names) <= 4 else ()
+        if not all(cover.closes(_corner(cover, sides)) for sides in corners):
             search.memory[key] = inf
             return None
         return search.by(by_boxes, goal, cuts(cover.start, 0), bits)

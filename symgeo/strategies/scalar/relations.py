@@ -70,11 +70,22 @@ def _by_strengthening(search: Search, goal: Goal, depth: int) -> Proof:
 def _by_boxes(search: Search, goal: Goal, depth: int) -> Proof:
     expression, relation = difference(goal.proposition)
     count = len(variables(expression))
-    if relation == "==" or not 1 <= count <= 4 or expression.size > 600:
+    if relation == "==" or not 1 <= count <= 10 or expression.size > 600:
         return None
     if is_algebraic(expression) or 0 in seen_signs(goal.context, expression) or not is_explicit(expression):
         return by_branching(search, goal, 12 if count == 1 else 1)
-    return by_branching(search, goal, _BOXES[min(depth if count == 1 else max(depth - 1, 0), 3)])
+    return by_branching(search, goal, _BOXES[min(depth if count == 1 else max(depth - 1, 0), 3)] if count <= 4 else 1)
+
+
+def _by_many_boxes(search: Search, goal: Goal, depth: int) -> Proof:
+    """For an inequality with room to spare, on a bounded domain, that is too large for real algebra."""
+    expression, relation = difference(goal.proposition)
+    names, spans = variables(expression), goal.context.known.enclosures()
+    if not depth or relation[0] != ">" or not 1 <= len(names) <= 10 or expression.size > 600:
+        return None
+    is_new = is_algebraic(expression) or len(names) > 4
+    applies = is_new and all(spans(x).is_bounded for x in names) and seen_signs(goal.context, expression) == {1}
+    return by_branching(search, goal, _BOXES[min(depth, 3)]) if applies else None
 
 
 def _by_hints(search: Search, goal: Goal, depth: int) -> Proof:
@@ -140,6 +151,7 @@ _TACTICS = (
     _by_boxes,
     _by_hints,
     from_facts,
+    _by_many_boxes,
     by_written_sides,
     by_resolving_branches,
     by_whole_cases,

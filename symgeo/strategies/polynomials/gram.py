@@ -9,7 +9,6 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from symgeo.kernel.polynomials.lines import exact
-from symgeo.strategies.points.numeric import simplest_between
 
 # The terms of the polynomial that each entry on or above the diagonal multiplies.
 Entries: TypeAlias = dict[tuple[int, int], dict[tuple[int, ...], fmpq]]
@@ -19,7 +18,7 @@ Matrix: TypeAlias = Any
 _NEGLIGIBLE = 1e-6
 _MOST_ITERATIONS = 60
 _ROUNDING_BITS = (6, 12, 20, 32)
-_ERROR = Fraction(1, 3000)
+_ERROR = 3e-4
 
 
 def _pivots(reduced: list[list[fmpq]]) -> list[int]:
@@ -134,15 +133,18 @@ def _threshold(values: list[float]) -> float:
     return max(gaps, default=(0.0, 0.0))[1]
 
 
+def _simple(value: float) -> fmpq:
+    nearby = (Fraction(value).limit_denominator(2**bits) for bits in range(13))
+    return exact(next(fraction for fraction in nearby if abs(fraction - value) < _ERROR))
+
+
 def _recognised(vectors: Matrix) -> fmpq_mat:
     """Simple rational rows that span nearly the same space as the given rows."""
     from scipy.linalg import qr
 
     pivots = qr(vectors, pivoting=True)[2][: len(vectors)]
     rows = np.linalg.solve(vectors[:, pivots], vectors)
-    return fmpq_mat(
-        [[exact(simplest_between(Fraction(x) - _ERROR, Fraction(x) + _ERROR)) for x in row] for row in rows]
-    )
+    return fmpq_mat([[_simple(value) for value in row] for row in rows])
 
 
 def ranges(proposal: list[Matrix]) -> list[list[list[fmpq]]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import prod
 
-from flint import arb, arb_series, ctx
+from flint import arb_series, ctx
 
 from symgeo.kernel.enclosure import Box, Enclosures
 from symgeo.kernel.functions import FUNCTIONS

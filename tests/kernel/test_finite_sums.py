@@ -6,7 +6,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, check, defined, integer, valid
 from symgeo.kernel.rules import finite_sums as rules
-from symgeo.kernel.rules import measures
+from symgeo.kernel.rules import ranges
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.strategies.prover import new_search
 from symgeo.terms import ONE, ZERO, Term, call, num, var
@@ -112,8 +112,8 @@ def test_exchange_keeps_indices_of_one_name_apart():
      ((ZERO, k / 2, n), False)],
 )  # fmt: skip
 def test_split(cuts, right):
-    wanted = goal(total(a(i)), "==", rules.pieces(total(a(i)), cuts), integer(k), call(">=", k, 0), call("<=", k, n))
-    assert accepted(rules.split, wanted, cuts) is right
+    wanted = goal(total(a(i)), "==", ranges.pieces(total(a(i)), cuts), integer(k), call(">=", k, 0), call("<=", k, n))
+    assert accepted(ranges.split, wanted, cuts) is right
 
 
 def test_shift():
@@ -125,11 +125,36 @@ def test_shift():
     rejects(rules.shift, goal(left, "==", left), 2, ZERO)
 
 
-def test_few_terms():
-    assert accepted(measures.few_terms, goal(total(a(i), n, n + 1), "==", a(n) + a(n + 1)))
-    rejects(measures.few_terms, goal(total(a(i), n, n + 1), "==", a(n)))
-    rejects(measures.few_terms, goal(total(a(i), n + 2, n), "==", ZERO))
-    rejects(measures.few_terms, goal(total(a(i)), "==", a(ONE)))
+def test_split_writes_out_single_members():
+    assert accepted(ranges.split, goal(total(a(i), n, n + 1), "==", a(n) + a(n + 1)), (n - 1, n, n + 1))
+    rejects(ranges.split, goal(total(a(i), n, n + 1), "==", a(n)), (n - 1, n, n + 1))
+    assert not accepted(ranges.split, goal(total(a(i), n + 2, n), "==", ZERO), (n + 1,))
+    assert not accepted(ranges.split, goal(total(a(i)), "==", a(ONE)), (ZERO, ONE))
+
+
+def fold(op, body, first=ONE, last=n):
+    return Term(op, (body, i, first, last))
+
+
+def test_a_piece_of_a_maximum_has_a_member():
+    largest, cuts = fold("range_max", a(i)), (ZERO, k, n)
+    for least, right in ((0, False), (1, True)):
+        facts = integer(k), call(">=", k, least), call("<", k, n), Term("is_finite", (largest,))
+        assert accepted(ranges.split, goal(largest, "==", ranges.pieces(largest, cuts), *facts), cuts) is right
+    rejects(ranges.split, goal(fold("range_max", a(i), ONE, ZERO), "==", ZERO), (ZERO,))
+
+
+def test_an_extreme_is_attained_at_a_new_place_of_a_range_with_members():
+    largest = fold("range_max", a(i))
+    wanted = goal(largest, ">=", a(k))
+    needed, rest = ranges.attained.reduce(wanted, largest, j)
+    assert needed.proposition is defined(largest)
+    assert call("==", largest, a(j)) in rest.context.facts
+    rejects(ranges.attained, wanted, largest, k)
+    rejects(ranges.attained, wanted, largest, n)
+    rejects(ranges.attained, wanted, total(a(i)), j)
+    rejects(ranges.attained, wanted, fold("range_max", a(i), ONE, Term("oo")), j)
+    rejects(ranges.attained, wanted, fold("range_max", Term("apply", (Term("random_function", (), "X"), i))), j)
 
 
 def test_rewriting_needs_the_equation_and_leaves_bodies_alone():

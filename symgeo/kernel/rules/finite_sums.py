@@ -1,7 +1,6 @@
 """Rules for finite sums of unknown sequences. Linearity and exchange serve integrals over a measure as well."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
 from symgeo.kernel.context import Context
@@ -19,6 +18,7 @@ from symgeo.terms import (
     build,
     call,
     fresh,
+    inner_args,
     outer_args,
     subterms,
     up_to_renaming,
@@ -103,21 +103,6 @@ def exchange(goal: Goal, position: int) -> Iterator[Obligation]:
         yield Cites("Fubini's theorem")
 
 
-def pieces(term: Term, cuts: tuple[Term, ...]) -> Term:
-    return add(*(total(term.args[0], term.args[1], (collected(low + 1), high)) for low, high in pairwise(cuts)))
-
-
-@rule("splitting a sum")
-def split(goal: Goal, cuts: tuple[Term, ...]) -> Iterator[Goal]:
-    """Each piece runs from just after one cut to the next."""
-    left, right = _sides(goal)
-    require(len(span_of(left)) == 2 and len(cuts) > 1 and right is pieces(left, cuts), "not the pieces of the sum")
-    yield goal.then(defined(left))
-    yield from (goal.then(valid(integer(cut))) for cut in cuts)
-    yield from (goal.then(call("==", cuts[0] + 1, left.args[2])), goal.then(call("==", cuts[-1], left.args[3])))
-    yield from (goal.then(call("<=", low, high)) for low, high in pairwise(cuts))
-
-
 def shifted(term: Term, sign: int, offset: Term) -> Term:
     """The sum with its index written as `offset + sign*index`."""
     require(len(span_of(term)) == 2 and sign in (1, -1), "not a shift or a reversal of a sum")
@@ -139,7 +124,7 @@ def rewritten(term: Term, pairs: Pairs) -> Term:
     ops = {old.op for old, _ in pairs}
     done: dict[Term, Term] = {}
     for node in subterms(term):
-        kept = node.args[:2] if node.op in BINDERS else ()
+        kept = inner_args(node)
         new = values.get(up_to_renaming(node)) if node.op in ops else None
         done[node] = new or build(node.op, (*kept, *(done[arg] for arg in outer_args(node))), node.data)
     return done[term]

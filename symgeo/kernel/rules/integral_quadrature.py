@@ -23,6 +23,13 @@ _DEPTHS = (2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _EVALUATIONS_PER_BIT = 500
 
 
+@lru_cache(maxsize=1024)
+def _piece(body: Term, x: Term, depth: int, bits: int) -> arb:
+    """The integral from 0 to 2**-depth. Integrals that share an integrand and an end share this too."""
+    with ctx.workprec(bits):
+        return EndModels(x, depth).integral(body)
+
+
 def _near_end(integral: Integral, side: int, room: arb, bits: int) -> tuple[arb, arb, int]:
     """A point near an end, the integral between the two, and the bits that the point's nearness will cost."""
     x, end = integral.x, integral.segment().end(side)
@@ -38,7 +45,7 @@ def _near_end(integral: Integral, side: int, room: arb, bits: int) -> tuple[arb,
         step = ball(Fraction(1, 2**depth))
         with suppress(Rejected):
             require(step < room, "the point is beyond the middle")
-            piece = EndModels(x, depth).integral(body)
+            piece = _piece(body, x, depth, ctx.prec)
             if piece.is_finite() and (found is None or piece.rad() < found[1].rad() / 4):
                 found = side / step if is_infinite(end) else place - side * step, piece, depth
             if piece.is_finite() and piece.rad() < ball(Fraction(1, 2**bits)):

@@ -7,15 +7,15 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.finite_sums import is_opaque, rewritten
-from symgeo.kernel.rules.measure_ranges import body_at
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
 from symgeo.strategies.measures.scopes import reach, totals, unknowns
-from symgeo.strategies.measures.splitting import named_indices, split_sums
+from symgeo.strategies.measures.splitting import split_sums
 from symgeo.strategies.measures.termwise import by_terms, with_signs
+from symgeo.strategies.measures.universals import with_instances
 from symgeo.strategies.scalar.facts import related_facts
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import at_once, in_cases
-from symgeo.terms import RELATIONS, ZERO, Term, call, conjuncts, subterms
+from symgeo.terms import RELATIONS, ZERO, Term, call, subterms
 
 
 def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = True) -> Proof:
@@ -76,26 +76,14 @@ def _in_pieces(search: Search, goal: Goal, depth: int) -> Proof:
     return rewriting(search, goal, found, lambda plain: prove_relation(search, plain, depth, splitting=False))
 
 
-def _missing_instance(goal: Goal) -> tuple[Term, Term] | None:
-    """A `forall` fact, and an index of the goal at which it has not been used."""
-    context = goal.context
-    indices = named_indices(goal.proposition)
-    for fact in context.facts if indices else ():
-        if fact.op == "forall" and unknowns(fact) & unknowns(goal.proposition):
-            for index in indices:
-                inside = [call("integer", index), call(">=", index, fact.args[2]), call("<=", index, fact.args[3])]
-                is_new = not set(conjuncts(body_at(fact, index))) <= set(context.facts)
-                if is_new and all(map(context.known.shows, inside)):
-                    return fact, index
-    return None
-
-
 def _scalar(search: Search, goal: Goal, depth: int) -> Proof:
     """Treat each value of an unknown function, and each total, as a variable."""
     if proof := at_once(search, goal):
         return proof
-    if missing := _missing_instance(goal):
-        return search.by(logic.instance, goal, *missing, plans={-1: lambda wider: _scalar(search, wider, depth)})
+    return with_instances(search, goal, lambda wider: _on_variables(search, wider, depth))
+
+
+def _on_variables(search: Search, goal: Goal, depth: int) -> Proof:
     if not any(map(is_opaque, subterms(goal.proposition))):
         return search.prove(goal, depth) if not unknowns(goal.proposition) else None
     return search.by(finite_sums.generalise, goal, plans={0: lambda plain: _by_cases(search, plain, depth)})

@@ -1,6 +1,7 @@
 """Contexts nest as the search enters sums and integrals. A term is worked on once, in the outermost that suits it."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, cast
 
 from symgeo.kernel.context import Context
@@ -8,8 +9,11 @@ from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.finite_sums import is_opaque
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
+from symgeo.kernel.rules.ranges import FOLDS, is_fold
 from symgeo.strategies.search import Plan, Proof, Search
-from symgeo.terms import Term, subterms
+from symgeo.terms import Sort, Term, subterms
+
+RANGED = frozenset({*FOLDS, "integral_over", *UNIVERSALS})
 
 
 def table(search: Search, name: str) -> dict[Any, Any]:
@@ -17,7 +21,7 @@ def table(search: Search, name: str) -> dict[Any, Any]:
 
 
 def unknowns(*terms: Term) -> set[Term]:
-    return {symbol for term in terms for symbol in term.free if symbol.op in ("function", "measure")}
+    return {symbol for term in terms for symbol in term.free if symbol.sort in Sort.FUNCTION | Sort.MEASURE}
 
 
 def reach(context: Context, term: Term) -> set[Term]:
@@ -34,6 +38,24 @@ def reach(context: Context, term: Term) -> set[Term]:
 def totals(terms: Iterable[Term]) -> list[Term]:
     """The outermost finite sums and integrals that rest on an unknown function or measure."""
     return list(dict.fromkeys(node for term in terms for node in subterms(term) if is_total(node) and is_opaque(node)))
+
+
+def folds(terms: Iterable[Term]) -> list[Term]:
+    """The outermost sums, products, maxima and minima over a finite range."""
+    return list(dict.fromkeys(node for term in terms for node in subterms(term) if is_fold(node)))
+
+
+@lru_cache(maxsize=20_000)
+def is_plain(formula: Term) -> bool:
+    """Whether it holds nothing but arithmetic, unknown sequences and functions of numbers, and their totals."""
+    if any(symbol.op not in ("var", "function", "measure") for symbol in formula.free):
+        return False
+    if formula.args and formula.args[0].sort is Sort.FUNCTION and not formula.operator.applies:
+        return False
+    return not any(
+        node.sort is Sort.MATRIX or (node.operator.binds and not (node.op in RANGED and unknowns(node)))
+        for node in subterms(formula, bound=True)
+    )
 
 
 def nest(search: Search, outer: Context, inner: Context) -> Context:

@@ -1,51 +1,50 @@
 """Cuts sums over different ranges at the same places, and peels off the terms that a goal names."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 from symgeo.kernel.context import Context
-from symgeo.kernel.linear import collected, linear
-from symgeo.kernel.rules import finite_sums, measures
-from symgeo.strategies.measures.linearity import Equality, continued, equation
-from symgeo.strategies.measures.scopes import totals
+from symgeo.kernel.linear import collected
+from symgeo.kernel.rules import ranges
+from symgeo.strategies.measures.linearity import Equality, equation
+from symgeo.strategies.measures.scopes import folds, unknowns
+from symgeo.strategies.measures.universals import readings
 from symgeo.strategies.search import Search
-from symgeo.terms import ONE, Term, call, subterms
+from symgeo.terms import Term, call
 
-_MOST_PEELED = 4
+MOST_PEELED = 4
 
 
-def named_indices(term: Term) -> list[Term]:
-    """The arguments of unknown functions outside any sum."""
-    return list(dict.fromkeys(arg for node in subterms(term) if node.op == "apply" for arg in node.args[1:]))
+def few_between(low: Term, high: Term) -> int | None:
+    """The difference, if it is a small whole number."""
+    gap = collected(high - low)
+    return int(gap.data) if gap.op == "num" and gap.data in range(MOST_PEELED + 1) else None
 
 
 def split_sums(search: Search, context: Context, formulas: list[Term]) -> list[Equality]:
     """The first formula is the goal, and the others are facts."""
-    sums = [part for part in totals(formulas) if part.op == "summation"]
-    ranges = [*(part.args[2:] for part in sums), *((index, index) for index in named_indices(formulas[0]))]
-    places = [collected(cut) for low, high in ranges for cut in (low - 1, high)]
+    parts = [part for part in folds(formulas) if unknowns(part) and part.op not in ranges.EXTREMES]
+    spans = [*(part.args[2:] for part in parts), *((seen.index, seen.index) for seen in readings(formulas[0]))]
+    places = [collected(cut) for low, high in spans for cut in (low - 1, high)]
     places = [cut for cut in dict.fromkeys(places) if context.known.is_integer(cut)]
-    return list(filter(None, (_split(search, context, part, places) for part in sums)))
+    return list(filter(None, (cut_at(search, context, part, places) for part in parts)))
 
 
-def _split(search: Search, context: Context, term: Term, places: list[Term]) -> Equality | None:
+def cut_at(
+    search: Search, context: Context, term: Term, places: Iterable[Term] = (), depth: int = 0
+) -> Equality | None:
+    """The fold in pieces, cut after each place that is known to lie in its range. Short pieces are written out."""
     cuts = [collected(term.args[2] - 1), collected(term.args[3])]
-    for place in places:
-        for position in range(1, len(cuts)) if place not in cuts else ():
-            if all(
-                map(context.known.shows, (call("<=", cuts[position - 1], place), call("<=", place, cuts[position])))
-            ):
+    for place in map(collected, places):
+        for position, (low, high) in enumerate(pairwise(cuts), start=1):
+            if place not in cuts and all(map(context.known.shows, (call("<=", low, place), call("<=", place, high)))):
                 cuts.insert(position, place)
                 break
-    value = finite_sums.pieces(term, tuple(cuts))
-    if value is term:
-        return _written(search, context, term)
-    proof = search.by(finite_sums.split, equation(context, term, value), tuple(cuts))
-    short = (_written(search, context, piece) for piece in totals([value]))
-    return proof and continued(Equality(term, value, proof), list(filter(None, short)))
-
-
-def _written(search: Search, context: Context, term: Term) -> Equality | None:
-    length = linear(term.args[3] - term.args[2] + 1)
-    if length.keys() - {ONE} or length.get(ONE, 0) not in range(_MOST_PEELED + 1):
+    finer = cuts[:1]
+    for low, high in pairwise(cuts):
+        finer += [*(collected(low + step) for step in range(1, few_between(low, high) or 0)), high]
+    if len(finer) == 2 and few_between(*finer) is None:
         return None
-    value = measures.terms_of(term)
-    proof = search.by(measures.few_terms, equation(context, term, value))
+    value = ranges.pieces(term, tuple(finer))
+    proof = search.by(ranges.split, equation(context, term, value), tuple(finer), depth=depth)
     return proof and Equality(term, value, proof)

@@ -28,7 +28,7 @@ def timed(checkout: Path, scratch: Path, *arguments: str) -> tuple[float, float,
 
 
 def bundled(peer: Path | None, scratch: Path, common: list[str], store: list[str]) -> None:
-    runs = {"this checkout, replayed": (ROOT, ["--replay", *store])} | ({"peer": (peer, [])} if peer else {})
+    runs = {"this checkout": (ROOT, store)} | ({"peer": (peer, [])} if peer else {})
     figures = []
     for label, (checkout, arguments) in runs.items():
         timed(checkout, scratch, "--only", "mp-law")  # compiles the modules, as an installation does

@@ -99,7 +99,7 @@ def read_certificate(text: str, claim: Claim) -> Proved | Refuted:
     except InputError as error:
         raise Rejected(str(error)) from None
     # Rules know what notation stands for, and would take the notation itself for an unknown function.
-    require(not any(term.operator.unfolds for term in terms), "a term is not unfolded")
+    require(not any(term.operator.unfolds and unfold(term) is not term for term in terms), "a term is not unfolded")
     steps = _read_steps(data["steps"], ArgumentReader(claim, terms))
     proof = item(steps, data.get("proof"))
     if "witness" not in data:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache, reduce
 from symgeo.kernel.algebra.normal_form import expanded, factorised, simplified
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.functions import FUNCTIONS
-from symgeo.kernel.knowledge import Knowledge
+from symgeo.kernel.knowledge import Knowledge, digested
 from symgeo.kernel.linear import ANY, RELATION_OF, SIGNS, Signs, difference, linear, product_signs
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, subterms
 
@@ -67,11 +67,7 @@ class Context:
 
 @lru_cache(maxsize=4096)
 def _knowledge(facts: tuple[Term, ...]) -> Knowledge:
-    return _digested(_with_consequences(facts))
-
-
-# A context's facts are digested again as the first facts of each longer context.
-_digested = lru_cache(maxsize=4096)(Knowledge)
+    return digested(_with_consequences(facts))
 
 
 @lru_cache(maxsize=4096)
@@ -82,11 +78,11 @@ def _with_consequences(facts: tuple[Term, ...]) -> tuple[Term, ...]:
     known = (*_with_consequences(facts[:-1]), fact)
     if fact.op not in RELATIONS or all(part.op == "var" or part is ONE for part in linear(difference(fact)[0])):
         return known
-    earlier = _digested(known[:-1])
+    earlier = digested(known[:-1])
     known += tuple(implied for implied in _implied_by_definedness(fact) if not earlier.shows(implied))
     if fact.size <= _LARGEST_FACTORED_FACT:
         with suppress(Rejected):
-            known += tuple(_implied_by_factors(_digested(known), fact))
+            known += tuple(_implied_by_factors(digested(known), fact))
     return tuple(dict.fromkeys(known))
 
 

@@ -3,10 +3,10 @@
 Every answer is about the points where the relations hold and the term asked about is defined.
 """
 
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import floor, lcm
+from typing import NamedTuple
 
 from flint import arb, ctx
 
@@ -21,69 +21,51 @@ from symgeo.terms.operators.logic import BRANCHING, branches
 _RANGES = {SIGNS[">"]: POSITIVE, SIGNS[">="]: NONNEGATIVE, SIGNS["=="]: Interval(arb(0), arb(0))}
 _PROPAGATION_ROUNDS = 3
 _MOST_CHAINED_FACTS = 16
-_MOST_REMEMBERED_BOXES = 64
 
 
-class _Relation:
-    """`form R 0`. Many contexts share a fact, so it remembers the bounds that it gave in the boxes that it has met."""
+class _Relation(NamedTuple):
+    """`form R 0`. A new bound on any term that it `reads` may let it narrow its parts further."""
 
-    def __init__(self, form: Linear, signs: Signs) -> None:
-        self.form, self.signs = form, signs
-        self.parts = form.keys() - {ONE}
-        self._bounds: dict[tuple[object, ...], tuple[Box, list[tuple[Term, Interval]]]] = {}
-
-    @cached_property
-    def _read(self) -> frozenset[Term]:
-        """All the terms whose place in a box can affect `bounds`."""
-        return frozenset(node for part in self.parts for node in subterms(part, bound=True) if len(self.parts) > 1)
-
-    def bounds(self, box: Box, bits: int) -> list[tuple[Term, Interval]]:
-        """For each part, where the relation puts it when the others lie in the box."""
-        seen = {term: box[term] for term in self._read.intersection(box)}
-        # Ends are told apart by address, since balls hash slowly. Keeping `seen` keeps those addresses taken.
-        key = (bits, frozenset((term, id(s.lo), id(s.hi), s.lo_open, s.hi_open) for term, s in seen.items()))
-        if (known := self._bounds.get(key)) is None:
-            if len(self._bounds) >= _MOST_REMEMBERED_BOXES:
-                self._bounds.clear()
-            enclosures = Enclosures(seen, bits)
-            known = self._bounds[key] = seen, [(part, self._bound(part, enclosures)) for part in self.parts]
-        return known[1]
-
-    def _bound(self, part: Term, enclosures: Enclosures) -> Interval:
-        own = self.form[part]
-        rest = {other: -weight / own for other, weight in self.form.items() if other is not part}
-        slack = _RANGES[self.signs] if own > 0 else _RANGES[self.signs].negated()
-        return slack.plus(_span(rest, enclosures))
+    form: Linear
+    signs: Signs
+    reads: frozenset[Term]
 
 
-@lru_cache(maxsize=4096)
-def _relation(fact: Term) -> _Relation:
-    expression, relation = difference(fact)
-    return _Relation(linear(expression), SIGNS[relation])
-
-
-@lru_cache(maxsize=4096)
-def _rounded(relation: _Relation) -> _Relation:
-    """For an inequality in whole parts: a whole number above a bound is at least the next whole number."""
-    parts = {part: coefficient for part, coefficient in relation.form.items() if part is not ONE}
-    scale = Fraction(lcm(*(coefficient.denominator for coefficient in parts.values())))
-    bound = -scale * relation.form.get(ONE, 0)
-    least = floor(bound) + 1 if relation.signs == SIGNS[">"] else -floor(-bound)
-    return _Relation(combined(linear(num(-least)), parts, scale), SIGNS[">="])
+@lru_cache(maxsize=8192)
+def digested(facts: tuple[Term, ...]) -> "Knowledge":
+    return Knowledge(facts)
 
 
 class Knowledge:
-    def __init__(self, facts: Iterable[Term]) -> None:
-        facts = list(facts)
+    """It starts from what all but the last fact make evident, since contexts grow a fact at a time."""
+
+    def __init__(self, facts: tuple[Term, ...]) -> None:
+        self._earlier = digested(facts[:-1]) if facts else None
         self._integers = {fact.args[0] for fact in facts if fact.op == "integer"}
-        self._relations = [self._tightened(_relation(fact)) for fact in facts if fact.op in RELATIONS]
+        self._relations: list[_Relation] = []
+        if self._earlier and facts[-1].op != "integer":  # which may tighten any earlier relation
+            self._relations, facts = [*self._earlier._relations], facts[-1:]
+        self._first_new = len(self._relations)
+        self._relations += [self._relation(fact) for fact in facts if fact.op in RELATIONS]
         self._boxes: dict[int, Enclosures] = {}
         self._signs: dict[Term, Signs] = {}
 
-    def _tightened(self, relation: _Relation) -> _Relation:
-        is_inequality = relation.signs in (SIGNS[">"], SIGNS[">="])
-        is_whole = relation.parts and all(map(self._is_whole, relation.parts))
-        return _rounded(relation) if is_inequality and is_whole else relation
+    def _relation(self, fact: Term) -> _Relation:
+        form, signs = self._tightened(*difference(fact))
+        parts = form.keys() - {ONE}
+        reads = [node for part in parts for node in subterms(part, bound=True)] if len(parts) > 1 else []
+        return _Relation(form, signs, frozenset(reads))
+
+    def _tightened(self, expression: Term, relation: str) -> tuple[Linear, Signs]:
+        form = linear(expression)
+        parts = {part: coefficient for part, coefficient in form.items() if part is not ONE}
+        if relation[0] != ">" or not parts or not all(map(self._is_whole, parts)):
+            return form, SIGNS[relation]
+        # A whole number above a bound is at least the next whole number.
+        scale = Fraction(lcm(*(coefficient.denominator for coefficient in parts.values())))
+        bound = -scale * form.get(ONE, 0)
+        least = floor(bound) + 1 if relation == ">" else -floor(-bound)
+        return combined(linear(num(-least)), parts, scale), SIGNS[">="]
 
     def _is_whole(self, term: Term) -> bool:
         if term in self._integers:
@@ -109,24 +91,25 @@ class Knowledge:
 
     def enclosures(self, bits: int = BITS) -> Enclosures:
         if bits not in self._boxes:
+            earlier = self._earlier.enclosures(bits) if self._earlier else Enclosures({}, bits)
             with ctx.workprec(bits):
-                self._boxes[bits] = Enclosures(self._propagated(bits), bits)
+                box = self._propagated(earlier.box, bits)
+            self._boxes[bits] = earlier if box == earlier.box else Enclosures(box, bits)
         return self._boxes[bits]
 
     def span(self, term: Term) -> Interval:
         return self.enclosures()(term)
 
-    def _propagated(self, bits: int) -> Box:
-        box: dict[Term, Interval] = {}
-        ranged = sorted((each for each in self._relations if each.signs in _RANGES), key=lambda each: len(each.parts))
-        coupled = any(len(each.parts) > 1 or any(part.args for part in each.parts) for each in ranged)
-        for _ in range(_PROPAGATION_ROUNDS if coupled else 1):
-            before = dict(box)
-            for relation in ranged:
-                for part, bound in relation.bounds(box, bits) if len(relation.form) <= 6 else ():
-                    _narrow(box, part, bound)
-            if box == before:
-                break
+    def _propagated(self, start: Box, bits: int) -> Box:
+        """Narrow the box by the new relations, and then by those that read a bound that has moved."""
+        box, relations = dict(start), self._relations
+        due = set(range(self._first_new, len(relations)))
+        for _ in range(_PROPAGATION_ROUNDS):
+            for index, (form, signs, _reads) in enumerate(relations):
+                if index in due and signs in _RANGES and len(form) <= 6:
+                    due.remove(index)
+                    moved = _narrow_parts(box, form, signs, bits)
+                    due.update(place for place, other in enumerate(relations) if not other.reads.isdisjoint(moved))
         return box
 
     def signs(self, term: Term) -> Signs:
@@ -153,8 +136,7 @@ class Knowledge:
 
     def _by_facts(self, form: Linear, steps: int) -> Signs:
         signs = _span(form, self.enclosures()).signs
-        for relation in self._relations if steps else ():
-            fact, fact_signs = relation.form, relation.signs
+        for fact, fact_signs, _ in self._relations if steps else ():
             for weight in {form[part] / fact[part] for part in fact if part in form and part is not ONE}:
                 if len(signs) <= 1:
                     return signs
@@ -174,6 +156,17 @@ def _span(form: Linear, enclosures: Enclosures) -> Interval:
         span = enclosures(part)
         total = total.plus(span if coefficient == 1 else span.times(enclosures(num(coefficient))))
     return total
+
+
+def _narrow_parts(box: dict[Term, Interval], form: Linear, signs: Signs, bits: int) -> set[Term]:
+    """Bound each part of a relation by the others, and return the terms whose bounds have moved."""
+    before = dict(box)
+    enclosures = Enclosures(before, bits)
+    for part in form.keys() - {ONE}:
+        rest = {other: -weight / form[part] for other, weight in form.items() if other is not part}
+        slack = _RANGES[signs] if form[part] > 0 else _RANGES[signs].negated()
+        _narrow(box, part, slack.plus(_span(rest, enclosures)))
+    return {term for term, span in box.items() if span != before.get(term)}
 
 
 def _narrow(box: dict[Term, Interval], term: Term, bound: Interval) -> None:

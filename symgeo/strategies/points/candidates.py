@@ -12,11 +12,11 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import difference
-from symgeo.kernel.real_algebra import solve
 from symgeo.strategies.points.charts import Axis, Chart
 from symgeo.strategies.points.numeric import Point, is_explicit, simplest_between, value
+from symgeo.strategies.polynomials.models import suggested_values
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, conjuncts, num, substitute, subterms, variables
+from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, conjuncts, num, substitute, subterms
 
 Exact = dict[Term, Term]
 BITS = 256
@@ -123,16 +123,10 @@ def exact_point(chart: Chart, numbers: Point) -> Exact:
 def solved_point(chart: Chart, *relations: Term) -> Exact | None:
     """A point that z3 suggests for the explicit facts and the relations."""
     try:
-        model = solve(chart.context.known, (*chart.explicit, *relations), 500_000)[1]
+        values = suggested_values(chart.context.known, (*chart.explicit, *relations))
     except Rejected:
         return None
-    numbers = {}
-    for term, number in model.items():
-        rational = number.as_fraction() if hasattr(number, "as_fraction") else number.approx(60).as_fraction()
-        if term.op == "var" or (term.op == "pow" and term.args[0].op == "var" and term.args[1].op == "num"):
-            power = 1 if term.op == "var" else int(1 / term.args[1].data)
-            numbers[variables(term)[0]] = num(rational**power)
-    return {axis.x: numbers.get(axis.x, num(1)) for axis in chart.axes} if model else None
+    return None if values is None else {axis.x: values.get(axis.x, num(1)) for axis in chart.axes}
 
 
 def critical_terms(statement: Term) -> list[Term]:

@@ -17,6 +17,7 @@ from symgeo.terms import RELATIONS, TRUE, Term, call, conjunction, fresh, is_inf
 from symgeo.terms.operators.logic import BRANCHING, branches, opposite
 
 _TRANSPARENT = RELATIONS | {"num", "var", "and", "integer"}
+_LEAST_MEMBERS = {"forall": 0, "summation": 0, "product": 0, "range_max": 1, "range_min": 1}
 _NOTHING: frozenset[Term] = frozenset()
 
 
@@ -61,10 +62,11 @@ def _conditions(term: Term, moving: frozenset[Term], smooth: bool, known_defined
     elif op == "apply" and not moving:
         require(args[0].op == "function", "only a function symbol is defined everywhere")
         found = of(*args[1:])
-    elif op in ("summation", "forall") and not any(map(is_infinite, args[2:])):
+    elif op in _LEAST_MEMBERS and not any(map(is_infinite, args[2:])):
         require(all(moving.isdisjoint(end.free) for end in args[2:]), "the ends of a sum cannot vary continuously")
         found = [*of(*args[2:]), *map(integer, args[2:])]
-        found += [call(">=", args[3], args[2] - 1)] if op == "summation" else []
+        found += [] if op == "forall" else [call(">=", args[3], args[2] + (_LEAST_MEMBERS[op] - 1))]
+        require(not (smooth and moving and _LEAST_MEMBERS[op]), "a maximum or a minimum may have a kink")
         inner = _conditions(args[0], moving - {args[1]}, smooth, known_defined)
         found += [Term("forall", (condition, *args[1:])) for condition in inner]
     elif not moving:

@@ -46,6 +46,8 @@ def in_part(goal: Goal, part: Term) -> Iterator[Goal]:
 
 def violations(term: Term) -> list[Term]:
     """Propositions each of which puts the arguments outside the domain under every usual convention."""
+    if term.op in ("range_max", "range_min") and not any(map(is_infinite, term.args[2:])):
+        return [call("<", term.args[3], term.args[2])]
     record = FUNCTIONS.get(term.op)
     return list(record.violations(*term.args)) if record and record.violations else []
 
@@ -61,7 +63,7 @@ def outside_domain(goal: Goal, index: int) -> Iterator[Goal]:
 @rule()
 def undefined_summand(goal: Goal, index: Term) -> Iterator[Goal]:
     (term,) = goal.about("undefined")
-    require(term.op in ("summation", "forall"), "not a sum")
+    require(term.op in ("summation", "product", "range_max", "range_min", "forall"), "not over a range")
     body, bound, first, last = term.args
     inside = [integer(index)]
     inside += [] if first.op == "neg" and first.args[0].op == "oo" else [integer(first), call(">=", index, first)]

@@ -9,6 +9,8 @@ from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, int
 from symgeo.kernel.instances import Values, admissibility, is_number
 from symgeo.kernel.linear import linear, negation
 from symgeo.terms import (
+    INFINITY,
+    MINUS_INFINITY,
     RELATIONS,
     Term,
     build,
@@ -166,7 +168,9 @@ def instance(goal: Goal, fact: Term, index: Term) -> Iterator[Goal]:
     pointwise(goal)
     require(fact.op == "forall" and fact in goal.context.facts, "not a `forall` among the facts")
     body, bound, first, last = fact.args
-    yield goal.then(valid(conjunction([integer(index), call(">=", index, first), call("<=", index, last)])))
+    require(first is not INFINITY and last is not MINUS_INFINITY, "the range is empty")
+    bounds = [call(relation, index, end) for relation, end in ((">=", first), ("<=", last)) if not is_infinite(end)]
+    yield goal.then(valid(conjunction([integer(index), *bounds])))
     yield goal.then(goal.proposition, substitute(body, {bound: index}))
 
 

@@ -37,3 +37,5 @@ from .deriving.closed_form import derive_closed_form as derive_closed_form
 from .numerics.limit_spectrum.law import LimitSpectrum as LimitSpectrum
 from .numerics.tail_table import tail_integrals as tail_integrals
 from .numerics.tracy_widom import TracyWidom as TracyWidom
+from .refereeing.review import referee as referee
+from .syntax.latex_reading.formula import from_latex as from_latex

@@ -6,13 +6,16 @@ from symgeo.claims.claim import Hint
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import domains, logic
-from symgeo.strategies import integrals, limits, matrices, measures, operators, sums
+from symgeo.strategies import connectives, integrals, limits, matrices, measures, operators, optima, sums
+from symgeo.strategies.limits import orders
 from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once
-from symgeo.strategies.subjects import SUBJECTS, Subject, is_operator
+from symgeo.strategies.subjects import SUBJECTS, is_operator
 from symgeo.terms import RELATIONS, Term, subterms
+from symgeo.terms.operators.calculus import OPTIMA
+from symgeo.terms.operators.logic import BRANCHING
 
 
 def new_search(*, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> Search:
@@ -24,6 +27,8 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
     tactic = prove_relation if op in RELATIONS else _TACTICS.get(op)
     return (
         search.by(logic.assumption, goal)
+        or connectives.attack(search, goal, depth)
+        or orders.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)
         or measures.attack(search, goal, depth)
         or (tactic(search, goal, depth) if tactic else None)
@@ -90,13 +95,8 @@ def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:
 
 SUBJECTS["integrate"] = integrals.subject(lambda: new_search(seconds=float("inf")))
 SUBJECTS["summation"] = sums.SUBJECT
-SUBJECTS["limit"] = Subject(
-    evaluate=limits.evaluate,
-    converges=limits.converges,
-    diverges=limits.diverges,
-    attack=limits.attack,
-    approximate=limits.approximate,
-)
+SUBJECTS["limit"] = limits.SUBJECT
+SUBJECTS |= dict.fromkeys(BRANCHING, connectives.SUBJECT) | dict.fromkeys(OPTIMA, optima.SUBJECT)
 _TACTICS = {
     "valid": _valid,
     "defined": _defined,

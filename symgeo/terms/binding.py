@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from symgeo.terms.operators.sequences import looked_up
 from symgeo.terms.table import MATRIX
 from symgeo.terms.term import IllFormed, Term, add, build, call, mul, var
 from symgeo.terms.walking import subterms, transform
@@ -34,6 +35,8 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         args = tuple(visit(arg) for arg in node.args)
         if node.operator.applies and args[0].op == "lambda":
             return _applied(args[0], args[1:])
+        if node.operator.applies and args[0].op == "listed" and (entry := looked_up(args[0], args[1:])):
+            return entry
         return build(node.op, args, node.data)
 
     def under_binder(node: Term) -> Term:

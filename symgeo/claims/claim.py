@@ -5,11 +5,18 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-from symgeo.claims.definitions import Definition, definitions_in, read_definitions
+from symgeo.claims.definitions import definitions_in, read_definitions
+from symgeo.claims.experiment import Experiment
+from symgeo.claims.limits import with_approaches, with_sequences
+from symgeo.claims.look_alikes import probable_slips, told_apart
 from symgeo.errors import InputError
+from symgeo.syntax.formula.reader import Scope
+from symgeo.syntax.formula.trees import Unfit
+from symgeo.syntax.names import normal_name
+from symgeo.syntax.propositions import domain_text, proposition_latex
 from symgeo.syntax.reading import (
     check_prose,
     implied_conditions,
@@ -17,13 +24,11 @@ from symgeo.syntax.reading import (
     read_conditions,
     read_expression,
     read_mapping,
+    read_scope,
     read_statements,
     several,
 )
-from symgeo.terms import Term, conjunction, matrices, measures, order, unfold
-
-if TYPE_CHECKING:
-    from symgeo.claims.experiment import Experiment
+from symgeo.terms import Abbreviation, Sort, Term, conjunction, matrices, measures, order, subterms, unfold, var
 
 EXPECTATIONS = ("holds", "proved", "refuted")
 HINT_KINDS = ("have", "cases", "antiderivative", "substitution", "bound", "radius", "split", "between", "keep")
@@ -36,20 +41,35 @@ class Proposition:
     statement: Term
     conditions: tuple[Term, ...]
 
-    def _read(self, statement: Any, where: Any, integer: Any, define: Any) -> None:
-        self._vocabulary = read_definitions(define)
-        statements = read_statements(statement, self._vocabulary)
+    def _read(self, statement: Any, where: Any, integer: Any, define: Any, scope: Scope | None = None) -> None:
+        self._scope = scope = scope or read_scope(read_definitions(define), where, statement)
+        statements = read_statements(statement, scope)
         if not statements:
             raise InputError("the statement is empty")
         self.statement = conjunction(statements)
-        self.conditions = (*read_conditions(where, self._vocabulary), *implied_conditions(statement, where))
-        integers = [Term("integer", (self.symbol(name),)) for name in several(integer)]
+        self.conditions = (*read_conditions(where, scope), *implied_conditions(statement, where))
         formulas = [unfold(formula) for formula in (self.statement, *self.conditions)]
-        implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas)]
-        self.conditions = tuple(dict.fromkeys([*integers, *implicit, *self.conditions]))
+        integers = [Term("integer", (_whole_variable(name, formulas),)) for name in several(integer)]
+        implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas), *scope.implied]
+        conditions = list(dict.fromkeys([*integers, *implicit, *self.conditions, *self._assumed_by_definitions()]))
+        whole, *conditions = (with_sequences(formula, conditions) for formula in (self.statement, *conditions))
+        if scope.approach:
+            whole, conditions = with_approaches(whole, conditions)
+        self.statement, *conditions = told_apart([whole, *conditions])
+        self.conditions = tuple(conditions)
         names = [symbol.data for symbol in self.symbols]
-        if twice := [name for name in names if names.count(name) > 1]:
+        if twice := [name for name in names if names.count(name) > 1] or _called_and_indexed(formulas):
             raise InputError(f"the name {twice[0]!r} stands for two different kinds of thing")
+
+    def _assumed_by_definitions(self) -> list[Term]:
+        """What SymPy assumed of the symbols that a definition shares with the claim."""
+        symbols = set(self.symbols)
+        return [
+            condition
+            for definition in self.definitions
+            for condition in definition.assumed
+            if condition.free <= symbols.difference(definition.parameters)
+        ]
 
     @property
     def symbols(self) -> list[Term]:
@@ -58,13 +78,23 @@ class Proposition:
 
     def symbol(self, name: Any) -> Term:
         for symbol in self.symbols:
-            if symbol.data == name_of(name):
+            if name_of(name) in (symbol.data, normal_name(symbol.data)) or symbol.data == name:
                 return symbol
         raise InputError(f"{name_of(name)!r} is not a variable of the statement or its conditions")
 
     @property
-    def definitions(self) -> list[Definition]:
+    def definitions(self) -> list[Abbreviation]:
         return definitions_in([*self.conditions, self.statement])
+
+    @property
+    def domain_text(self) -> list[str]:
+        """The declarations and the conditions, as formula text."""
+        return domain_text(self)
+
+    @property
+    def hints_for_reader(self) -> list[str]:
+        """What was probably meant otherwise than it was read."""
+        return probable_slips(self.statement, self.conditions)
 
     @property
     def relation(self) -> Any:
@@ -73,18 +103,43 @@ class Proposition:
 
         return to_sympy(self.statement)
 
+    def _names(self, *others: Proposition) -> Scope:
+        """The scope for further text about the claim. It also knows the definitions of the others."""
+        definitions = {}
+        for proposition in (*others, self):
+            definitions |= {known.name: known for known in proposition.definitions} | proposition._scope.definitions
+        return replace(self._scope, definitions=definitions, implied=[])
+
     def _values(self, values: Mapping[Any, Any]) -> tuple[tuple[Term, Term], ...]:
-        known = [*self.definitions, *self._vocabulary]
-        return tuple((self.symbol(name), read_expression(value, known)) for name, value in values.items())
+        names = self._names() if values else ()
+        return tuple((self.symbol(name), read_expression(value, names)) for name, value in values.items())
 
     def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Use:
         """This statement with some variables replaced, for the `uses` of another claim."""
-        return Use(self, self._values({**(values or {}), **named}))
+        written = {self.symbol(name): value for name, value in {**(values or {}), **named}.items()}
+        try:
+            return Use(self, self._values(written), tuple(written.items()))
+        except Unfit:
+            # The text may speak of the vectors or the random variables of the claim that will use it.
+            return Use(self, (), tuple(written.items()))
 
     def _repr_latex_(self) -> str:
-        from symgeo.syntax.latex import proposition_latex
-
         return f"$\\displaystyle {proposition_latex(self)}$"
+
+
+def _whole_variable(name: Any, formulas: list[Term]) -> Term:
+    """A free variable, or that of a limit, which is then the limit of a sequence."""
+    for formula in formulas:
+        limits = [node.args[1] for node in subterms(formula, bound=True) if node.op in ("limit", "as_tends")]
+        for symbol in (*formula.free, *limits):
+            if symbol is var(name_of(name) or "?") or (symbol.op == "var" and symbol.data == name):
+                return symbol
+    raise InputError(f"{name_of(name)!r} is not a variable of the statement or its conditions")
+
+
+def _called_and_indexed(formulas: list[Term]) -> list[str]:
+    uses = {(node.args[0], node.data) for term in formulas for node in subterms(term, bound=True) if node.op == "apply"}
+    return [function.data for function, style in uses if style and (function, None) in uses]
 
 
 @dataclass(frozen=True)
@@ -93,6 +148,8 @@ class Use:
 
     lemma: Proposition
     values: tuple[tuple[Term, Term], ...] = ()
+    # The values as the author gave them, until a claim reads them under its own declarations.
+    written: tuple[tuple[Term, Any], ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -142,6 +199,7 @@ class Claim(Proposition):
         example: Mapping[Any, Any] | None = None,
         witness: Mapping[Any, Any] | None = None,
         experiment: Experiment | None = None,
+        _scope: Scope | None = None,
     ) -> None:
         if not (isinstance(id, str) and _ID.fullmatch(id)):
             raise InputError(f"the id {id!r} must be at most 120 letters, digits, '_', '-' and '.'")
@@ -150,18 +208,29 @@ class Claim(Proposition):
             if expect not in EXPECTATIONS:
                 raise InputError(f"expect is one of {', '.join(EXPECTATIONS)}, not {expect!r}")
             check_prose(source=source, about=about)
-            self._read(statement, where, integer, define)
-            self.uses = tuple(map(_as_use, several(uses)))
+            self._read(statement, where, integer, define, _scope)
+            self.uses = tuple(map(self._use, several(uses)))
             self.steps: tuple[Claim, ...] = tuple(several(steps))
             if not all(isinstance(step, Claim) for step in self.steps):
                 raise InputError("each of the steps must be a claim")
             self.assumes: tuple[str, ...] = tuple(map(str, several(assumes)))
-            known = [*self.definitions, *self._vocabulary]
-            self.hints = tuple(_hint(kind, value, known) for kind, value in read_mapping("hints", hints).items())
+            advice = read_mapping("hints", hints).items()
+            self.hints = tuple(_hint(kind, value, self._names()) for kind, value in advice)
             self.example = self._values(read_mapping("example", example))
             self.witness = self._values(read_mapping("witness", witness))
         except InputError as error:
             raise InputError(f"claim {id!r}: {error}") from None
+
+    def _use(self, use: Any) -> Use:
+        if not isinstance(use, Use | Proposition):
+            raise InputError(f"`uses` lists claims and citations, not the {type(use).__name__} {use!r}")
+        if isinstance(use, Proposition) or not use.written:
+            return Use(use) if isinstance(use, Proposition) else use
+        names = self._names(use.lemma)
+        # Where both have a definition of one name, the values mean the lemma's.
+        names.definitions |= use.lemma._scope.definitions
+        values = {symbol: read_expression(value, names) for symbol, value in use.written}
+        return Use(use.lemma, tuple((_sizes_taken(values) | values).items()))
 
     @property
     def lemmas(self) -> list[Claim]:
@@ -176,21 +245,27 @@ class Claim(Proposition):
         return changed
 
     def __repr__(self) -> str:
-        domain = f" where {', '.join(map(str, self.conditions))}" if self.conditions else ""
+        domain = f" where {', '.join(self.domain_text)}" if self.domain_text else ""
         return f"<Claim {self.id}: {self.statement}{domain}>"
 
 
-def _as_use(value: Any) -> Use:
-    if isinstance(value, Use | Proposition):
-        return value if isinstance(value, Use) else Use(value)
-    raise InputError(f"`uses` lists claims and citations, not the {type(value).__name__} {value!r}")
+def _sizes_taken(values: Mapping[Term, Term]) -> dict[Term, Term]:
+    """A lemma's size d follows the matrix that is put in for its x in R^d."""
+    sizes = {}
+    for symbol, value in values.items():
+        if symbol.sort is not value.sort:
+            raise InputError(f"{symbol} is {symbol.sort}, and its value {value} is {value.sort}")
+        if symbol.args and (value.sort is Sort.MATRIX or value.op == symbol.op):
+            pairs = zip(symbol.args, matrices.sizes(unfold(value)), strict=False)
+            sizes |= {size: given for size, given in pairs if size.op == "var" and size is not given}
+    return sizes
 
 
-def _hint(kind: str, value: Any, definitions: list[Definition]) -> Hint:
+def _hint(kind: str, value: Any, names: Scope) -> Hint:
     if kind not in HINT_KINDS:
         raise InputError(f"unknown hint {kind!r}; the kinds are {', '.join(HINT_KINDS)}")
     terms: list[Term] = []
     for item in several(value):
-        is_relation = isinstance(item, str) and re.search("[<>=≤≥≠]", item)
-        terms += read_conditions(item, definitions) if is_relation else [read_expression(item, definitions)]
+        is_relation = isinstance(item, str) and re.search("(?<!-)>|[<=≤≥≠]", item)
+        terms += read_conditions(item, names) if is_relation else [read_expression(item, names)]
     return Hint(kind, tuple(terms))

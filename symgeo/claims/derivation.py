@@ -2,14 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 from typing import Any
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.definitions import read_definitions
 from symgeo.errors import InputError
-from symgeo.syntax.reading import implied_conditions, name_of, read_conditions, read_expression, read_mapping, several
-from symgeo.terms import Term
+from symgeo.syntax.formula.probability import almost_surely
+from symgeo.syntax.reading import (
+    implied_conditions,
+    name_of,
+    read_conditions,
+    read_expression,
+    read_mapping,
+    read_scope,
+    several,
+)
+from symgeo.terms import Sort, Term
 from symgeo.terms.matrices import relation
+from symgeo.terms.matrix_arithmetic import comparison
 
 
 @dataclass(frozen=True)
@@ -48,12 +59,13 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
     overall = combined_relation(relations)
     if not steps or overall is None:
         raise InputError(f"claim {id!r}: a derivation needs steps whose relations all point the same way")
-    definitions = read_definitions(options.get("define", ()))
     written = [start, *(step.expression for step in steps)]
     try:
-        lines = [read_expression(line, definitions) for line in written]
-        where = read_conditions(options.get("where", ()), definitions)
+        scope = read_scope(read_definitions(options.get("define", ())), options.get("where", ()), written)
+        lines = [read_expression(line, scope) for line in written]
+        where = read_conditions(options.get("where", ()), scope)
         hints, point = (read_mapping(name, options.get(name)) for name in ("hints", "example"))
+        statements = [_related(sign, *sides) for sign, sides in zip(relations, pairwise(lines), strict=True)]
     except InputError as error:
         raise InputError(f"claim {id!r}: {error}") from None
     integers = [Term("integer", (read_expression(name_of(name)),)) for name in several(options.get("integer", ()))]
@@ -62,9 +74,9 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
     for number, step in enumerate(steps, 1):
         link = Claim(
             f"{id}.{number}",
-            relation(relations[number - 1], lines[number - 1], lines[number]),
+            statements[number - 1],
             where=conditions,
-            define=definitions,
+            _scope=scope,
             source=options.get("source", ""),
             about=step.why,
             uses=[*several(options.get("uses", ())), *several(step.uses)],
@@ -74,4 +86,13 @@ def derive(id: str, start: Any, steps: Sequence[Step], **options: Any) -> Claim:
         example = {name: value for name, value in point.items() if name_of(name) in names}
         links.append(link._with(example=link._values(example)))
     own = {key: value for key, value in options.items() if key not in ("where", "uses", "hints")}
-    return Claim(id, relation(overall, lines[0], lines[-1]), where=conditions, steps=links, **own)
+    return Claim(id, _related(overall, lines[0], lines[-1]), where=conditions, steps=links, _scope=scope, **own)
+
+
+def _related(sign: str, left: Term, right: Term) -> Term:
+    if Sort.MATRIX in (left.sort, right.sort):
+        return comparison(sign, left, right)
+    # An equation between random numbers that SymPy's matrices make is one between 1 by 1 matrices.
+    if sign == "==" and all(symbol.op in ("var", "matrix", "function", "measure") for symbol in left.free | right.free):
+        return relation(sign, left, right)
+    return almost_surely(Term(sign, (left, right)))

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from symgeo.claims.claim import Claim, Use
+from symgeo.claims.definitions import read_definitions
+from symgeo.claims.derivation import Step, derive
 from symgeo.errors import InputError
 from symgeo.syntax.reading import several
 
@@ -27,10 +29,13 @@ def read_toml(text: str) -> list[Claim]:
     version = file.get("format", FORMAT)
     if type(version) is not int or version != FORMAT:
         raise InputError(f"format = {version!r} is unknown to this version of symgeo, which reads format = {FORMAT}")
-    _refuse_unknown(file, ("format", "claim"), "each claim starts with a line [[claim]]")
+    _refuse_unknown(file, ("format", "define", "claim"), "each claim starts with a line [[claim]]")
     tables = several(file.get("claim", []))
     if not tables:
         raise InputError("no claims found; each claim starts with a line [[claim]]")
+    if not all(type(part) is str for part in several(file.get("define", []))):
+        raise InputError("define must be text in quotes, or a list of texts")
+    shared = read_definitions(file.get("define", []))
     claims: dict[str, Claim] = {}
     for number, table in enumerate(tables, 1):
         try:
@@ -40,7 +45,8 @@ def read_toml(text: str) -> list[Claim]:
             raise InputError(f"claim {repr(table['id']) if has_id else f'number {number}'}: {error}") from None
         if options["id"] in claims:
             raise InputError(f"duplicate id {options['id']!r}")
-        claims[options["id"]] = Claim(**options)
+        options["define"] = [*shared, *several(options.get("define", []))]
+        claims[options["id"]] = _chain(**options) if "steps" in options else Claim(**options)
     return list(claims.values())
 
 
@@ -55,7 +61,7 @@ def _refuse_unknown(table: Mapping[str, Any], keys: Collection[str], advice: str
 def _options(table: Any, earlier: Mapping[str, Claim]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError("each claim is a table that starts with a line [[claim]]")
-    _refuse_unknown(table, (*_TEXTS, *_LISTS, "uses", *_TABLES))
+    _refuse_unknown(table, (*_TEXTS, *_LISTS, "uses", "steps", *_TABLES))
     for key in ("id", "statement"):
         if key not in table:
             raise InputError(f"the key {key!r} is missing")
@@ -66,7 +72,29 @@ def _options(table: Any, earlier: Mapping[str, Claim]) -> dict[str, Any]:
             raise InputError(f"{key} must be text in quotes, or a list of texts")
         if key in _TABLES:
             _check_formulas(key, value)
-    return {**table, "uses": [_use(use, earlier) for use in several(table.get("uses", []))]}
+    options = {**table, "uses": [_use(use, earlier) for use in several(table.get("uses", []))]}
+    if "steps" in table:
+        options["steps"] = [_step(step, earlier) for step in several(table["steps"])]
+    return options
+
+
+def _step(table: Any, earlier: Mapping[str, Claim]) -> Step:
+    form = 'a step is a table such as { relation = "<=", to = "2*x", why = "..." }'
+    if not isinstance(table, dict):
+        raise InputError(form)
+    _refuse_unknown(table, ("relation", "to", "why", "uses", "hints"))
+    texts = table.get("relation"), table.get("to"), table.get("why", "")
+    if not all(type(text) is str for text in texts):
+        raise InputError(form)
+    _check_formulas("hints", table.get("hints", {}))
+    uses = [_use(use, earlier) for use in several(table.get("uses", []))]
+    return Step(table["relation"], *texts[1:], uses=uses, hints=table.get("hints"))
+
+
+def _chain(id: str, statement: Any, steps: list[Step], **options: Any) -> Claim:
+    if not isinstance(statement, str):
+        raise InputError(f"claim {id!r}: with steps, the statement is the one formula at which the chain starts")
+    return derive(id, statement, steps, **options)
 
 
 def _check_formulas(key: str, table: Any) -> None:

@@ -73,6 +73,6 @@ class Verdict:
         return f"{self.outcome}{f' at {point}' if point else ''}: {self.reason}"
 
     def _repr_latex_(self) -> str:
-        from symgeo.syntax.latex import verdict_latex
+        from symgeo.syntax.propositions import verdict_latex
 
         return f"$\\displaystyle {verdict_latex(self)}$"

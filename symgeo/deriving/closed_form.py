@@ -14,7 +14,8 @@ from symgeo.claims.verdict import Verdict
 from symgeo.deriving.lines import proposals
 from symgeo.errors import InputError
 from symgeo.running import runner
-from symgeo.syntax.latex import latex, verdict_latex
+from symgeo.syntax.latex import latex
+from symgeo.syntax.propositions import verdict_latex
 from symgeo.syntax.reading import implied_conditions, read_expression, several
 from symgeo.syntax.sympy_bridge import from_sympy, to_sympy
 from symgeo.terms import Term

@@ -13,17 +13,11 @@ from symgeo.errors import InputError
 from symgeo.report.blocks import Block, Fragment, Report, SummaryRow
 from symgeo.report.prose import Prose, Span, formulas, joined, page, read_prose, sentence, words
 from symgeo.running.outcomes import tally
-from symgeo.syntax.latex import (
-    RELATION_SIGNS,
-    conditions_latex,
-    definition_latex,
-    definition_name,
-    domain_latex,
-    latex,
-    witness_latex,
-)
+from symgeo.syntax.formula.abbreviations import definition_name
+from symgeo.syntax.latex import RELATION_SIGNS, latex
 from symgeo.syntax.latex_layout import WIDEST, is_tall, width
 from symgeo.syntax.latex_names import name_latex
+from symgeo.syntax.propositions import conditions_latex, definition_latex, domain_latex, witness_latex
 from symgeo.syntax.text import SUM
 from symgeo.terms import Term, conjuncts, subterms
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from symgeo.claims.definitions import Definition
 from symgeo.errors import InputError
-from symgeo.syntax.latex import conditions_latex, latex
+from symgeo.syntax.latex import latex
 from symgeo.syntax.parser import parse_conditions, parse_expression
+from symgeo.syntax.propositions import conditions_latex
 
 
 @dataclass(frozen=True)

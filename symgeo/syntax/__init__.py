@@ -2,8 +2,22 @@
 
 from typing import Any
 
-from symgeo.syntax.text import text
+from symgeo.syntax.formula import (
+    abbreviations,
+    arithmetic,
+    calculus,
+    logic,
+    matrices,
+    measures,
+    probability,
+    sequences,
+    unknowns,
+)
+from symgeo.syntax.text import text as as_text
 from symgeo.terms import Term
+
+# Importing a subject registers how its notations are read and written.
+SUBJECTS = (abbreviations, arithmetic, calculus, logic, matrices, measures, probability, sequences, unknowns)
 
 
 def _as_sympy(term: Term) -> Any:
@@ -12,4 +26,4 @@ def _as_sympy(term: Term) -> Any:
     return to_sympy(term, evaluate=True)
 
 
-Term.as_text, Term.as_sympy = text, _as_sympy
+Term.as_text, Term.as_sympy = as_text, _as_sympy

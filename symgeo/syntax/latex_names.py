@@ -8,6 +8,8 @@ from symgeo.syntax.greek import GREEK, latin_name
 
 _LETTERS = {name: f"\\{name}" for name in GREEK.values()} | {"lamda": r"\lambda", "eps": r"\varepsilon", "ell": r"\ell"}
 _SUBSCRIPTS = {"minus": "-", "plus": "+", "star": "*"}
+_CONSTANTS = ("pi", "π", "oo")
+_VARIANTS = {"ϑ": r"\vartheta", "ϕ": r"\varphi", "ϱ": r"\varrho", "ϖ": r"\varpi", "ℓ": r"\ell"}
 _ACCENTS = ("bar", "hat", "tilde")
 
 _SIGNS = """varepsilon vartheta varphi varrho varsigma varpi ell infty partial nabla star ast diamond Diamond circ
@@ -43,6 +45,8 @@ def is_harmless(markup: str) -> bool:
 @cache
 def name_latex(name: str, *, upright: bool = False) -> str:
     """`alpha`, `x1`, `lambda_minus` and `Q_bar` as a reader expects them. A longer word is italic, or `upright`."""
+    if name in _CONSTANTS:
+        return literal_latex(name)
     if re.search(r"[\\{^']", name) and is_harmless(name):
         return name
     head, *parts = name.split("_")
@@ -55,6 +59,11 @@ def name_latex(name: str, *, upright: bool = False) -> str:
         written = rf"\{accent}{{{written}}}"
     below = [_SUBSCRIPTS.get(part) or _word(part, upright=True) for part in parts if part not in _ACCENTS]
     return f"{written}_{{{','.join(below)}}}" if below else written
+
+
+def literal_latex(name: str) -> str:
+    """The name letter for letter, in a type that no other name has."""
+    return rf"\mathtt{{{''.join(map(_character, name))}}}"
 
 
 def _word(word: str, upright: bool) -> str:
@@ -74,6 +83,8 @@ def _character(character: str) -> str:
         return f"{{{_LETTERS[GREEK[character]]}}}"
     if character == "_":
         return r"\_"
+    if character in _VARIANTS:
+        return f"{{{_VARIANTS[character]}}}"
     if character.isalnum():
         return character if character.isascii() else rf"\text{{{character}}}"
     return rf"\text{{[U+{ord(character):04X}]}}"

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -14,19 +13,15 @@ from symgeo.errors import InputError
 from symgeo.syntax.matrix_symbols import (
     Column,
     Diagonal,
-    InertMatrix,
     MatrixExpectation,
     Outcomes,
     PositiveSemidefinite,
     RandomMatrix,
     ScalarExpectation,
 )
-from symgeo.syntax.parser import normal_name
 from symgeo.terms import Term, unfold
-from symgeo.terms.matrices import RANDOM, boxed, grid, is_matrix, product, relation, shape_of, sizes
-
-if TYPE_CHECKING:
-    from symgeo.claims.definitions import Definition
+from symgeo.terms.matrices import RANDOM, boxed, grid, is_matrix, product, relation
+from symgeo.terms.matrix_arithmetic import LARGEST_POWER
 
 _CLASSES = {
     "matrix_transpose": sympy.Transpose,
@@ -44,7 +39,11 @@ _OPS = {kind: op for op, kind in _CLASSES.items()} | {sympy.Adjoint: "matrix_tra
 _PREDICATES = {f"is_{name}": name for name in ("symmetric", "orthogonal", "invertible", "positive_definite")}
 _PREDICATES["is_full_rank"] = "fullrank"
 _SEQUENCES = {"matrix_diagonal": Diagonal, "matrix_column": Column}
-_LARGEST_POWER = 64
+
+
+def shape_of(value: Any) -> Any:
+    """The shape of a SymPy matrix, and None for anything else."""
+    return value.shape if getattr(value, "is_Matrix", False) else None
 
 
 def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
@@ -96,7 +95,7 @@ def _property(op: str, matrix: Any, convert: Callable[[Any], Term]) -> Term:
 def _matrix(expression: Any, convert: Callable[[Any], Term]) -> Term:
     if isinstance(expression, sympy.MatrixSymbol):
         shape = tuple(unfold(convert(size)) for size in expression.shape)
-        return Term("matrix", shape + (RANDOM,) * isinstance(expression, RandomMatrix), normal_name(expression.name))
+        return Term("matrix", shape + (RANDOM,) * isinstance(expression, RandomMatrix), expression.name)
     if isinstance(expression, sympy.MatrixBase) and len(expression):
         entries = tuple(map(convert, expression))
         if not any(map(is_matrix, entries)):
@@ -113,8 +112,8 @@ def _matrix(expression: Any, convert: Callable[[Any], Term]) -> Term:
             return matrix
         return Term("matrix_scale", (scalars[0] if len(scalars) == 1 else Term("mul", tuple(scalars)), matrix))
     if isinstance(expression, sympy.MatPow):
-        if not (expression.exp.is_Integer and abs(expression.exp) <= _LARGEST_POWER):
-            raise InputError(f"the power in {expression} must be a whole number of size at most {_LARGEST_POWER}")
+        if not (expression.exp.is_Integer and abs(expression.exp) <= LARGEST_POWER):
+            raise InputError(f"the power in {expression} must be a whole number of size at most {LARGEST_POWER}")
         base = convert(expression.base)
         if expression.exp == -1:
             return Term("matrix_inverse", (base,))
@@ -140,6 +139,8 @@ def to_sympy(term: Term, convert: Callable[[Term], Any]) -> Any:
     args = list(map(convert, term.args))
     if op == "is_equal":
         return sympy.Eq(*args, evaluate=False)
+    if op == "matrix_order":
+        return sympy.Rel(*args, term.data, evaluate=False)
     if op in _PREDICATES:
         return getattr(sympy.Q, _PREDICATES[op])(*args)
     others = {"matrix_add": sympy.MatAdd, "matrix_inverse": sympy.Inverse, "matrix_power": sympy.MatPow}
@@ -147,17 +148,3 @@ def to_sympy(term: Term, convert: Callable[[Term], Any]) -> Any:
     if op not in _CLASSES | others:
         raise InputError(f"SymPy has no form for {term}")
     return (_CLASSES | others)[op](*args)
-
-
-def named_matrix(definition: Definition) -> type:
-    """The SymPy class whose objects are the uses of a definition with a matrix as its body."""
-    from symgeo.syntax import sympy_bridge
-
-    def shape(self: Any) -> tuple[Any, ...]:
-        # SymPy compares shapes by their symbols' assumptions too, so the author's own symbols are put back.
-        symbols = [*self.atoms(sympy.Symbol), *sympy.Tuple(*definition.shape).free_symbols]
-        own = {sympy_bridge.from_sympy(symbol): symbol for symbol in sorted(symbols, key=lambda s: len(s.assumptions0))}
-        written_out = unfold(sympy_bridge.from_sympy(self))
-        return tuple(sympy_bridge.to_sympy(size, evaluate=True, symbols=own) for size in sizes(written_out))
-
-    return type(definition.name, (InertMatrix,), {"definition": definition, "shape": cached_property(shape)})

@@ -72,7 +72,9 @@ class _Binding(sympy.Basic):
         if point in old.free_symbols:
             return self
         if point in new.free_symbols:
-            renamed = sympy.Dummy(point.name)
+            # Unlike a Dummy's, this name is the same in every process, as stored certificates need.
+            taken = {str(symbol) for symbol in body.free_symbols | new.free_symbols}
+            renamed = next(symbol for symbol in sympy.numbered_symbols(point.name, start=1) if symbol.name not in taken)
             body, point = body.subs(point, renamed), renamed
         return self.func(body.subs(old, new), point, measure.subs(old, new))
 

@@ -1,17 +1,16 @@
 """Turns what an author passes, formula text or SymPy objects, into terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import Any
 
 from symgeo.errors import InputError
-from symgeo.syntax.parser import MOST_DEPTH, normal_name, parse_conditions, parse_expression, parse_statement
-from symgeo.terms import INFINITY, MINUS_INFINITY, RELATIONS, Term, conjuncts, is_infinite, num, subterms
-
-if TYPE_CHECKING:
-    from symgeo.claims.definitions import Definition
+from symgeo.syntax.formula.reader import Scope
+from symgeo.syntax.formula.trees import MOST_DEPTH
+from symgeo.syntax.names import normal_name
+from symgeo.syntax.parser import Names, parse_conditions, parse_expression, parse_statement, scope_of
+from symgeo.terms import INFINITY, MINUS_INFINITY, Sort, Term, conjuncts, is_infinite, num, subterms
 
 
 def several(value: Any) -> list[Any]:
@@ -33,10 +32,20 @@ def check_prose(**texts: Any) -> None:
 
 
 def name_of(symbol: Any) -> str:
-    return symbol.data if isinstance(symbol, Term) else normal_name(str(symbol))
+    if isinstance(symbol, Term):
+        return symbol.data
+    return normal_name(symbol) if isinstance(symbol, str) else str(symbol)
 
 
-def read_expression(value: Any, definitions: Iterable[Definition] = ()) -> Term:
+def read_scope(definitions: Iterable[Any], where: Any, formulas: Any) -> Scope:
+    """What the names stand for in a claim with these conditions and other formulas, of text and objects alike."""
+    conditions, others = several(where), several(formulas)
+    objects = [read_expression(item) for item in (*conditions, *others) if not isinstance(item, str)]
+    texts = ([item for item in items if isinstance(item, str)] for items in (conditions, others))
+    return scope_of(definitions, *texts, known=[symbol for term in objects for symbol in term.free])
+
+
+def read_expression(value: Any, names: Names = ()) -> Term:
     if isinstance(value, Term):
         return value
     if isinstance(value, bool):
@@ -46,47 +55,51 @@ def read_expression(value: Any, definitions: Iterable[Definition] = ()) -> Term:
     if isinstance(value, str | float):
         if value != value or value in (float("inf"), float("-inf")):
             raise InputError(f"{value} is not a number that a claim can hold")
-        return parse_expression(str(value), definitions)
+        return parse_expression(str(value), names)
     import sympy
-
-    from symgeo.syntax.sympy_bridge import from_sympy
 
     if not isinstance(value, sympy.Basic | sympy.MatrixBase) and not hasattr(value, "_sympy_"):
         raise InputError(f"expected formula text or a SymPy object, not the {type(value).__name__} {value!r}")
-    term = from_sympy(sympy.sympify(value, strict=True))
+    expression = sympy.sympify(value, strict=True)
+    return _converted(expression, id(expression))
+
+
+@lru_cache(maxsize=256)
+def _converted(expression: Any, identity: int) -> Term:
+    """Each object is read for its names and again for its meaning. SymPy's equality is too loose to be the key."""
+    from symgeo.syntax.sympy_assumptions import refuse_namesakes
+    from symgeo.syntax.sympy_bridge import from_sympy
+
+    term = from_sympy(expression)
+    refuse_namesakes(expression)
     if term.depth > MOST_DEPTH:
         raise InputError(f"a formula is nested more than {MOST_DEPTH} deep")
     return term
 
 
 def _propositions(value: Any) -> tuple[Term, ...]:
-    parts = conjuncts(read_expression(value))
-    for part in parts:
-        if part.op not in RELATIONS | {"forall", "integer"} and not isinstance(value, Term) and not _is_property(part):
-            raise InputError(f"{part} is not a relation")
-    return parts
+    term = read_expression(value)
+    if term.sort is not Sort.PROPOSITION:
+        raise InputError(f"{term} is not a relation")
+    return conjuncts(term)
 
 
-def _is_property(term: Term) -> bool:
-    return term.op.startswith("is_")
-
-
-def read_statements(value: Any, definitions: Iterable[Definition]) -> list[Term]:
+def read_statements(value: Any, names: Names) -> list[Term]:
     statements = [
         part
         for item in several(value)
-        for part in ([parse_statement(item, definitions)] if isinstance(item, str) else _propositions(item))
+        for part in ([parse_statement(item, names)] if isinstance(item, str) else _propositions(item))
     ]
     for statement in statements:
         _refuse_infinity(statement)
     return statements
 
 
-def read_conditions(value: Any, definitions: Iterable[Definition]) -> list[Term]:
+def read_conditions(value: Any, names: Names) -> list[Term]:
     conditions = [
         part
         for item in several(value)
-        for part in (parse_conditions(item, definitions) if isinstance(item, str) else _propositions(item))
+        for part in (parse_conditions(item, names) if isinstance(item, str) else _propositions(item))
         if not _says_finite(part)
     ]
     for condition in conditions:
@@ -104,8 +117,8 @@ def _says_finite(condition: Term) -> bool:
 
 def _refuse_infinity(proposition: Term) -> None:
     for node in subterms(proposition, bound=True):
-        numbers = node.args[:1] if node.op in ("integrate", "summation", "limit", "forall") else node.args
-        if node is not MINUS_INFINITY and any(map(is_infinite, numbers)):
+        has_ends = node.operator.binds and node.op not in ("diff", "range_max", "range_min")
+        if node is not MINUS_INFINITY and any(map(is_infinite, node.args[:1] if has_ends else node.args)):
             raise InputError(f"oo is not a number, and can only be an end of a range: {node}")
 
 
@@ -114,6 +127,7 @@ def implied_conditions(*values: Any) -> list[Term]:
     objects = [item for value in values for item in several(value) if hasattr(item, "free_symbols")]
     if not objects:
         return []
-    from symgeo.syntax.sympy_bridge import assumed_conditions
+    from symgeo.syntax.sympy_assumptions import assumed_conditions
+    from symgeo.syntax.sympy_bridge import from_sympy
 
-    return [condition for item in objects for condition in assumed_conditions(item)]
+    return [condition for item in objects for condition in assumed_conditions(item, from_sympy)]

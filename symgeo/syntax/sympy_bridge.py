@@ -9,67 +9,65 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symgeo.errors import InputError
-from symgeo.syntax.parser import normal_name
+from symgeo.syntax import matrix_bridge
+from symgeo.syntax.measure_objects import Everywhere, Finite, IntegralOver, Measure
 from symgeo.syntax.special import ForAll, imag_dilog
+from symgeo.syntax.sympy_assumptions import assumes_more, refuse_assumption_against_range
 from symgeo.terms import (
     HALF,
-    INFINITY,
     MINUS_INFINITY,
     ONE,
-    PI,
+    OPERATORS,
     RELATIONS,
-    E,
+    TRUE,
     Term,
     conjunction,
+    is_infinite,
     matrices,
-    measures,
     num,
     substitute,
     var,
 )
+from symgeo.terms.measures import explicit
+from symgeo.terms.operators.calculus import FROM_LEFT, FROM_RIGHT, WHOLE
 
-_SAME_NAME = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh floor erf erfc gamma loggamma"
-_FUNCTIONS = {name: getattr(sympy, name) for name in _SAME_NAME.split()}
-_FUNCTIONS |= {name: getattr(sympy, name) for name in ("factorial", "binomial", "polylog", "LambertW", "polygamma")}
-_FUNCTIONS |= {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "imag_dilog": imag_dilog}
-_NAMES = {function: name for name, function in _FUNCTIONS.items()} | {sympy.digamma: "digamma"}
-_RECIPROCALS = {sympy.sec: "cos", sympy.csc: "sin", sympy.sech: "cosh", sympy.csch: "sinh"}
-_CONSTANTS = {sympy.pi: PI, sympy.E: E, sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}
-_SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-
-
-def assumed_conditions(expression: Any) -> list[Term]:
-    """What the free symbols' own assumptions say, since SymPy may have used them to rewrite the expression."""
-    conditions = []
-    for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
-        if isinstance(symbol, sympy.Idx):
-            conditions.append(Term("integer", (from_sympy(symbol),)))
-            for sign, end in ((">=", symbol.lower), ("<=", symbol.upper)):
-                if end is not None and not end.is_infinite:
-                    conditions += [*assumed_conditions(end), Term(sign, _all([symbol, end]))]
-        elif isinstance(symbol, sympy.Symbol):
-            whole = ["integer"] * bool(symbol.is_integer)
-            signs = [kind for kind in _SIGN_ASSUMPTIONS if getattr(symbol, f"is_{kind}")][:1]
-            if _assumes_more(symbol, *whole, *signs):
-                raise InputError(f"the symbol {symbol} carries an assumption other than a sign or being an integer")
-            conditions += [Term(kind, (from_sympy(symbol),)) for kind in whole]
-            conditions += [Term(_SIGN_ASSUMPTIONS[kind], (from_sympy(symbol), num(0))) for kind in signs]
-    return conditions
-
-
-def _assumes_more(value: Any, *kinds: str) -> bool:
-    """Whether SymPy takes the value for anything but an arbitrary real number of these kinds."""
-    given = sympy.core.assumptions(value)
-    understood = sympy.Symbol("x", real=True, **dict.fromkeys(kinds, True)).assumptions0
-    return not given.items() <= understood.items() or ("complex" in given and "real" not in given)
+# Classes with the same arguments as their operators.
+_CLASSES = {row.name: getattr(sympy, row.sympy) for row in OPERATORS.values() if row.sympy and row.takes}
+_CLASSES |= {"imag_dilog": imag_dilog, "either": sympy.Or, "not": sympy.Not}
+_OWN_CLASSES = {"integral_over": IntegralOver, "is_everywhere": Everywhere, "is_finite": Finite}
+_OPS = {kind: op for op, kind in (_CLASSES | _OWN_CLASSES).items()}
+_CONSTANTS = {getattr(sympy, row.sympy): Term(row.name) for row in OPERATORS.values() if row.sympy and not row.takes}
+_CONSTANTS[-sympy.oo] = MINUS_INFINITY
+_RANGED = {"integrate": sympy.Integral, "summation": sympy.Sum, "product": sympy.Product}
+_IN_TEXT = {sympy.Order: "f == g + O(h), under a condition such as x -> 0"}
 
 
 def from_sympy(expression: Any) -> Term:
-    extended = matrices.from_sympy(expression, from_sympy) or measures.from_sympy(expression, from_sympy)
+    _refuse_by_name(expression)
+    extended = matrix_bridge.from_sympy(expression, from_sympy) or _measure(expression)
     term = extended or _leaf(expression) or _arithmetic(expression) or _binder(expression) or _application(expression)
     if term is None:
         raise InputError(f"a claim cannot hold the {type(expression).__name__} object {expression}")
     return term
+
+
+def _refuse_by_name(expression: Any) -> None:
+    """A random object of SymPy's can pass for a symbol, or for a sequence, and would be taken for a constant."""
+    kind = type(expression.base if isinstance(expression, sympy.Indexed) else expression)
+    advice = (
+        "X ~ Normal(m, s), E[X] and P(X > t)" if str(kind.__module__).startswith("sympy.stats") else _IN_TEXT.get(kind)
+    )
+    if advice:
+        raise InputError(f"a claim cannot hold SymPy's {kind.__name__} {expression}; in formula text write {advice}")
+
+
+def _measure(expression: Any) -> Term | None:
+    if not isinstance(expression, Measure):
+        return None
+    (description,) = expression.args
+    if hasattr(description, "name"):
+        return Term("measure", (), description.name)
+    return explicit({from_sympy(point).data: from_sympy(mass).data for point, mass in description})
 
 
 def _all(expressions: Any) -> tuple[Term, ...]:
@@ -84,15 +82,13 @@ def _leaf(expression: Any) -> Term | None:
     if isinstance(expression, sympy.Dummy):
         return var(f"{expression.name}_{expression.dummy_index}")
     if isinstance(expression, sympy.Symbol | sympy.Idx):
-        return var(normal_name(expression.name))
+        return var(expression.name)
     if isinstance(expression, sympy.Rational):
         return num(Fraction(expression.p, expression.q))
     if isinstance(expression, sympy.Float):
         is_double = expression._prec <= 53 and sys.float_info.min <= abs(expression) <= sys.float_info.max
         digits = repr(abs(float(expression))) if is_double else str(abs(expression))
         return Term("neg", (Term("decimal", (), digits),)) if expression < 0 else Term("decimal", (), digits)
-    if expression is sympy.EulerGamma:
-        return Term("neg", (Term("digamma", (ONE,)),))
     return _CONSTANTS.get(expression)
 
 
@@ -147,12 +143,15 @@ def _quotient(factors: tuple[Any, ...]) -> Term:
 
 
 def _binder(expression: Any) -> Term | None:
-    if isinstance(expression, sympy.Integral | sympy.Sum):
+    for op, kind in _RANGED.items():
+        if not isinstance(expression, kind):
+            continue
         term = from_sympy(expression.function)
         for ends in expression.limits:
             if len(ends) != 3:
                 raise InputError(f"{expression} needs both ends of its range")
-            term = Term("integrate" if isinstance(expression, sympy.Integral) else "summation", (term, *_all(ends)))
+            refuse_assumption_against_range(expression, *ends, whole=op != "integrate")
+            term = Term(op, (term, *_all(ends)))
         return term
     if isinstance(expression, sympy.Derivative):
         term = from_sympy(expression.expr)
@@ -161,12 +160,13 @@ def _binder(expression: Any) -> Term | None:
                 return None
             term = Term("diff", (term, from_sympy(symbol), from_sympy(symbol)), int(count))
         return term
-    if isinstance(expression, sympy.Limit) and str(expression.args[3]) in ("+", "-"):
-        return Term("limit", _all(expression.args[:3]), 1 if str(expression.args[3]) == "+" else -1)
+    if isinstance(expression, sympy.Limit):
+        return _limit(expression)
     if isinstance(expression, sympy.Subs):
         values = dict(zip(_all(expression.variables), _all(expression.point), strict=True))
         return substitute(from_sympy(expression.expr), values)
     if isinstance(expression, ForAll):
+        refuse_assumption_against_range(expression, *expression.args[1], whole=True)
         return Term("forall", _all([expression.args[0], *expression.args[1]]))
     if isinstance(expression, sympy.Lambda):
         term = from_sympy(expression.expr)
@@ -176,28 +176,37 @@ def _binder(expression: Any) -> Term | None:
     return None
 
 
+def _limit(expression: Any) -> Term:
+    args, side = _all(expression.args[:3]), str(expression.args[3])
+    _, x, point = expression.args[:3]
+    is_sequence = bool(x.is_integer) and is_infinite(args[2])
+    near = [point] if not point.is_zero else [sympy.Integer(sign + "1") for sign in side]
+    refuse_assumption_against_range(expression, x, *near, whole=is_sequence)
+    if side == "+-" and not is_infinite(args[2]):
+        return Term("two_sided_limit", args)
+    return Term("limit", args, WHOLE if is_sequence else FROM_RIGHT if side == "+" else FROM_LEFT)
+
+
 def _application(expression: Any) -> Term | None:
     function = type(expression)
     if hasattr(function, "definition"):
         return function.definition.term(*_all(expression.args))
-    if isinstance(expression, AppliedUndef | sympy.Indexed) and _assumes_more(expression):
+    if isinstance(expression, AppliedUndef | sympy.Indexed) and assumes_more(expression):
         raise InputError(f"{expression} carries an assumption other than being real; state it as a condition instead")
     if isinstance(expression, AppliedUndef):
         return Term("apply", (Term("function", (), function.__name__), *_all(expression.args)))
     if isinstance(expression, sympy.Indexed):
         return Term("apply", (Term("function", (), expression.base.name), *_all(expression.indices)), "index")
-    if function is sympy.cot or function is sympy.coth:
-        top, bottom = ("cos", "sin") if function is sympy.cot else ("cosh", "sinh")
-        return Term("div", (Term(top, _all(expression.args)), Term(bottom, _all(expression.args))))
-    if function in _RECIPROCALS:
-        return Term("div", (ONE, Term(_RECIPROCALS[function], _all(expression.args))))
-    if function is sympy.zeta and len(expression.args) == 1:
-        return Term("polylog", (from_sympy(expression.args[0]), ONE))
     if function is sympy.polygamma and expression.args[0] == 0:
         return Term("digamma", _all(expression.args[1:]))
-    if function in (sympy.log, sympy.LambertW) and len(expression.args) > 1:
-        return None
-    return Term(_NAMES[function], _all(expression.args)) if function in _NAMES else None
+    if function is sympy.log and len(expression.args) == 2:
+        return Term("log_base", _all(expression.args))
+    if function is sympy.Contains and expression.args[1] is sympy.S.Integers:
+        return Term("integer", _all(expression.args[:1]))
+    if function is sympy.Piecewise:
+        parts = [TRUE if part is sympy.true else from_sympy(part) for branch in expression.args for part in branch]
+        return Term("piecewise", tuple(parts))
+    return Term(_OPS[function], _all(expression.args)) if function in _OPS else None
 
 
 def to_sympy(term: Term, *, evaluate: bool = False, symbols: dict[Term, Any] | None = None) -> Any:
@@ -207,9 +216,12 @@ def to_sympy(term: Term, *, evaluate: bool = False, symbols: dict[Term, Any] | N
     def convert(node: Term) -> Any:
         if symbols and node in symbols:
             return symbols[node]
-        for extension in (matrices, measures):
-            if (result := extension.to_sympy(node, convert)) is not None:
-                return result
+        if node.op in matrices.OPS or node.op == "matrix_order":
+            return matrix_bridge.to_sympy(node, convert)
+        if node.op == "named" and not hasattr(node.data, "function"):
+            return convert(substitute(node.data.body, dict(zip(node.data.symbols, node.args, strict=True))))
+        if (unfolds := node.operator.unfolds) and not node.operator.sympy and node.op not in ("sqrt", *_CLASSES):
+            return convert(unfolds(*node.args) if node.data is None else unfolds(*node.args, node.data))
         return _rebuilt(node, [convert(arg) for arg in node.args], evaluate)
 
     return convert(term)
@@ -219,8 +231,14 @@ def _rebuilt(term: Term, args: list[Any], evaluate: bool) -> Any:
     op = term.op
     if op in RELATIONS:
         return sympy.Rel(*args, op, evaluate=False)
-    if op in _FUNCTIONS:
-        return _FUNCTIONS[op](*args, evaluate=evaluate)
+    if op == "digamma":
+        return sympy.polygamma(0, args[0], evaluate=evaluate)
+    if op in _CLASSES:
+        return _CLASSES[op](*args, evaluate=evaluate)
+    if op in _OWN_CLASSES:
+        return _OWN_CLASSES[op](*args)
+    if term.operator.sympy:
+        return getattr(sympy, term.operator.sympy)
     match op:
         case "num" | "decimal":
             return sympy.Rational(Fraction(term.data))
@@ -228,8 +246,6 @@ def _rebuilt(term: Term, args: list[Any], evaluate: bool) -> Any:
             return sympy.Symbol(term.data)
         case "function":
             return sympy.Function(term.data)
-        case "pi" | "E" | "oo":
-            return getattr(sympy, op)
         case "add" | "mul" | "pow":
             return getattr(sympy, op.title())(*args, evaluate=evaluate)
         case "neg":
@@ -238,17 +254,22 @@ def _rebuilt(term: Term, args: list[Any], evaluate: bool) -> Any:
             return sympy.Mul(args[0], sympy.Pow(args[1], -1, evaluate=evaluate), evaluate=evaluate)
         case "sqrt":
             return sympy.sqrt(args[0], evaluate=evaluate)
-        case "digamma":
-            return sympy.polygamma(0, args[0], evaluate=evaluate)
         case "and":
-            return sympy.And(*args, evaluate=False)
+            return sympy.And(*args, evaluate=False) if args else sympy.true
         case "integer":
             return sympy.Contains(args[0], sympy.S.Integers, evaluate=False)
-        case "integrate" | "summation" | "forall":
-            binder = {"integrate": sympy.Integral, "summation": sympy.Sum, "forall": ForAll}[op]
-            return binder(args[0], tuple(args[1:]))
+        case "measure" | "measure_atoms":
+            return Measure(term.data if op == "measure" else dict(term.data))
+        case "piecewise":
+            return sympy.Piecewise(*zip(args[::2], args[1::2], strict=True), evaluate=evaluate)
+        case "indicator":
+            return sympy.Piecewise((1, args[0]), (0, True), evaluate=evaluate)
+        case "integrate" | "summation" | "product" | "forall":
+            return _RANGED.get(op, ForAll)(args[0], tuple(args[1:]))
         case "limit":
-            return sympy.Limit(*args, "+" if term.data > 0 else "-")
+            return sympy.Limit(*args, "+" if term.data == FROM_RIGHT else "-")
+        case "two_sided_limit":
+            return sympy.Limit(*args, "+-")
         case "diff":
             derivative = sympy.Derivative(args[0], (args[1], term.data), evaluate=evaluate)
             return derivative if term.args[1] is term.args[2] else sympy.Subs(derivative, args[1], args[2])

@@ -1,71 +1,58 @@
-"""Terms as formula text. What the parser can read comes back as the same formula."""
+"""Terms as formula text, which reads back as the same formula under the same declarations.
 
-from symgeo.terms import RELATIONS, SYMBOLS, Term, matrices, measures
+An operator is printed as a call of its first spelling, unless a module of `formula/` writes it otherwise.
+"""
 
-RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from symgeo.syntax.names import NAME, normal_name
+from symgeo.terms import OPERATORS, Term
+
+# How tightly a written form binds.
+LOOSEST, CONJUNCTION, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
+Written: TypeAlias = tuple[str, int]
+Writer: TypeAlias = Callable[[Term], Written]
+
+CONSTANTS = {
+    name: Term(row.name) for row in OPERATORS.values() if not (row.takes or row.more) for name in row.spellings
+}
+_WRITERS: dict[str, Writer] = {}
 
 
-def text(term: Term, level: int = RELATION) -> str:
+def writes_text(*ops: str) -> Callable[[Writer], Writer]:
+    def register(writer: Writer) -> Writer:
+        _WRITERS.update(dict.fromkeys(ops, writer))
+        return writer
+
+    return register
+
+
+def text(term: Term, level: int = LOOSEST) -> str:
     """The term, in brackets if it binds less tightly than `level`."""
-    written, binding = matrices.text(term, text) or measures.text(term, text) or _scalar(term)
+    written, binding = text_form(term)
     return f"({written})" if binding < level else written
 
 
-def _listed(terms: tuple[Term, ...]) -> str:
+def text_form(term: Term) -> Written:
+    return _WRITERS.get(term.op, text_call)(term)
+
+
+def text_list(terms: Iterable[Term]) -> str:
     return ", ".join(map(text, terms))
 
 
-def _summand(term: Term) -> str:
-    if term.op == "neg":
-        return f" - {text(term.args[0], PRODUCT)}"
-    written = text(term, PRODUCT)
-    return f" - {written[1:]}" if written.startswith("-") else f" + {written}"
+def name_text(name: str) -> str:
+    """A name that would be read as something else, such as a SymPy symbol called pi, stands in backquotes."""
+    is_plain = NAME.fullmatch(name) and name not in CONSTANTS and name != "not" and normal_name(name) == name
+    return name if is_plain else f"`{name}`"
 
 
-def _scalar(term: Term) -> tuple[str, int]:
-    op, args = term.op, term.args
-    if op in RELATIONS:
-        return f"{text(args[0], SUM)} {op} {text(args[1], SUM)}", RELATION
-    if op in SYMBOLS or op == "decimal":
-        return term.data, ATOM
-    match op:
-        case "num":
-            return str(term.data), PRODUCT if term.data.denominator > 1 else SIGN if term.data < 0 else ATOM
-        case "add":
-            return text(args[0], SUM) + "".join(map(_summand, args[1:])), SUM
-        case "mul" if args[0].op == "num" and args[0].data == -1:
-            return "-" + "*".join(text(arg, POWER) for arg in args[1:]), PRODUCT
-        case "mul" if args[0].op == "num" and abs(args[0].data.numerator) == 1 < args[0].data.denominator:
-            rest = "*".join(text(arg, POWER) for arg in args[1:])
-            return f"{'-' * (args[0].data < 0)}{rest}/{args[0].data.denominator}", PRODUCT
-        case "mul":
-            return "*".join([text(args[0], PRODUCT), *(text(arg, POWER) for arg in args[1:])]), PRODUCT
-        case "div":
-            return f"{text(args[0], PRODUCT)}/{text(args[1], POWER)}", PRODUCT
-        case "neg":
-            return (
-                (f"-{text(args[0])}", PRODUCT) if args[0].op in ("mul", "div") else (f"-{text(args[0], POWER)}", SIGN)
-            )
-        case "pow" if args[1].op == "num" and 2 * args[1].data == 1:
-            return f"sqrt({text(args[0])})", ATOM
-        case "pow":
-            return f"{text(args[0], ATOM)}**{text(args[1], POWER)}", POWER
-        case "and":
-            return " and ".join(map(text, args)), RELATION
-        case "forall":
-            return f"{text(args[0])} for {args[1]} from {args[2]} to {args[3]}", RELATION
-        case "lambda":
-            return f"{args[1]} -> {text(args[0])}", RELATION
-        case "integrate" | "summation":
-            return f"{op}({text(args[0])}, ({_listed(args[1:])}))", ATOM
-        case "limit" if term.data < 0 and args[2].op != "oo":
-            return f"limit({_listed(args)}, from the left)", ATOM
-        case "diff":
-            written = f"diff({_listed(args[:2])}{f', {term.data}' * (term.data > 1)})"
-            return (written, ATOM) if args[1] is args[2] else (f"{written} at {args[1]} = {args[2]}", RELATION)
-        case "apply":
-            return f"{text(args[0], ATOM)}({_listed(args[1:])})", ATOM
-        case "named":
-            shown = args if term.data.replaced(args) else args[: len(term.data.parameters)]
-            return f"{term.data.name}({_listed(shown)})" if shown else term.data.name, ATOM
-    return f"{op}({_listed(args)})" if args else op, ATOM
+def text_call(term: Term) -> Written:
+    operator, args = term.operator, term.args
+    if operator.symbol:
+        return name_text(term.data), ATOM
+    name = next(iter(operator.spellings), term.op)
+    if operator.binds and len(args) == 4:
+        return f"{name}({text(args[0])}, ({text_list(args[1:])}))", ATOM
+    return f"{name}({text_list(args)})" if args else name, ATOM

@@ -1,17 +1,17 @@
 """Making matrix terms, and reading off their sizes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from symgeo.errors import InputError
-from symgeo.terms import ONE, RELATIONS, ZERO, Sort, Term, add, call, num, order, subterms, unfold, variables
+from symgeo.terms import ONE, ZERO, Sort, Term, add, call, num, order, subterms, unfold, variables
 from symgeo.terms import is_random as is_random
 
 RANDOM = Term("random")
 SCALARS = frozenset({"trace", "determinant", "entry"})
 _PROPERTIES = "equal symmetric orthogonal invertible full_rank positive_definite positive_semidefinite"
 PROPERTIES = frozenset(f"is_{name}" for name in _PROPERTIES.split())
+_SYMBOLS = ("matrix", "sequence_of_matrices", "field")
 SEQUENCES = ("matrix_diagonal", "matrix_column")
 _MATRICES = """add mul scale transpose inverse power identity zero block_diagonal explicit blocks diagonal column
     outcomes expectation selector"""
@@ -60,8 +60,10 @@ def sizes(term: Term) -> tuple[Term, Term]:
     """The numbers of rows and columns of an unfolded matrix, if its parts fit together."""
     args = term.args
     match term.op:
-        case "matrix" | "matrix_zero":
+        case "matrix" | "matrix_zero" | "sequence_of_matrices" | "field" | "bound":
             return args[0], args[1]
+        case "matrix_gradient" | "argmin" | "argmax":
+            return sizes(args[1])
         case "matrix_identity":
             return args[0], args[0]
         case "matrix_selector":
@@ -92,48 +94,16 @@ def relation(op: str, left: Term, right: Term) -> Term:
             f"a matrix is compared with a number in {left} {op} {right}; take the Trace of a 1 by 1 matrix"
         )
     if not is_matrix(left):
-        if not (op == "==" and any(has_matrices(side) and is_random(unfold(side)) for side in (left, right))):
+        if not any(has_matrices(side) and is_random(unfold(side)) for side in (left, right)):
             return Term(op, (left, right))
+        if op != "==":
+            raise InputError(f"{left} {op} {right} compares random numbers; put them inside an expectation")
         left, right = boxed(left), boxed(right)
     if op == "==":
         return Term("is_equal", (left, right))
     if op == "!=":
         raise InputError('two matrices cannot be claimed unequal; claim them equal with expect="refuted"')
-    gap = difference(left, right) if op[0] == ">" else difference(right, left)
-    return Term("is_positive_definite" if len(op) == 1 else "is_positive_semidefinite", (gap,))
-
-
-def shape_of(value: Any) -> Any:
-    """The shape of a SymPy matrix, and None for anything else."""
-    return value.shape if getattr(value, "is_Matrix", False) else None
-
-
-def from_sympy(expression: Any, convert: Callable[[Any], Term]) -> Term | None:
-    from symgeo.syntax import matrix_bridge
-
-    return matrix_bridge.from_sympy(expression, convert)
-
-
-def to_sympy(term: Term, convert: Callable[[Term], Any]) -> Any | None:
-    from symgeo.syntax import matrix_bridge
-
-    return matrix_bridge.to_sympy(term, convert) if term.op in OPS else None
-
-
-def text(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None:
-    if term.op not in OPS or term.op == "matrix":
-        return None
-    from symgeo.syntax import matrix_printing
-
-    return matrix_printing.text(term, show)
-
-
-def latex(term: Term, show: Callable[[Term, int], str]) -> tuple[str, int] | None:
-    if term.op not in OPS or term.op == "matrix":
-        return None
-    from symgeo.syntax import matrix_printing
-
-    return matrix_printing.latex(term, show)
+    return Term("matrix_order", (left, right), op)
 
 
 def implicit_conditions(formulas: list[Term]) -> list[Term]:
@@ -142,22 +112,20 @@ def implicit_conditions(formulas: list[Term]) -> list[Term]:
     The formulas are a statement and then its conditions.
     """
     free = frozenset().union(*(formula.free for formula in formulas))
-    nodes = [node for formula in filter(has_matrices, formulas) for node in subterms(formula, bound=True)]
+    nodes = [node for formula in formulas for node in subterms(formula, bound=True)]
     conditions: list[Term] = []
     for node in nodes:
-        if node.op in RELATIONS and is_random(node):
-            raise InputError(f"{node} compares random numbers; put them inside an expectation")
-        if node.op in ("matrix", "matrix_identity", "matrix_zero", *SEQUENCES):
+        if node.op in (*_SYMBOLS, "matrix_identity", "matrix_zero", *SEQUENCES):
             if any(has_matrices(size) or not size.free <= free for size in sizes(node)):
                 raise InputError(f"the size of {node} may hold only variables of the whole claim")
             conditions += _size_conditions(node)
     # That a size is not negative goes without saying if it is at least 1, or if the author has said so.
-    said = {_summands(condition.args[0]) for condition in conditions if condition.args[1:] == (ONE,)}
-    said |= {_summands(gap) for formula in formulas[1:] for gap in _not_negative(formula)}
-    return [c for c in conditions if not (c.args[1:] == (ZERO,) and _summands(c.args[0]) in said)]
+    said = {summands(condition.args[0]) for condition in conditions if condition.args[1:] == (ONE,)}
+    said |= {summands(gap) for formula in formulas[1:] for gap in _not_negative(formula)}
+    return [c for c in conditions if not (c.args[1:] == (ZERO,) and summands(c.args[0]) in said)]
 
 
-def _summands(size: Term) -> tuple[Term, ...]:
+def summands(size: Term) -> tuple[Term, ...]:
     return tuple(sorted(size.args, key=order)) if size.op == "add" else (size,)
 
 
@@ -172,4 +140,4 @@ def _not_negative(condition: Term) -> list[Term]:
 def _size_conditions(matrix: Term) -> Iterator[Term]:
     for size in filter(lambda size: size.free, sizes(matrix)):
         yield from (Term("integer", (symbol,)) for symbol in variables(size))
-        yield call(">=", size, int(matrix.op == "matrix"))
+        yield call(">=", size, int(matrix.op in _SYMBOLS))

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from symgeo.terms.binding import substitute
-from symgeo.terms.term import Term, num, order
+from symgeo.terms.table import MATRIX
+from symgeo.terms.term import HALF, Term, add, call, mul, num, order
 from symgeo.terms.walking import subterms, transform
 
 
@@ -18,6 +19,12 @@ class Abbreviation:
     body: Term
     latex: str = ""
     about: str = field(default="", compare=False)
+    # What SymPy assumed of the body's symbols, and may have used to rewrite it. It is undefined where that fails.
+    assumed: tuple[Term, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.data for parameter in self.parameters)
 
     @cached_property
     def implicit(self) -> tuple[Term, ...]:
@@ -32,7 +39,10 @@ class Abbreviation:
 
     @cached_property
     def unfolded(self) -> Term:
-        return unfold(self.body)
+        body, zeros = unfold(self.body), [mul(0, _defined_just_where(condition)) for condition in self.assumed]
+        if not zeros:
+            return body
+        return call("matrix_scale", add(1, *zeros), body) if body.sort is MATRIX else add(body, *zeros)
 
     @cached_property
     def rests_on(self) -> tuple["Abbreviation", ...]:
@@ -47,7 +57,15 @@ class Abbreviation:
         return Term("named", (*args, *self.symbols[len(args) :]), self)
 
     def __str__(self) -> str:
-        return f"{self.name}({', '.join(symbol.data for symbol in self.parameters)})" if self.parameters else self.name
+        return f"{self.name}({', '.join(self.names)})" if self.parameters else self.name
+
+
+def _defined_just_where(condition: Term) -> Term:
+    if condition.op == "integer":
+        return num(-1) ** condition.args[0]
+    gap = condition.args[0] - condition.args[1]
+    gap = -gap if condition.op[0] == "<" else gap
+    return 1 / gap if condition.op == "!=" else gap**HALF if "=" in condition.op else call("log", gap)
 
 
 def abbreviations_in(*terms: Term) -> list[Abbreviation]:

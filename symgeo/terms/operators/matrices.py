@@ -27,6 +27,12 @@ def _inner_product(first: Term, second: Term) -> Term:
     return call("trace", call("matrix_mul", call("matrix_transpose", first), second))
 
 
+def _loewner_order(left: Term, right: Term, sign: str) -> Term:
+    larger, smaller = (left, right) if sign[0] == ">" else (right, left)
+    gap = larger if smaller.op == "matrix_zero" else call("matrix_add", larger, call("matrix_scale", -1, smaller))
+    return call("is_positive_semidefinite" if "=" in sign else "is_positive_definite", gap)
+
+
 def _property(name: str, *spellings: str, **options: Any) -> None:
     declare(f"is_{name}", (MATRIX,), PROPOSITION, spellings=spellings, random_through=slice(0), **options)
 
@@ -83,6 +89,14 @@ declare("eigmin", (MATRIX,), NUMBER, spellings=("eigmin",), latex=r"\lambda_{\mi
 declare("eigmax", (MATRIX,), NUMBER, spellings=("eigmax",), latex=r"\lambda_{\max}")
 
 declare("is_equal", (MATRIX, MATRIX), PROPOSITION, random_through=slice(0))
+declare(
+    "matrix_order",
+    (MATRIX, MATRIX),
+    PROPOSITION,
+    data=one_of("<", "<=", ">", ">="),
+    random_through=slice(0),
+    unfolds=_loewner_order,
+)
 for _name in ("symmetric", "orthogonal", "invertible"):
     _property(_name, _name, latex=rf"#sum0 \text{{ {_name}}}")
 _property("full_rank", "full_rank", latex=r"#sum0 \text{ of full rank}")

@@ -1,0 +1,91 @@
+"""Indices, and operators over a range of whole numbers."""
+
+from collections.abc import Iterable
+
+from symgeo.syntax.formula.reader import Reader, has_range, reads
+from symgeo.syntax.formula.trees import Node
+from symgeo.syntax.latex import latex, latex_call, script, unsigned, writes_latex
+from symgeo.syntax.latex_layout import WIDEST, width
+from symgeo.syntax.text import ATOM, LOOSEST, PRODUCT, RELATION, Written, text, text_list, writes_text
+from symgeo.terms import INFINITY, MINUS_INFINITY, TRUE, Sort, Term, subterms, unfold, variables
+from symgeo.terms import matrix_arithmetic as with_matrices
+
+_SIGNS = {"summation": r"\sum", "matrix_sum": r"\sum", "product": r"\prod"}
+
+
+def note_whole(reader: Reader, indices: Iterable[Term]) -> None:
+    """A variable that is an index, or is in a sum or a product that is one, is an integer."""
+    for index in map(unfold, indices):
+        parts = list(subterms(index))
+        if all(p.op in ("var", "add", "mul", "neg") or (p.op == "num" and p.data.denominator == 1) for p in parts):
+            reader.scope.implied += [Term("integer", (x,)) for x in variables(index) if x.data not in reader.bound]
+
+
+@reads("index")
+def _member(reader: Reader, node: Node) -> Term:
+    base, *indices = reader.each(node.parts)
+    note_whole(reader, indices)
+    if base.sort is Sort.MATRIX:
+        return with_matrices.element(base, indices)
+    if base.op == "sequence_of_matrices":
+        return Term("matrix_item", (base, *indices))
+    if base.op not in ("function", "random_function"):
+        node.fail(f"{base} is {base.sort}, and takes no index")
+    return Term("apply", (base, *indices), "index")
+
+
+@reads(
+    *(
+        f"{name}()"
+        for name in ["summation", "sum", "Sum", "product", "prod", "Product", "max", "Max", "min", "Min", "all"]
+    )
+)
+def _over_sequence(reader: Reader, node: Node) -> Term | None:
+    """Notes that the ends of a range over a sequence are whole. The table makes the term, unless it says nothing."""
+    if not has_range(node) or not any(part.kind == "index" for part in node.parts[0].walk()):
+        return None
+    body, *rest = reader.over_range(node)
+    note_whole(reader, rest[1:])
+    return TRUE if body is TRUE else reader.from_table(node, (body, *rest))
+
+
+@writes_text("matrix_item")
+def member_text(term: Term) -> Written:
+    return f"{text(term.args[0], ATOM)}[{text_list(term.args[1:])}]", ATOM
+
+
+@writes_latex("matrix_item")
+def member_latex(term: Term) -> Written:
+    name = latex(term.args[0], ATOM)
+    name = f"{{{name}}}" if "_" in name else name
+    return f"{name}_{{{','.join(map(script, term.args[1:]))}}}", ATOM
+
+
+@writes_latex(*_SIGNS, "range_max", "range_min")
+def _ranged_latex(term: Term) -> Written:
+    body, index, first, last = unsigned(term.args[0]), latex(term.args[1]), *map(script, term.args[2:])
+    if max(width(first), width(last)) > WIDEST:
+        return latex_call(term)  # Scripts cannot break.
+    if term.op in _SIGNS:
+        return f"{_SIGNS[term.op]}_{{{index}={first}}}^{{{last}}} {body}", PRODUCT
+    return f"\\{term.op.removeprefix('range_')}_{{{range_latex(term)}}} {body}", PRODUCT
+
+
+def range_latex(binder: Term) -> str:
+    """It shows that the index is whole, as `0 <= k <= 1` would not."""
+    index, first, last = binder.args[1:]
+    if first is MINUS_INFINITY and last is INFINITY:
+        return rf"{latex(index)} \in \mathbb{{Z}}"
+    listed = [script(first), r"\dots", script(last)]
+    if last is INFINITY:
+        listed = [script(first), script(unfold(first) + 1) if first.op == "num" else "", r"\dots"]
+    elif first is MINUS_INFINITY:
+        listed = listed[1:]
+    return f"{latex(index)} = {', '.join(filter(None, listed))}"
+
+
+@writes_latex("forall")
+def _all_latex(term: Term) -> Written:
+    return rf"{latex(term.args[0], LOOSEST if term.args[0].op == 'forall' else RELATION)} " + (
+        rf"\quad\text{{for }} {range_latex(term)}"
+    ), LOOSEST

@@ -5,19 +5,24 @@ from collections.abc import Iterator
 from symgeo.claims.claim import Proposition
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import require
-from symgeo.kernel.goals import defined
-from symgeo.terms import RELATIONS, Term, substitute, subterms, unfold
-from symgeo.terms.matrices import is_random
+from symgeo.kernel.goals import defined, valid
+from symgeo.terms import INFINITY, Sort, Term, call, is_random, substitute, subterms, unfold
 
 Values = tuple[tuple[Term, Term], ...]
-_NOT_NUMBERS = RELATIONS | {"and", "or", "forall", "integer", "lambda", "function", "oo", "matrix", "measure"}
 
 
 def is_number(term: Term) -> bool:
     """A random scalar is not one: it could not be moved out of an expectation."""
-    return (
-        term.op not in _NOT_NUMBERS and not term.op.startswith(("is_", "matrix_", "measure_")) and not is_random(term)
-    )
+    return term.sort is Sort.NUMBER and term is not INFINITY and not is_random(term)
+
+
+def has_value(term: Term) -> Term:
+    """That the term is defined, almost surely if it is random."""
+    if not is_random(term):
+        return defined(term)
+    if term.sort is Sort.MATRIX:
+        return valid(call("is_equal", term, term))
+    return valid(call("almost_surely", call("==", term, term)))
 
 
 def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> Iterator[Term]:
@@ -25,10 +30,9 @@ def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> 
     formulas = [about] if isinstance(about, Term) else list(map(unfold, [about.statement, *about.conditions]))
     require(len(dict(values)) == len(values), "a symbol has two values")
     for symbol, value in values:
-        if symbol.op == "var":
-            require(is_number(value), f"the value of {symbol} is not a number")
-            yield defined(value)
-        elif symbol.op == "function":
+        if symbol.op in ("var", "random_variable"):
+            yield _number(symbol, value)
+        elif symbol.op in ("function", "random_function"):
             yield from _function(symbol, value, formulas, total)
         else:
             require(symbol.op in ("matrix", "measure"), f"{symbol} is not a symbol")
@@ -36,16 +40,38 @@ def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> 
             yield Term(f"is_{symbol.op}_value", (value, *sizes), symbol.data)
 
 
+def _number(symbol: Term, value: Term) -> Term:
+    """Only a random symbol may have a random value."""
+    is_fitting = is_number(value) or (is_random(symbol) and is_random(value) and value.sort is Sort.NUMBER)
+    require(is_fitting, f"the value of {symbol} is not a number")
+    return has_value(value)
+
+
+def _entries(symbol: Term, value: Term, counts: set[int]) -> Iterator[Term]:
+    """A list of numbers, nested once for each index."""
+    if value.op == "listed":
+        yield from (need for entry in value.args for need in _entries(symbol, entry, {n - 1 for n in counts}))
+    else:
+        require(counts <= {0}, f"the value of {symbol} is not such a list")
+        yield _number(symbol, value)
+
+
 def _function(symbol: Term, value: Term, formulas: list[Term], total: bool) -> Iterator[Term]:
     calls = [node for formula in formulas for node in subterms(formula, bound=True) if node.op == "apply"]
     counts = {len(node.args) - 1 for node in calls if node.args[0] is symbol}
-    body, count = value, 0
-    while body.op == "lambda":
-        # A name that no context can mention makes the obligation one about every argument.
-        body, count = substitute(body.args[0], {body.args[1]: Term("var", (), f"#argument{count}")}), count + 1
-    if value.op == "function":
+    if value.op == "listed":
+        yield from _entries(symbol, value, counts)
         return
-    require(counts <= {count} and count and is_number(body), f"the value of {symbol} is not such a function")
-    if total:
-        require(all(node.op in ELEMENTARY for node in subterms(body)), f"the value of {symbol} is not explicit")
-        yield defined(body)
+    if value.op in ("function", symbol.op):
+        return
+    body, arguments = value, list[Term]()
+    while body.op == "lambda" and body.args[1].op == "var":
+        body, arguments = body.args[0], [*arguments, body.args[1]]
+    require(counts <= {len(arguments)} and bool(arguments), f"the value of {symbol} is not such a function")
+    everywhere = _number(symbol, body)
+    if total or is_random(symbol):
+        is_explicit = is_random(body) or all(node.op in ELEMENTARY for node in subterms(body))
+        require(is_explicit, f"the value of {symbol} is not explicit")
+        for argument in reversed(arguments):
+            everywhere = Term("for_every", (everywhere, argument))
+        yield everywhere

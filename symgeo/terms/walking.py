@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symgeo.terms.term import Term, build
 
-RANDOM_SOURCES = frozenset({"random", "matrix_outcomes", "random_variable", "random_function"})
+RANDOM_SOURCES = frozenset({"random", "matrix_outcomes", "random_variable", "random_function", "draw", "outcomes"})
 
 
 def inner_args(term: Term) -> tuple[Term, ...]:

@@ -72,7 +72,10 @@ def enter(context: Context, span: Span, *terms: Term) -> tuple[Context, Term]:
 
 @lru_cache(maxsize=4096)
 def _entered(context: Context, span: Span, point: Term) -> Context:
-    bounds = [integer(point), call(">=", point, span[0]), call("<=", point, span[1])] if len(span) == 2 else []
+    bounds = []
+    if len(span) == 2:
+        ends = zip((">=", "<="), span, strict=True)
+        bounds = [integer(point), *(call(relation, point, end) for relation, end in ends if not is_infinite(end))]
     inside = context.given(Term("is_point", (point, *span)), *bounds)
     facts = list(inside.facts)
     points = [fact.args for fact in facts if fact.op == "is_point"]
@@ -100,7 +103,10 @@ def _said_at(context: Context, fact: Term, point: Term, span: Span) -> Iterator[
 def _covers(context: Context, outer: Span, inner: Span) -> bool:
     if outer == inner or not len(outer) == len(inner) == 2:
         return outer == inner
-    shows = context.known.shows
-    return (outer[0] is MINUS_INFINITY or shows(call("<=", outer[0], inner[0]))) and (
-        outer[1] is INFINITY or shows(call(">=", outer[1], inner[1]))
+
+    def reaches(relation: str, end: Term, other: Term) -> bool:
+        return not (is_infinite(end) or is_infinite(other)) and context.known.shows(call(relation, end, other))
+
+    return (outer[0] is MINUS_INFINITY or reaches("<=", outer[0], inner[0])) and (
+        outer[1] is INFINITY or reaches(">=", outer[1], inner[1])
     )

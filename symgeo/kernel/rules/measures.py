@@ -7,11 +7,14 @@ from functools import lru_cache
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
-from symgeo.kernel.linear import linear, negation
+from symgeo.kernel.linear import negation
 from symgeo.kernel.regularity import smoothness
 from symgeo.kernel.rules.finite_sums import rewritten
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, body_at, enter, span_of, total
+from symgeo.kernel.rules.ranges import EXTREMES, FOLDS, folded
 from symgeo.terms import (
+    INFINITY,
+    MINUS_INFINITY,
     ONE,
     RELATIONS,
     ZERO,
@@ -37,9 +40,10 @@ def at_any_point(goal: Goal) -> Iterator[Goal]:
     statement = goal.proposition.args[0] if wrapped else goal.proposition
     require(statement.op in UNIVERSALS, "not a universal statement")
     span = statement.args[2:]
-    require(span[0].op == "measure" if len(span) == 1 else not any(map(is_infinite, span)), "not an abstract range")
+    require(len(span) == 2 or span[0].op == "measure", "not an abstract range")
     if len(span) == 2:
-        yield from (goal.then(valid(integer(end))) for end in span)
+        require(span[0] is not INFINITY and span[1] is not MINUS_INFINITY, "an end is on the wrong side")
+        yield from (goal.then(valid(integer(end))) for end in span if not is_infinite(end))
     inside, point = enter(goal.context, span, statement)
     body = body_at(statement, point)
     yield Goal(inside, Term(goal.proposition.op, (body,)) if wrapped else body)
@@ -115,9 +119,10 @@ def listed_points(term: Term) -> list[tuple[Term, Term]] | None:
     """The points and masses of a binder's range, if they can be listed."""
     if term.op in ("integral_over", "is_everywhere") and term.args[2].op == "measure_atoms":
         return _atoms(term.args[2])
-    if term.op in ("summation", "forall") and all(end.op == "num" for end in term.args[2:]):
+    if (term.op in FOLDS or term.op == "forall") and all(end.op == "num" for end in term.args[2:]):
         first, last = (end.data for end in term.args[2:])
-        if first.denominator == last.denominator == 1 and -1 <= last - first < MOST_TERMS:
+        fewest = 1 if term.op in EXTREMES else 0
+        if first.denominator == last.denominator == 1 and fewest <= last - first + 1 <= MOST_TERMS:
             return [(num(k), ONE) for k in range(int(first), int(last) + 1)]
     return None
 
@@ -132,28 +137,15 @@ def written_out(term: Term) -> Term:
     parts = [(mass, written_out(body_at(term, point))) for point, mass in points]
     if term.op in UNIVERSALS:
         return conjunction(part for _, part in parts) if parts else call("==", 0, 0)
+    if term.op in FOLDS:
+        return folded(term.op, (part for _, part in parts))
     return add(*(mass * part for mass, part in parts))
 
 
-@rule("writing out a finite sum")
+@rule("writing out a finite range")
 def write_out(goal: Goal) -> Iterator[Goal]:
     require(goal.proposition.op not in ("exists", "fails"), "the goal is not about one point")
     yield goal.then(written_out(goal.proposition), *map(written_out, goal.context.facts))
-
-
-@rule("writing out a finite sum")
-def few_terms(goal: Goal) -> Iterator[Goal]:
-    """A sum whose ends differ by a small number, though they may be symbolic."""
-    (equation,) = goal.about("valid")
-    require(equation.op == "==" and equation.args[1] is terms_of(equation.args[0]), "not the terms of the sum")
-    yield goal.then(defined(equation.args[0]))
-
-
-def terms_of(term: Term) -> Term:
-    require(len(span_of(term)) == 2, "not a sum")
-    length = linear(term.args[3] - term.args[2] + 1)
-    require(length.keys() <= {ONE} and length.get(ONE, 0) in range(MOST_TERMS + 1), "not a short sum")
-    return add(*(body_at(term, term.args[2] + step) for step in range(int(length.get(ONE, 0)))))
 
 
 @rule()
@@ -169,8 +161,9 @@ def fails_at(goal: Goal, point: Term) -> Iterator[Goal]:
     require(statement.op in UNIVERSALS, "not a universal statement")
     if statement.op == "forall":
         first, last = statement.args[2:]
-        require(not (is_infinite(first) or is_infinite(last)), "not a finite range")
-        yield goal.then(valid(conjunction([integer(point), call(">=", point, first), call("<=", point, last)])))
+        require(first is not INFINITY and last is not MINUS_INFINITY, "the range is empty")
+        bounds = [call(op, point, end) for op, end in ((">=", first), ("<=", last)) if not is_infinite(end)]
+        yield goal.then(valid(conjunction([integer(point), *bounds])))
     else:
         require(point in dict(listed_points(statement) or ()), "not a point of the space")
     yield goal.then(Term("fails", (body_at(statement, point),)))

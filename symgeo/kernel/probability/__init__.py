@@ -1,0 +1,1 @@
+"""What the rules of probability share: laws, independence, integrability, outcomes and explicit tables."""

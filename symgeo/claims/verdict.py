@@ -52,7 +52,7 @@ class Verdict:
         return {
             "id": self.claim.id,
             "statement": str(self.claim.statement),
-            "where": [str(condition) for condition in self.claim.conditions],
+            "where": self.claim.domain_text,
             "source": self.claim.source,
             "verdict": self.outcome,
             "expect": self.claim.expect,

@@ -121,6 +121,8 @@ class Batch:
                 self._store.write(claim, result.certificate)
             if TRUSTS_Z3 in result.assumes and not self._settings.solver:
                 result = Verdict(claim, "undecided", "what was found rests on z3's word, which was refused")
+            if result.outcome != "proved":
+                result = replace(result, reason="; ".join([result.reason, *claim.hints_for_reader]))
             result = self._verdicts[claim] = replace(result, steps=tuple(self._verdicts[step] for step in claim.steps))
         self.schedule.finish(claim)
         return claim, result

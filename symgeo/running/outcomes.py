@@ -30,8 +30,8 @@ def grounds(verdict: Verdict) -> Iterator[str]:
 def reading(claim: Claim) -> Iterator[str]:
     """The claim as it was read."""
     yield f"statement: {claim.statement}"
-    if claim.conditions:
-        yield f"where: {', '.join(map(str, claim.conditions))}"
+    if domain := claim.domain_text:
+        yield f"where: {', '.join(domain)}"
 
 
 def explanation(claim: Claim, verdicts: Mapping[Claim, Verdict]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from symgeo import check
 from symgeo.cli import main
 
 CLAIMS = """
@@ -60,7 +61,14 @@ def test_check_prints_a_witness_that_refutes(symgeo):
 
 def test_check_shows_the_formula_as_it_was_read(symgeo):
     lines = symgeo("check", "n² ≥ n", "--where", "0 < n", "--integer", "n")[1].splitlines()
-    assert lines[-2:] == ["  statement: n**2 >= n", "  where: integer(n), 0 < n"]
+    assert lines[-2:] == ["  statement: n**2 >= n", "  where: n in Integers, 0 < n"]
+
+
+def test_a_probable_slip_is_pointed_out_unless_the_claim_is_proved():
+    refuted, proved = check("e^x >= 1 + x"), check("e^2 >= 0")
+    assert (refuted.outcome, proved.outcome) == ("refuted", "proved")
+    assert refuted.reason.endswith(refuted.claim.hints_for_reader[0])
+    assert ";" not in proved.reason
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
@@ -148,7 +156,7 @@ def test_pytest_makes_a_test_of_each_claim(symgeo):
     assert "PASSED claims_steps.py::good" in output
     assert "FAILED claims.toml::slip - Failed: refuted at x = 0" in output
     assert len(list(Path(".symgeo").iterdir())) == 7
-    assert "claim 'square': expected a number, a name or '(' but found '**' at column 3" in output
+    assert "claim 'square': expected a number, a name or '(' but found '^' at column 3" in output
 
 
 def test_the_plugin_and_the_commands_import_nothing_heavy():

@@ -48,7 +48,7 @@ def test_every_toml_key_reaches_the_claim():
     expect = "proved"
     """
     tangent, claim = load([write("c.toml", text)]).claims
-    assert list(map(str, claim.conditions)) == ["integer(n)", "n > 0"]
+    assert list(map(str, claim.conditions)) == ["n in Integers", "n > 0"]
     assert [use.lemma for use in claim.uses] == [tangent, tangent]
     assert str(claim.uses[1].values) == "((u, 1/n),)"
     assert Fraction(claim.witness[0][1].data) == Fraction(10**19 + 1, 10**20)

@@ -38,6 +38,14 @@ def _rank(_context: click.Context, _option: click.Parameter, text: str) -> int |
     return text if text in _RULES else int(text)
 
 
+def _shrinkage(_context: click.Context, _option: click.Parameter, text: str) -> float | str:
+    if text in ("auto", "nonlinear"):
+        return text
+    if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?", text):
+        raise click.BadParameter(f"{text!r} is neither a share from 0 to 1, nor auto or nonlinear")
+    return float(text)
+
+
 def _delimiter(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
     text = {"tab": "\t", r"\t": "\t", "space": " "}.get(text or "", text)
     if text is not None and (len(text) != 1 or text in '"\r\n'):
@@ -61,6 +69,7 @@ def _rows(_context: click.Context, _option: click.Parameter, lists: tuple[str, .
 @click.option("--rank", "rule", default="auto", callback=_rank, metavar="K|auto|cutoff|phase", help="The rank.")
 @click.option("--assume-centered", is_flag=True, help="Take the mean to be zero.")
 @click.option("--standardize", is_flag=True, help="Divide each column by its standard deviation.")
+@click.option("--shrinkage", default="auto", callback=_shrinkage, metavar="S|auto|nonlinear", help="Of eigenvalues.")
 @click.option("--no-shrinkage", is_flag=True, help="Never shrink the kept eigenvalues.")
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw spectrum and loss: pdf, png, svg.")
 @click.option("--save", type=click.Path(path_type=Path), metavar="FILE.npz", help="Write the model as plain arrays.")
@@ -79,6 +88,7 @@ def rank(
     rule: int | str,
     assume_centered: bool,
     standardize: bool,
+    shrinkage: float | str,
     no_shrinkage: bool,
     plot: Path | None,
     save: Path | None,
@@ -86,7 +96,7 @@ def rank(
     decimal: str | None,
     **reading: Any,
 ) -> int:
-    """Choose the rank and the noise floor of a table.
+    """Count the signals in a table, and choose its rank and noise floor.
 
     DATA is a CSV, TSV, xlsx or npy file with one sample in each row. Columns go by name or by number, and rows by the
     number that an editor shows, both from 1.
@@ -95,9 +105,11 @@ def rank(
     from symgeo.estimators.tables.reader import Options, read_table
 
     _check_destinations(data, plot, save)
+    if no_shrinkage and shrinkage != "auto":
+        raise InputError("give --shrinkage or --no-shrinkage, not both")
     try:
         from symgeo.estimators.epsilon_pca import EpsilonPCA
-        from symgeo.estimators.summary import column_scales, save_model, summarise
+        from symgeo.estimators.summary import column_scales, rare_value_notes, save_model, summarise
 
         table = read_table(data, Options(decimal={"point": ".", "comma": ",", None: None}[decimal], **reading))
     except MissingExtraError as error:
@@ -107,11 +119,12 @@ def rank(
 
     scale = column_scales(table.values, standardize)
     values = table.values / scale if standardize else table.values
-    model = EpsilonPCA(epsilon, rule, assume_centered=assume_centered, shrinkage=0 if no_shrinkage else "auto")
+    model = EpsilonPCA(epsilon, rule, assume_centered=assume_centered, shrinkage=0 if no_shrinkage else shrinkage)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         summary = summarise(model.fit(values), values)
     notes = table.notes + [str(warning.message) for warning in caught] + summary.notes
+    notes += rare_value_notes(table.values, table.columns)
     if save:
         save_model(model, table.columns, scale, save)
     if plot:
@@ -137,8 +150,10 @@ def _check_destinations(data: Path, plot: Path | None, save: Path | None) -> Non
 def _record(table: "Table", summary: "Summary", notes: list[str]) -> dict[str, object]:
     return {
         "rank": summary.model.n_components_,
+        "signals": summary.model.n_signals_,
         "epsilon": summary.model.epsilon_,
         "shrinkage": summary.model.shrinkage_,
+        "nonlinear": summary.model.nonlinear_,
         "samples": summary.spectrum.samples,
         "dim": summary.spectrum.dim,
         "held_out_loss": summary.loss,
@@ -160,10 +175,14 @@ def _text(summary: "Summary", notes: list[str]) -> str:
         lines.append(("note", f"and {len(notes) - _LISTED_NOTES} more notes, which --json lists"))
     floor_rule = "the mean variance" if model.rank == "phase" else _RULES["auto"]
     lines += [
+        ("signals", str(model.n_signals_)),
         ("rank", f"{model.n_components_} ({_RULES.get(str(model.rank), 'fixed')})"),
+        ("", "signals are the components that stand out from the noise; the rank is how many are kept to predict"),
         ("floor", f"epsilon = {model.epsilon_:.4g} ({floor_rule if model.epsilon == 'auto' else 'fixed'})"),
     ]
-    if model.shrinkage_:
+    if model.nonlinear_:
+        lines.append(("shrinkage", f"nonlinear, about {model.shrinkage_:.0%} of the way to the mean eigenvalue"))
+    elif model.shrinkage_:
         lines.append(("shrinkage", f"kept eigenvalues moved {model.shrinkage_:.0%} of the way to the mean eigenvalue"))
     lines.append(("held-out loss", f"{summary.loss:.3f} nats a row ({summary.folds} folds)"))
     if summary.anisotropy:

@@ -1,20 +1,21 @@
 """ε-PCA as a scikit-learn estimator."""
 
+import math
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from symgeo.errors import InputError
 from symgeo.estimators.extra import needs_data_extra
-from symgeo.estimators.selection import RANK_RULES, choose
+from symgeo.estimators.selection import RANK_RULES, SHRINKAGE_RULES, choose
+from symgeo.estimators.signals import count_signals
 from symgeo.estimators.spectrum import Floats, decompose
 
 with needs_data_extra("EpsilonPCA"):
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
     from sklearn.utils import Tags, check_array, check_random_state
-    from sklearn.utils._param_validation import Interval, StrOptions
     from sklearn.utils.extmath import svd_flip
     from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -34,29 +35,29 @@ class EpsilonPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         "phase" is the three-phase rule, which is optimal for isotropic data.
     assume_centered : bool, default=False
         Take the mean to be zero and divide the covariance by n_samples, not by n_samples - 1.
-    shrinkage : float in [0, 1] or "auto", default="auto"
-        How far the kept eigenvalues move towards the mean eigenvalue. "auto" is 0, unless `epsilon` and `rank` are
-        both "auto" and shrinking clearly wins on held-out rows.
+    shrinkage : float in [0, 1], "nonlinear" or "auto", default="auto"
+        How far the kept eigenvalues move towards the mean eigenvalue. "nonlinear" replaces each by an estimate of the
+        true variance along its direction. "auto" is 0, unless `epsilon` and `rank` are both "auto" and shrinking
+        clearly wins on held-out rows: their loss then weighs the linear and the nonlinear models.
 
     Attributes
     ----------
     n_components_, epsilon_, shrinkage_
         The rank, which may be 0, the floor and the shrinkage in use.
+    nonlinear_ : bool
+        Whether the shrinkage is nonlinear. `shrinkage_` is then the linear share that comes closest.
+    n_signals_ : int
+        How many components stand out from the noise. The rank counts all the directions that help prediction.
     mean_ : ndarray of shape (n_features,)
     components_ : ndarray of shape (n_components_, n_features)
         The kept directions, as orthonormal rows.
     explained_variance_ : ndarray of shape (n_components_,)
         The model's variance along each of them.
+    explained_variance_ratio_ : ndarray of shape (n_components_,)
+        The share of the data's variance along each of them, before any shrinkage, as in PCA.
     covariance_, precision_ : ndarray of shape (n_features, n_features)
         Built at each access; no method needs them.
     """
-
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "epsilon": [Interval(Real, 0, None, closed="neither"), StrOptions({"auto"})],
-        "rank": [Interval(Integral, 0, None, closed="left"), StrOptions(set(RANK_RULES))],
-        "assume_centered": ["boolean"],
-        "shrinkage": [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"})],
-    }
 
     def __init__(
         self,
@@ -73,16 +74,20 @@ class EpsilonPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Fit the model to the rows of `X`; `y` is ignored."""
-        self._validate_params()
+        self._check_parameters()
         data = validate_data(self, X, dtype=_FLOATS, ensure_min_samples=1 if self.assume_centered else 2)
         spectrum = decompose(data, centre=not self.assume_centered)
         choice = choose(spectrum, self.epsilon, self.rank, self.shrinkage)
+        self._choice = choice
         self.n_components_ = choice.rank
         self.epsilon_ = choice.epsilon
-        self.shrinkage_ = choice.shrinkage
+        self.shrinkage_ = choice.share(spectrum)
+        self.nonlinear_ = choice.shrinkage.is_nonlinear
+        self.n_signals_ = count_signals(spectrum.rows, centred=spectrum.centred)
         self.mean_ = spectrum.mean
         _, self.components_ = svd_flip(None, spectrum.directions[: choice.rank].copy(), u_based_decision=False)
         self.explained_variance_ = choice.variances(spectrum)
+        self.explained_variance_ratio_ = spectrum.eigenvalues[: choice.rank] / spectrum.eigenvalues.sum()
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -123,6 +128,14 @@ class EpsilonPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         stretch = np.sqrt(self.explained_variance_) - np.sqrt(self.epsilon_)
         return self.mean_ + np.sqrt(self.epsilon_) * white + (white @ self.components_.T * stretch) @ self.components_
 
+    def get_covariance(self) -> Floats:
+        """`covariance_`, under the name that PCA gives it."""
+        return self.covariance_
+
+    def get_precision(self) -> Floats:
+        """`precision_`, under the name that PCA gives it."""
+        return self.precision_
+
     @property
     def covariance_(self) -> Floats:
         return self._matrix_power(1)
@@ -130,6 +143,20 @@ class EpsilonPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     @property
     def precision_(self) -> Floats:
         return self._matrix_power(-1)
+
+    def _check_parameters(self) -> None:
+        if not (
+            _is_one_of(self.epsilon, ("auto",))
+            or (isinstance(self.epsilon, Real) and 0 < float(self.epsilon) < math.inf)
+        ):
+            raise InputError(f"epsilon must be a positive, finite number or 'auto', not {self.epsilon!r}")
+        if not (_is_one_of(self.rank, RANK_RULES) or (isinstance(self.rank, Integral) and int(self.rank) >= 0)):
+            raise InputError(f"rank must be a whole number from 0 up or one of {RANK_RULES}, not {self.rank!r}")
+        share = self.shrinkage
+        if not (_is_one_of(share, SHRINKAGE_RULES) or (isinstance(share, Real) and 0 <= float(share) <= 1)):
+            raise InputError(f"shrinkage must be a number from 0 to 1 or one of {SHRINKAGE_RULES}, not {share!r}")
+        if not isinstance(self.assume_centered, bool | np.bool_):
+            raise InputError(f"assume_centered must be True or False, not {self.assume_centered!r}")
 
     def _matrix_power(self, power: int) -> Floats:
         check_is_fitted(self)
@@ -158,3 +185,7 @@ class EpsilonPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _is_one_of(value: object, words: tuple[str, ...]) -> bool:
+    return isinstance(value, str) and value in words

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgeo.errors import InputError
+from symgeo.estimators.shrinkage import Samples, Shrinkage
 from symgeo.estimators.spectrum import Floats, Spectrum, from_scatter, from_svd
 
 
@@ -19,35 +20,29 @@ class HeldOut:
 
     shares: Floats
     """Each fold's share of the rows."""
-    eigenvalues: Floats
-    """Folds by directions: the variance in the training rows."""
+    training: Samples
+    """The variance in each fold's training rows."""
     variances: Floats
     """Folds by directions: the variance in the held-out rows."""
-    mean_variances: Floats
-    """Each training fold's mean eigenvalue."""
     residuals: Floats
     """By rank: the held-out variance outside the kept directions."""
 
     @property
     def max_rank(self) -> int:
-        return self.eigenvalues.shape[1]
+        return self.variances.shape[1]
 
-    def losses(self, floors: Floats | float, shrinkage: float, dim: int) -> Floats:
+    def losses(self, floors: Floats | float, shrinkage: Shrinkage, dim: int) -> Floats:
         """Mean negative log-likelihood of a held-out row, by rank. `floors` is one floor, or one for each rank."""
-        kept = shrink(self.eigenvalues, self.mean_variances[:, None], shrinkage)
+        kept = shrinkage.variances(self.training)
         kept_cost = np.append(0, np.cumsum(self.shares @ (self.variances / kept + np.log(kept))))
         floor_cost = self.residuals / floors + (dim - np.arange(self.max_rank + 1)) * np.log(floors)
         return (kept_cost + floor_cost + dim * np.log(2 * np.pi)) / 2
 
-    def cutoff_change(self, floor: float, shrinkage: float) -> float:
+    def cutoff_change(self, floor: float, shrinkage: Shrinkage) -> float:
         """The change in loss from rank 0 when each fold keeps its own eigenvalues above the floor."""
-        kept = shrink(self.eigenvalues, self.mean_variances[:, None], shrinkage)
+        kept = shrinkage.variances(self.training)
         changes = self.variances * (1 / kept - 1 / floor) + np.log(kept / floor)
-        return float(self.shares @ changes.sum(axis=1, where=self.eigenvalues > floor)) / 2
-
-
-def shrink(eigenvalues: Floats, mean_variance: Floats | float, shrinkage: float) -> Floats:
-    return (1 - shrinkage) * eigenvalues + shrinkage * mean_variance
+        return float(self.shares @ changes.sum(axis=1, where=self.training.eigenvalues > floor)) / 2
 
 
 def fold_rows(samples: int, folds: int) -> list[np.ndarray]:
@@ -65,9 +60,13 @@ def cross_validate(spectrum: Spectrum, folds: int) -> HeldOut:
     residuals = np.append(np.cumsum((np.array(shares) @ variances)[::-1])[::-1], 0)
     return HeldOut(
         shares=np.array(shares),
-        eigenvalues=np.array([values[:max_rank] for values in eigenvalues]),
+        training=Samples(
+            eigenvalues=np.array([values[:max_rank] for values in eigenvalues]),
+            mean_variances=np.array([values.sum() / spectrum.dim for values in eigenvalues]),
+            freedoms=tuple(spectrum.freedom - round(share * spectrum.samples) for share in shares),
+            dim=spectrum.live_dim,
+        ),
         variances=np.array(variances)[:, :max_rank],
-        mean_variances=np.array([values.sum() / spectrum.dim for values in eigenvalues]),
         residuals=residuals[: max_rank + 1],
     )
 

@@ -63,6 +63,16 @@ class Spectrum:
         repeats = np.abs(np.diff(prints, axis=0)).sum(axis=1) <= 1e-11 * np.abs(prints[1:]).sum(axis=1)
         return self.dim - len(prints) + int(repeats.sum())
 
+    @property
+    def live_dim(self) -> int:
+        """The dimension without constant and repeated columns, unless these are half or more, as in low-rank data.
+
+        One such column would otherwise reward, without bound, a floor of zero under every other direction.
+        """
+        if 2 * self.redundant >= self.dim:
+            return self.dim
+        return max(self.dim - self.redundant, len(self.eigenvalues))
+
     def count_above(self, level: float) -> int:
         """Eigenvalues that tie with `level` up to rounding are not above it."""
         return int((self.eigenvalues > level * (1 + 1e-10)).sum())

@@ -9,11 +9,13 @@ from sklearn.preprocessing import StandardScaler
 
 from symgeo.estimators.epsilon_pca import EpsilonPCA
 from symgeo.estimators.selection import validation
+from symgeo.estimators.signals import repeated_rows
 from symgeo.estimators.spectrum import Floats, Spectrum, decompose
 from symgeo.files import replacing
+from symgeo.numerics.tracy_widom import TracyWidom, largest_eigenvalue_scale
 
 _LEVEL = 0.001
-_TRACY_WIDOM_QUANTILE = 3.27  # of the law for real matrices, at 1 - _LEVEL
+_RARE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def summarise(model: EpsilonPCA, data: np.ndarray) -> Summary:
     """`model` was fitted to `data`."""
     spectrum = decompose(data, centre=not model.assume_centered)
     held_out = validation(spectrum, model.epsilon)
-    losses = held_out.losses(model.epsilon_, model.shrinkage_, spectrum.dim)
+    losses = held_out.losses(model.epsilon_, model._choice.shrinkage, spectrum.dim)
     return Summary(model, spectrum, losses, len(held_out.shares), anisotropy(spectrum), _notes(model, spectrum))
 
 
@@ -49,9 +51,8 @@ def anisotropy(spectrum: Spectrum) -> str | None:
     if dim == 1:
         return None
     relative = spectrum.eigenvalues / spectrum.mean_variance
-    roots = np.sqrt([freedom - 0.5, dim - 0.5])
-    limit = (roots.sum() ** 2 + _TRACY_WIDOM_QUANTILE * roots.sum() * (1 / roots).sum() ** (1 / 3)) / freedom
-    if relative[0] > limit:
+    centre, spread = largest_eigenvalue_scale(dim, freedom)
+    if TracyWidom(1).sf((relative[0] - centre) / spread) < _LEVEL:
         return "the top eigenvalue lies above the Marchenko-Pastur bulk"
     dispersion = (relative**2).sum() / dim - 1
     if chi2.sf(freedom * dim * dispersion / 2, dim * (dim + 1) / 2 - 1) < _LEVEL:
@@ -68,6 +69,11 @@ def _notes(model: EpsilonPCA, spectrum: Spectrum) -> list[str]:
             f"the data lie exactly in {model.n_components_} dimension(s), so the floor is only a numerical stand-in "
             "for 0; if a column is computed from others, such as a total, drop it"
         )
+    if repeats := int(repeated_rows(spectrum.rows).sum()):
+        notes.append(
+            f"{repeats} row(s) repeat an earlier one. Signals count each once, but a held-out row whose copy was "
+            "trained on makes the rank too high and the loss too low"
+        )
     deviations = np.linalg.norm(spectrum.rows, axis=0)
     deviations = deviations[deviations > 0]
     if len(deviations) and deviations.max() > 100 * deviations.min():
@@ -76,6 +82,19 @@ def _notes(model: EpsilonPCA, spectrum: Spectrum) -> list[str]:
             "but share one floor: if their units differ, use --standardize"
         )
     return notes
+
+
+def rare_value_notes(values: np.ndarray, columns: list[str]) -> list[str]:
+    """A column that is nearly constant has far less variance than the others, and no Gaussian's."""
+    differing = (values != np.median(values, axis=0)).sum(axis=0)
+    rare = np.flatnonzero((differing > 0) & (differing <= _RARE_SHARE * len(values)))
+    if not len(rare):
+        return []
+    others = f", and {len(rare) - 1} more column(s) are like it" if len(rare) > 1 else ""
+    return [
+        f"column {columns[rare[0]]!r} has the same value in all but {differing[rare[0]]} row(s){others}: "
+        "such a column can pull the floor down and the rank up (see --drop-column)"
+    ]
 
 
 def _all_kept(model: EpsilonPCA, spectrum: Spectrum) -> bool:

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from symgeo.errors import InputError
 from symgeo.numerics.checks import positive_number, real_vector
-from symgeo.numerics.tracy_widom import largest_eigenvalue_scale
+from symgeo.numerics.tracy_widom import TracyWidom, largest_eigenvalue_scale
 
-_OUTLIER = 3.27  # the 0.999 quantile of the Tracy-Widom law for real data
+_LEVEL = 0.001
 _LEAST_BULK = 3
 
 
@@ -50,12 +50,12 @@ def _fit_tall(
     levels = (np.arange(len(lower)) + 0.5) / dim
     ratio = known or min(np.geomspace(1e-6, 1, 25), key=lambda each: np.std(np.log(lower / quantiles(each, levels))))
     variance, outliers = float(lower.sum() / quantiles(ratio, levels).sum()), 0
-    seen = set()
+    limit, seen = TracyWidom(1).isf(_LEVEL), set()
     while True:
         # Each outlier takes a dimension and a sample from the noise.
         samples = dim / ratio
         centre, spread = largest_eigenvalue_scale(dim - outliers, samples - outliers)
-        edge = variance * (centre + _OUTLIER * spread) * (1 - outliers / samples)
+        edge = variance * (centre + limit * spread) * (1 - outliers / samples)
         outliers = min(int((values > edge).sum()), dim - _LEAST_BULK)
         if outliers in seen:
             return float(ratio), variance

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from symgeo.numerics.marchenko_pastur import MarchenkoPastur
-from symgeo.plots.style import BLACK, BLUE, GREY, ORANGE, RED, SKY, new_figure
+from symgeo.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, RED, SKY, new_figure
 
 if TYPE_CHECKING:
     from symgeo.estimators.summary import Summary
@@ -21,7 +21,7 @@ def spectrum_and_loss(summary: "Summary") -> Figure:
     _loss(right, summary)
     for axes in (left, right):
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize="small")
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize="small")
     return figure
 
 
@@ -33,6 +33,9 @@ def _spectrum(axes: Axes, summary: "Summary") -> None:
     axes.plot(index[rank:], eigenvalues[rank:], "o", color=GREY, markersize=2, label="discarded")
     axes.axhline(model.epsilon_, color=ORANGE, label=f"floor ε = {model.epsilon_:.3g}")
     axes.axvline(rank + 0.5, color=RED, linestyle="--", linewidth=1, label=f"cutoff at rank {rank}")
+    signals = slice(model.n_signals_)
+    label = f"{model.n_signals_} signal{'s' * (model.n_signals_ != 1)}"
+    axes.plot(index[signals], eigenvalues[signals], "o", color=GREEN, markersize=7, fillstyle="none", label=label)
     axes.set(xlabel="direction", ylabel="sample eigenvalue", yscale="log")
     if not len(eigenvalues):
         return

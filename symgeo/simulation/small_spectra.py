@@ -9,7 +9,8 @@ method on a local interpolant finds it. A matrix with two roots in one cell is l
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.polynomial import polynomial
-from scipy.linalg import eigvalsh_tridiagonal
+
+from symgeo.numerics.laguerre import typical_eigenvalues
 
 _CELLS_A_ROOT = 16  # in the middle of the spectrum
 _STENCIL = np.arange(-5, 7) - 0.5  # grid points about the middle of a cell
@@ -34,10 +35,7 @@ class RootFinder:
     def __init__(self, order: int, freedom: int) -> None:
         # In this unit the spectrum is 4 wide, and a monic polynomial with roots across it is of order 1 there.
         self._unit = np.sqrt(float(order) * freedom)
-        index = np.arange(order, dtype=float)
-        surplus = freedom - order
-        zeros = eigvalsh_tridiagonal(2 * index + surplus + 1, np.sqrt(index[1:] * (index[1:] + surplus)))
-        self._nodes = zeros / self._unit
+        self._nodes = typical_eigenvalues(order, freedom) / self._unit
 
         # The grid is even in the singular value, whose density is bounded.
         centre, reach = np.sqrt(freedom), np.sqrt(order) + _MARGIN * order ** (-1 / 6)
@@ -49,7 +47,7 @@ class RootFinder:
         offsets = grid**2 / self._unit - self._nodes[:, None]
         spacings = self._nodes[:, None] - self._nodes + np.eye(order)
         distance = grid - centre
-        log_weight = surplus * np.log1p(distance / centre) - distance * (centre + distance / 2)
+        log_weight = (freedom - order) * np.log1p(distance / centre) - distance * (centre + distance / 2)
         nodal = offsets.prod(axis=0) * np.exp(log_weight)
         self._to_grid = np.vstack([nodal / offsets / spacings.prod(axis=1)[:, None], nodal])
 

@@ -18,6 +18,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from symgeo import EpsilonPCA, InputError
 from symgeo.estimators.held_out import cross_validate, fold_rows
+from symgeo.estimators.shrinkage import Shrinkage, estimate_true_variances
 from symgeo.estimators.spectrum import decompose
 
 
@@ -69,6 +70,10 @@ def test_transforms_agree_with_pca():
     data = spiked()
     model, peer = EpsilonPCA().fit(data), PCA(3).fit(data)
     assert_allclose(model.transform(data), peer.transform(data), atol=1e-9)
+    assert_allclose(model.explained_variance_ratio_, peer.explained_variance_ratio_)
+    same_floor = EpsilonPCA(peer.noise_variance_, 3).fit(data)
+    assert_allclose(same_floor.get_covariance(), peer.get_covariance(), atol=1e-9)
+    assert_allclose(same_floor.get_precision(), peer.get_precision(), atol=1e-9)
     assert_allclose(model.inverse_transform(peer.transform(data)), peer.inverse_transform(peer.transform(data)))
     with pytest.raises(InputError, match="rank 3"):
         model.inverse_transform(data)
@@ -104,15 +109,17 @@ def test_held_out_surface_equals_refitting_every_model(data, centre):
             folds = fold_rows(len(data), 4)
             scores = [model.fit(np.delete(data, held, axis=0)).score_samples(data[held]) for held in folds]
             expected.append(-np.concatenate(scores).mean())
-        assert_allclose(held_out.losses(epsilon, shrinkage, data.shape[1]), expected, rtol=1e-8)
+        assert_allclose(held_out.losses(epsilon, Shrinkage.towards_mean(shrinkage), data.shape[1]), expected, rtol=1e-8)
 
 
 def test_one_decomposition_for_each_fold(monkeypatch):
     calls = []
     eigh = np.linalg.eigh
     monkeypatch.setattr(np.linalg, "eigh", lambda matrix: calls.append(1) or eigh(matrix))
+    EpsilonPCA(1.0, 3).fit(spiked())
+    without_folds = len(calls)
     EpsilonPCA().fit(spiked())
-    assert len(calls) == 1 + 10
+    assert len(calls) == 2 * without_folds + 10
 
 
 TRUTHS = {
@@ -142,12 +149,32 @@ def test_as_accurate_as_the_better_peer(name):
 def test_shrinkage_is_used_only_where_it_is_free_and_wins():
     smooth = noise(96, 64) @ np.linalg.cholesky(TRUTHS["AR 0.3"]).T
     model = EpsilonPCA().fit(smooth)
-    assert model.shrinkage_ > 0.3
-    again = EpsilonPCA(model.epsilon_, model.n_components_, shrinkage=model.shrinkage_).fit(smooth)
-    assert_allclose(again.covariance_, model.covariance_)
+    assert (model.shrinkage_ > 0.3, model.nonlinear_) == (True, True)
+    assert np.all(np.diff([*model.explained_variance_, model.epsilon_]) <= 0)
+    linear = EpsilonPCA(model.epsilon_, model.n_components_, shrinkage=model.shrinkage_).fit(smooth)
+    assert (kl(model.covariance_, linear.covariance_) < 0.05, linear.nonlinear_) == (True, False)
     for plain in (EpsilonPCA(0.8), EpsilonPCA(rank=9), EpsilonPCA(shrinkage=0)):
         assert plain.fit(smooth).shrinkage_ == 0
     assert EpsilonPCA().fit(spiked(96, 64)).shrinkage_ == 0
+
+
+@pytest.mark.parametrize("samples", [100, 600])
+def test_nonlinear_shrinkage_estimates_the_true_variance_along_each_direction(samples):
+    truth = np.repeat([10.0, 3, 1], [80, 80, 40])
+    spectrum = decompose(noise(samples, 200) * np.sqrt(truth), centre=False)
+    actual = spectrum.directions**2 @ truth
+    estimated = estimate_true_variances(spectrum.eigenvalues, 200, samples)
+    assert np.abs(np.log(estimated / actual)).mean() < 0.1 < 0.25 < np.abs(np.log(spectrum.eigenvalues / actual)).mean()
+    model = EpsilonPCA(1.0, 50, assume_centered=True, shrinkage="nonlinear").fit(spectrum.rows)
+    assert_allclose(model.explained_variance_, estimated[:50])
+
+
+def test_nonlinear_shrinkage_beats_the_linear_kind_on_a_steep_spectrum():
+    truth = np.diag(np.arange(1.0, 65) ** -2)
+    data = noise(96, 64) @ np.sqrt(truth)
+    linear = min(kl(truth, EpsilonPCA(shrinkage=share).fit(data).covariance_) for share in (0, 0.05, 0.1))
+    for rule in "nonlinear", "auto":
+        assert kl(truth, EpsilonPCA(shrinkage=rule).fit(data).covariance_) < linear - 0.2
 
 
 def test_cutoff_rule():
@@ -295,7 +322,20 @@ def test_wide_data_never_meet_a_square_matrix():
     assert len(pickle.dumps(model)) < data.nbytes / 10
 
 
-@pytest.mark.parametrize("options", [{"epsilon": 0}, {"epsilon": np.inf}, {"rank": -1}, {"rank": 1.5}, {"rank": "x"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"epsilon": 0},
+        {"epsilon": np.inf},
+        {"rank": -1},
+        {"rank": 1.5},
+        {"rank": "x"},
+        {"shrinkage": 2},
+        {"shrinkage": "linear"},
+        {"epsilon": None},
+        {"assume_centered": "no"},
+    ],
+)
 def test_bad_options(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         EpsilonPCA(**options).fit(spiked())

@@ -46,7 +46,7 @@ def test_one_true_value_gives_the_closed_forms(alpha):
         assert (found.kept, found.ge) == pytest.approx((expected.kept, expected.ge), abs=1e-9)
 
 
-@pytest.mark.parametrize(("alpha", "intervals"), [(0.02, 3), (0.3, 2), (0.5, 1), (2.5, 1)])
+@pytest.mark.parametrize(("alpha", "intervals"), [(0.02, 3), (0.36, 2), (0.5, 1), (2.5, 1)])
 def test_three_values_against_polynomial_roots_and_quadrature(alpha, intervals):
     values, weights, floor = np.array([1, 3, 10]), np.array([0.2, 0.4, 0.4]), 2
     limit = LimitSpectrum(values, alpha, weights=weights)

@@ -82,6 +82,9 @@ def _rows(_context: click.Context, _option: click.Parameter, lists: tuple[str, .
 @click.option("--drop-rows", multiple=True, callback=_rows, metavar="LIST", help="Leave out rows, such as 1-3,40.")
 @click.option("--drop-column", "drop_columns", multiple=True, metavar="NAME", help="Leave out a column. Repeatable.")
 @click.option("--keep-column", "keep_columns", multiple=True, metavar="NAME", help="Keep an index-like column.")
+@click.option("--missing", multiple=True, metavar="CODE", help="What stands for no value, such as -99. Repeatable.")
+@click.option("--drop-incomplete", is_flag=True, help="Leave out the samples that have a missing value.")
+@click.option("--transpose", is_flag=True, help="Each column of the file is a sample.")
 def rank(
     data: Path,
     epsilon: float | str,
@@ -98,11 +101,10 @@ def rank(
 ) -> int:
     """Count the signals in a table, and choose its rank and noise floor.
 
-    DATA is a CSV, TSV, xlsx or npy file with one sample in each row. Columns go by name or by number, and rows by the
-    number that an editor shows, both from 1.
+    DATA is a CSV, TSV, xlsx, parquet or npy file with one sample in each row; text may be compressed. Columns go by
+    name or by number, and rows by the number that an editor shows, both from 1.
     """
-    from symgeo.estimators.extra import MissingExtraError
-    from symgeo.estimators.tables.reader import Options, read_table
+    from symgeo.estimators.extra import MissingExtraError, needs_data_extra
 
     _check_destinations(data, plot, save)
     if no_shrinkage and shrinkage != "auto":
@@ -110,6 +112,9 @@ def rank(
     try:
         from symgeo.estimators.epsilon_pca import EpsilonPCA
         from symgeo.estimators.summary import column_scales, rare_value_notes, save_model, summarise
+
+        with needs_data_extra("symgeo rank"):
+            from symgeo.estimators.tables.reader import Options, read_table
 
         table = read_table(data, Options(decimal={"point": ".", "comma": ",", None: None}[decimal], **reading))
     except MissingExtraError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_PACKAGES = {"sklearn": "scikit-learn", "openpyxl": "openpyxl"}
+_PACKAGES = {"sklearn": "scikit-learn", "pandas": "pandas", "openpyxl": "openpyxl", "pyarrow": "pyarrow"}
 
 
 class MissingExtraError(ModuleNotFoundError):

@@ -61,7 +61,7 @@ SAME = {
     "date": (with_column("day", [f"2024-01-{i + 10}" for i in range(12)]), "text, such as"),
     "numeric label": (with_column("Class", [0, 1, 1] * 4), "a label"),
     "identifier": (with_column("patient_id", [i * 7 % 13 for i in range(12)]), "a label"),
-    "R row names": (with_column("", range(1, 13))[1:], "an index"),
+    "R row names": (with_column("", range(1, 13))[1:], "row names"),
     "empty column": (with_column("gone", ["NA"] * 12), "no values"),
 }
 
@@ -90,7 +90,7 @@ SETTLED = {
     "years": ("\n".join(["2019,2020,2021", *BODY]), "--header or --no-header", {"header": True}),
     "total": (CLEAN + ",".join(map(str, VALUES.sum(axis=0))), "row 14 is the sum", {"drop_rows": (range(14, 15),)}),
     "mean": (with_column("", "abcdefghijkl") + "\nMean,1,2,3", "row 14 is labelled", {"drop_rows": (range(14, 15),)}),
-    "percent": (with_column("p", ["5%"] * 12), "row 2, column 'p' is '5%'", {"drop_columns": ("p",)}),
+    "mixed units": (with_column("p", ["5%", 0.05] * 6), "row 2, column 'p' is '5%'", {"drop_columns": ("p",)}),
     "mostly missing": (with_column("p", ["NA"] * 8 + [1] * 4), "row 2, column 'p'", {"drop_columns": ("1",)}),
     "gapped index": (with_column("n", np.arange(12) ** 2), "--drop-column 'n'", {"drop_columns": ("n",)}),
     "cp1252": (CLEAN.replace("a", "ä").encode("cp1252"), "--encoding", {"encoding": "cp1252"}),

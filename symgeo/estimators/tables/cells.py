@@ -22,8 +22,12 @@ def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 _PLAIN = {".": re.compile(r"[0-9.eE+\-]*"), ",": re.compile(r"[0-9,eE+\-]*")}
 _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
-_MISSING = re.compile(r"|n/?a|nan|null|none|nil|missing|[-–—?.]+|[+-]?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE)
-_QUANTITY = re.compile(r"[-+−]?([$€£¥<>] ?-?\d[\d.,]*|\d[\d.,]*\s?[%$€£°].?|\d[\d.,]*\s[^\d\s]+|\d+[.,]\d+[^\W\d]+)")
+_MISSING = re.compile(
+    r"|n/?a|<na>|n\.a\.|\\N|nan|null|none|nil|missing|[-–—?.]+|[+-]?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE
+)
+_QUANTITY = re.compile(
+    r"[-+−(]?([$€£¥<>] ?-?\d[\d.,]*|\d[\d.,]*\s?[%$€£°].?|\d[\d.,]*\s[^\d\s]+|\d+[.,]\d+[^\W\d]+)\)?"
+)
 
 
 def number(cell: Cell, decimal: str) -> float:
@@ -67,7 +71,7 @@ def is_missing(cell: Cell) -> bool:
 
 
 def is_quantity(cell: Cell) -> bool:
-    """A number with a unit, a currency or a percent sign: a measurement, though not one that can be read."""
+    """A number with a unit, a currency or a percent sign: a measurement, once that is taken off."""
     return isinstance(cell, str) and bool(_QUANTITY.fullmatch(cell))
 
 

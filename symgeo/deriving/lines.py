@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from symgeo.claims.claim import Claim
-from symgeo.deriving.simplifying import length, readable, shortest
+from symgeo.deriving.simplifying import readable, shortest
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.matrices.normal_form import Algebra
@@ -14,6 +14,7 @@ from symgeo.strategies import operators
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfTime, Search
+from symgeo.syntax.tidying import length
 from symgeo.terms import Term, is_infinite, subterms, unfold
 from symgeo.terms.matrices import has_matrices
 

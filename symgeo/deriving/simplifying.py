@@ -1,6 +1,5 @@
 """The shortest of several rewritings of a formula. Each is a proposal, and none is trusted."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,17 +9,12 @@ import sympy
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.strategies.proposals import propose
-from symgeo.syntax.tidying import tidied
+from symgeo.syntax.tidying import length, tidied
 from symgeo.terms import BINDERS, ZERO, Term, call, fresh, substitute, subterms
 from symgeo.terms.matrices import SCALARS
 
 _OPAQUE = BINDERS | SCALARS | {"apply"}
 _MOST_NODES = 400  # of a formula that SymPy is asked to simplify
-
-
-def length(term: Term) -> int:
-    """The names, numbers and signs that a reader sees."""
-    return len(re.findall(r"\w+|[-+/]|\*\*", str(term)))
 
 
 def readable(context: Context, term: Term) -> Term:

@@ -1,10 +1,16 @@
 """Puts the signs of a computed formula where a person would. An author's own formula is never passed through this."""
 
+import re
 from collections.abc import Callable
 
 from symgeo.terms import BINDERS, ONE, ZERO, Term, add, build, mul, num, subterms
 
 IsNegative = Callable[[Term], bool]
+
+
+def length(term: Term) -> int:
+    """The names, numbers and signs that a reader sees. A long number counts as several."""
+    return len(re.findall(r"\d{1,3}|\w+|[-+/]|\*\*", str(term)))
 
 
 def tidied(term: Term, is_negative: IsNegative = lambda part: False) -> Term:
@@ -75,6 +81,8 @@ def _quotient(term: Term, is_negative: IsNegative) -> Term:
 
 def _power(term: Term, is_negative: IsNegative) -> Term:
     base, exponent = term.args
+    if base is ONE:
+        return ONE
     if exponent.op != "num" or exponent.data.denominator > 1:
         return term
     if exponent is ZERO:
@@ -91,8 +99,25 @@ def _logarithm(term: Term, is_negative: IsNegative) -> Term:
     return term
 
 
+def _exponential(term: Term, is_negative: IsNegative) -> Term:
+    """The kernel's normal form writes a power with an unknown exponent through exp and log."""
+    factors = term.args[0].args if term.args[0].op == "mul" else ()
+    logarithms = [factor for factor in factors if factor.op == "log"]
+    if len(logarithms) != 1:
+        return term
+    return logarithms[0].args[0] ** mul(*(factor for factor in factors if factor is not logarithms[0]))
+
+
 def _size(term: Term, is_negative: IsNegative) -> Term:
     return term.args[0] if is_negative(-term.args[0]) else term
 
 
-_TIDIERS = {"add": _sum, "mul": _quotient, "div": _quotient, "pow": _power, "log": _logarithm, "abs": _size}
+_TIDIERS = {
+    "add": _sum,
+    "mul": _quotient,
+    "div": _quotient,
+    "pow": _power,
+    "exp": _exponential,
+    "log": _logarithm,
+    "abs": _size,
+}

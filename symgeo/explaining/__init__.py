@@ -1,0 +1,1 @@
+"""Turns a checked certificate into a short argument that a person can read."""

@@ -1,22 +1,27 @@
 """The two papers, claim by claim, written with the public API alone."""
 
+# The outline holds the main text. What is left of each later chapter is an appendix.
 CHAPTERS = (
-    "papers",
+    "outline",
+    "random_designs",
     "exponential_families",
+    "projections",
+    "boundary",
     "decomposition",
+    "boltzmann",
     "hidden_variables",
     "cost",
     "gaussian",
+    "curved_class",
     "diamond_family",
     "marchenko_pastur",
     "cutoff",
     "other_losses",
     "phases",
-    "numerical_forms",
     "threshold",
     "experiments",
     "spikes",
     "interpolation",
     "interpolation_examples",
-    "random_designs",
+    "numerical_forms",
 )

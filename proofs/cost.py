@@ -2,11 +2,10 @@
 
 from sympy import symbols
 
-from symgeo import Claim, Erratum, Section, Step, define, derive
+from symgeo import Claim, Erratum, Section, Step, define, derive, derive_closed_form
 from symgeo.theory import epsilon_pca as pca
-from symgeo.theory import gaussian
 
-from .papers import kl_paper
+from .papers import as_printed, kl_paper
 
 t, epsilon = symbols("t epsilon")
 
@@ -18,11 +17,7 @@ conjugate = define(
     about="The point above 1 that costs as much as the floor.",
 )
 
-section = Section(
-    "The cost of one direction",
-    "Every comparison of two ranks comes down to comparing two values of `1/t + log(t)`. "
-    "All that is needed of this function is that it falls until 1 and rises afterwards.",
-)
+section = Section("Lemmas on the cost", kind="appendix")
 
 f_falls = Claim(
     "f-falls",
@@ -118,21 +113,21 @@ conjugate_root = Claim(
     about="Lambert's function gives a second point with the cost of the floor.",
     uses=f_falls.at(a="epsilon", b=1),
 )
-_SECOND_ROOT = "0 < epsilon < 1 < v, f(v) == f(epsilon)"
-_ROOTS = {"epsilon": "1/(2*log(2))", "v": "1/log(2)"}
+_SECOND_ROOT = "0 < epsilon < 1 < lambda_tilde, f(lambda_tilde) == f(epsilon)"
+_ROOTS = {"epsilon": "1/(2*log(2))", "lambda_tilde": "1/log(2)"}
 between_roots = Claim(
     "cheap-between-roots",
-    "(t - epsilon)*(v - t)*(f(t) - f(epsilon)) < 0",
-    where=[_SECOND_ROOT, "t > 0, t != epsilon, t != v"],
+    "(t - epsilon)*(lambda_tilde - t)*(f(t) - f(epsilon)) < 0",
+    where=[_SECOND_ROOT, "t > 0, t != epsilon, t != lambda_tilde"],
     define=f,
     expect="proved",
     about="The cost is below that of the floor between the two roots, and above it outside them.",
     uses=[
         f_falls.at(a="t", b="epsilon"),
-        f_below_level.at(a="epsilon", b="v", y="f(epsilon)"),
-        f_rises.at(a="v", b="t"),
+        f_below_level.at(a="epsilon", b="lambda_tilde", y="f(epsilon)"),
+        f_rises.at(a="lambda_tilde", b="t"),
     ],
-    hints={"split": ["t < epsilon", "t < v"]},
+    hints={"split": ["t < epsilon", "t < lambda_tilde"]},
     example={**_ROOTS, "t": 1},
 )
 two_roots = Claim(
@@ -147,34 +142,29 @@ two_roots = Claim(
     expect="proved",
     source=kl_paper("section 4.4 and remark (c)"),
     about="The first-order condition has a root above 1 besides the floor itself, and no third one.",
-    uses=[conjugate_root, between_roots.at(v=conjugate(epsilon))],
+    uses=[conjugate_root, between_roots.at(lambda_tilde=conjugate(epsilon))],
     hints={"split": ["t == epsilon", "t == conjugate(epsilon)"]},
     example={"epsilon": "1/2", "t": "1/2"},
 )
 
 gap = define(
-    "Delta(x) = f((1 - x)^2) - f((1 + x)^2)", using=f, about="The cost at the lower edge less that at the upper."
+    "Delta(x) = f((1 - x)^2) - f((1 + x)^2)",
+    using=f,
+    about="The cost at the lower edge less that at the upper, for `x = sqrt(alpha)`.",
 )
 _ROOT_OF_ALPHA = "0 < x < 1"
-edge_gap = derive(
-    "edge-gap",
-    "Delta(x)",
-    [
-        Step("=", "1/(1 - x)^2 - 1/(1 + x)^2 + 2*log(1 - x) - 2*log(1 + x)", "Write out the two costs."),
-        Step("=", "4*x/(1 - x^2)^2 - 2*log((1 + x)/(1 - x))", "Collect the fractions and the logarithms."),
-    ],
-    where="0 <= x < 1",
-    define=gap,
-    expect="proved",
-    source=kl_paper("proof of Proposition 2"),
-    about="Here `x = sqrt(alpha)`, so that the edges of the spectrum are `(1 - x)^2` and `(1 + x)^2`.",
+edge_gap_derived = derive_closed_form("edge-gap-derived", "Delta(x)", where="0 <= x < 1", define=gap, expect="proved")
+edge_gap = as_printed(
+    "edge-gap", edge_gap_derived, "4*x/(1 - x^2)^2 - 2*log((1 + x)/(1 - x))", source=kl_paper("proof of Proposition 2")
+)
+slope_derived = derive_closed_form(
+    "edge-gap-slope-derived", "diff(Delta(x), x)", where=_ROOT_OF_ALPHA, define=gap, expect="proved"
 )
 edge_gap_derivative = derive(
     "edge-gap-slope",
     "diff(Delta(x), x)",
     [
-        Step("=", "4*(1 + 3*x^2)/(1 - x^2)^3 - 4/(1 - x^2)", "Differentiate each term."),
-        Step("=", "4*x^2*(5 - x^2)/(1 - x^2)^3", "Take a common denominator."),
+        Step("=", slope_derived.statement.args[1], "The derived form.", uses=slope_derived),
         Step(">", "0", "Every factor is positive."),
     ],
     where=_ROOT_OF_ALPHA,
@@ -211,24 +201,12 @@ edge_gap_whole = Claim(
     expect="proved",
     source=kl_paper("proof of Proposition 2"),
     about="The gap has the printed derivative, and so increases and is positive on the whole interval.",
-    uses=[edge_gap_derivative, edge_gap_rises, edge_gap_positive],
+    uses=[slope_derived, edge_gap_derivative, edge_gap_rises, edge_gap_positive],
 )
 
-distortion = Claim(
-    "distortion",
-    ["d(epsilon) == (f(epsilon) - 1)/2", "N/2*ME(k/N, epsilon) == (N - k)*d(epsilon)"],
-    where="epsilon > 0, N >= 1, 0 <= k <= N",
-    integer=["N", "k"],
-    define=[
-        f,
-        define("d(epsilon)", gaussian.scalar_kl(1, epsilon), about="The divergence of N(0, ε) from N(0, 1)."),
-        model_error := define(
-            "ME(q, epsilon)",
-            pca.model_error(symbols("q"), epsilon).xreplace({pca.cost(epsilon) - 1: f(epsilon) - 1}),
-            about="The model error, doubled and per dimension, when the fraction q of the directions is kept.",
-        ),
-    ],
-    expect="proved",
-    source=kl_paper("section 5.2"),
-    about="Each direction at the floor adds the same distortion, and the model error is their total.",
+model_error = define(
+    "ME(r, epsilon)",
+    pca.model_error(symbols("r"), epsilon).xreplace({pca.cost(epsilon) - 1: f(epsilon) - 1}),
+    latex=r"\mathrm{me}",
+    about="The model error, doubled and per dimension, when the fraction r of the directions is kept.",
 )

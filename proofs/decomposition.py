@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, IndexedBase, Lambda, Rational, Symbol, exp, log
+from sympy import Abs, Eq, Lambda, Rational, Symbol, exp, log
 
-from symgeo import Claim, Figure, Finite, Measure, Remark, Section, Step, derive
+from symgeo import Citation, Claim, Figure, Finite, Measure, Remark, Section, Step, derive
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import Space, average, m, rho, trained_theta
@@ -29,32 +29,32 @@ from .exponential_families import (
 )
 from .papers import kl_paper
 
-_data = Space(((v, mu),))
-_Q, _mixture, _mass = _data.trained, _data.mixture, _data.mass
-_error, _bias, _variance = _data.error, _data.bias, _data.variance
+DATA = Space(((v, mu),))
+_Q, _mixture, _mass = DATA.trained, DATA.mixture, DATA.mass
+_error, _bias, _variance = DATA.error, DATA.bias, DATA.variance
 
-_to_mixture = _data.named("KL_PQbar", _data.from_truth(_mixture), r"\mathrm{KL}(P\|\bar{Q})")
-_algebraic = _data.named(
+_to_mixture = DATA.named("KL_PQbar", DATA.from_truth(_mixture), r"\mathrm{KL}(P\|\bar{Q})")
+_algebraic = DATA.named(
     "Bias_alg",
     theory.algebraic_bias(P(v), Q0(v), _mixture, integral),
     r"\mathrm{Bias}_{\mathrm{alg}}",
     "The algebraic form of the data bias (eq. 12).",
 )
-_data_error = _data.named("DE", _error - model_error(), r"\mathrm{DE}", "The data error.")
-_code_length = _data.named(
+_data_error = DATA.named("DE", _error - model_error(), r"\mathrm{DE}", "The data error.")
+_code_length = DATA.named(
     "CE", average(theory.cross_entropy(P(v), _Q, integral)), r"\mathrm{CE}", "The mean cross-entropy."
 )
-_least_length = _data.named("H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)")
+_least_length = DATA.named("H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)")
 
-_TRAINED = [
+TRAINED = [
     Eq(average(1), 1),
     rho.everywhere(mu.everywhere(_Q > 0, v), m),
     rho.everywhere(Eq(integral(_Q), 1), m),
     _mass > 0,
 ]
-_SPREAD = [*_TRAINED, Finite(average(integral(_mixture * Abs(log(_Q)))))]
-_ANY_CLASS = [*TRUTH, Finite(entropy()), *_SPREAD, Finite(average(integral(P(v) * Abs(log(_Q)))))]
-_ANY_REFERENCE = [*_ANY_CLASS, *PROJECTION, Finite(model_error())]
+_SPREAD = [*TRAINED, Finite(average(integral(_mixture * Abs(log(_Q)))))]
+ANY_CLASS = [*TRUTH, Finite(entropy()), *_SPREAD, Finite(average(integral(P(v) * Abs(log(_Q)))))]
+_ANY_REFERENCE = [*ANY_CLASS, *PROJECTION, Finite(model_error())]
 
 # Two equally likely training sets, whose models have odds 1 and 9.
 _TWO_SETS = {
@@ -63,7 +63,7 @@ _TWO_SETS = {
 }
 _PARAMETERS = {"theta_hat": Lambda((m, i), m * log(9)), "c_hat": Lambda(m, log(2) + m * log(5))}
 _CURVED_EXAMPLE = TWO_POINTS | _TWO_SETS | {"Q0": EXAMPLE_PROJECTION["Q0"]}
-_FLAT_EXAMPLE = _CURVED_EXAMPLE | STATISTIC | EXAMPLE_PROJECTION | _PARAMETERS
+FLAT_EXAMPLE = _CURVED_EXAMPLE | STATISTIC | EXAMPLE_PROJECTION | _PARAMETERS
 
 
 def _geometry() -> Any:
@@ -72,18 +72,7 @@ def _geometry() -> Any:
     return geometry_figure()
 
 
-def _boltzmann() -> Any:
-    from symgeo.decomposition import boltzmann_experiment
-    from symgeo.plots import boltzmann_figure
-
-    return boltzmann_figure(boltzmann_experiment())
-
-
-section = Section(
-    "The three-component decomposition",
-    "Training sets m have any law ρ, and Q(m, v) is the model that is learnt from m. We first assume nothing of the"
-    " model class, and only that the averages converge absolutely. Then we put the models in an e-flat family.",
-)
+section = Section("Lemmas on the decomposition", kind="appendix")
 
 geometry = Figure(
     "geometry",
@@ -94,7 +83,7 @@ geometry = Figure(
 normalised = Claim(
     "emixture-normalised",
     Eq(integral(_mixture), 1),
-    where=_TRAINED,
+    where=TRAINED,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
     source=kl_paper("eq. 6"),
@@ -102,7 +91,7 @@ normalised = Claim(
 
 variance_value = Claim(
     "variance-value",
-    Eq(_variance, _data.free_energy),
+    Eq(_variance, DATA.free_energy),
     where=_SPREAD,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
@@ -116,14 +105,14 @@ variance_sign = derive(
         Step(">=", average(integral(_mixture - _Q)), "The integrands compare at every point."),
         Step("==", 0, "All these densities have mass 1."),
     ],
-    where=[*_TRAINED, Finite(_variance)],
+    where=[*TRAINED, Finite(_variance)],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
 )
 
 variance_is_fbar = Claim(
     "variance-is-fbar",
-    [Eq(_variance, _data.free_energy), _data.free_energy >= 0],
+    [Eq(_variance, DATA.free_energy), DATA.free_energy >= 0],
     where=_SPREAD,
     uses=[variance_value, variance_sign],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
@@ -137,10 +126,10 @@ variance_identity = derive(
     _error,
     [
         Step("==", -entropy() - integral(P(v) * average(log(_Q))), "Exchange the average and the integral."),
-        Step("==", _to_mixture + _data.free_energy, "The definition of the e-mixture."),
+        Step("==", _to_mixture + DATA.free_energy, "The definition of the e-mixture."),
         Step("==", _to_mixture + _variance, "The value of the variance.", uses=variance_value),
     ],
-    where=_ANY_CLASS,
+    where=ANY_CLASS,
     example=TWO_POINTS | _TWO_SETS,
     expect="proved",
     source=kl_paper("eq. 11"),
@@ -182,7 +171,7 @@ de_split = Claim(
 three_nonneg = Claim(
     "three-nonneg",
     [model_error() >= 0, _bias >= 0, _variance >= 0],
-    where=[*TRUTH, *PROJECTION, *_TRAINED, Finite(model_error()), Finite(_bias), Finite(_variance)],
+    where=[*TRUTH, *PROJECTION, *TRAINED, Finite(model_error()), Finite(_bias), Finite(_variance)],
     uses=[normalised, nonnegative.at(R=Lambda(v, Q0(v))), models_nonnegative.at(R=Lambda(v, _mixture)), variance_sign],
     example=_CURVED_EXAMPLE,
     expect="proved",
@@ -191,18 +180,26 @@ three_nonneg = Claim(
 )
 
 
+holder = Citation(
+    "Hölder's inequality, by which a geometric mean of densities has a finite mass",
+    _mass > 0,
+    where=[*TRAINED[:3], mu.everywhere(Finite(average(log(_Q))), v)],
+)
+
 _mean_exponent = dot(average(trained_theta[m, i]))
 closure = Claim(
     "emixture-closure",
     mu.everywhere(Eq(_mixture, exp(_mean_exponent - log(theory.partition_function(_mean_exponent, integral)))), v),
-    where=[Eq(average(1), 1), *_data.trained_in_family(F(i, v)), _mass > 0],
+    where=[Eq(average(1), 1), *DATA.trained_in_family(F(i, v)), TRAINED[2]],
+    uses=holder,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS | STATISTIC | _PARAMETERS,
     expect="proved",
     source=kl_paper("eq. 6"),
-    about="The e-mixture is the member at the mean of the natural parameters, provided that this mean exists.",
+    about="The mean of the natural parameters, if it exists, belongs to the family, and its member is the e-mixture.",
 )
 
-_FLAT = _data.flat(F(i, v), entropy())
+FLAT_CLASS = [*DATA.flat(F(i, v), entropy()), *DATA.mixture_has_means(F(i, v))]
+_FLAT = [*FLAT_CLASS, DATA.means_match(F(i, v))]
 
 three_term = derive(
     "three-term",
@@ -212,7 +209,7 @@ three_term = derive(
         Step("==", model_error() + _bias + _variance, "The e-mixture is in the family, and the means match."),
     ],
     where=_FLAT,
-    example=_FLAT_EXAMPLE,
+    example=FLAT_EXAMPLE,
     expect="proved",
     source=kl_paper("Theorem 2, eq. 3 and 9"),
     about="The trained models lie in an e-flat family, whose member Q₀ matches the means of the statistic and so is"
@@ -221,11 +218,13 @@ three_term = derive(
     " statistic exist.",
 )
 
+matched = three_term
+
 two_forms = Claim(
     "two-forms-agree",
     Eq(_algebraic, _bias),
     where=_FLAT,
-    example=_FLAT_EXAMPLE,
+    example=FLAT_EXAMPLE,
     expect="proved",
     source=kl_paper("eq. 13"),
 )
@@ -247,6 +246,7 @@ cross_entropy_split = derive(
 
 _h = Symbol("h")
 _joint = Space(((v, mu), (_h, Measure("nu"))), "VH")
+_statistic = _joint.function("F", i)
 
 joint = Claim(
     "joint-eflat",
@@ -254,35 +254,16 @@ joint = Claim(
         _joint.error,
         _joint.named("ME", _joint.from_truth(_joint.projection), r"\mathrm{ME}@") + _joint.bias + _joint.variance,
     ),
-    where=_joint.flat(_joint.function("F", i), theory.entropy(_joint.truth, _joint.integral)),
-    example=_FLAT_EXAMPLE
+    where=[
+        *_joint.flat(_statistic, theory.entropy(_joint.truth, _joint.integral)),
+        *_joint.mixture_has_means(_statistic),
+        _joint.means_match(_statistic),
+    ],
+    example=FLAT_EXAMPLE
     | {"nu": Measure({0: Rational(1, 2), 1: Rational(1, 2)}), "F": Lambda((i, v, _h), v)}
-    | {name: Lambda((*_FLAT_EXAMPLE[name].variables, _h), _FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
+    | {name: Lambda((*FLAT_EXAMPLE[name].variables, _h), FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
     expect="proved",
     source=kl_paper("remark on joint and visible loss"),
-    about="With hidden variables h, the decomposition holds for the error on pairs (v, h).",
-)
-
-_first, _second = IndexedBase("k"), IndexedBase("l")
-_bond = _data.function("s", _first[i]) * _data.function("s", _second[i])
-
-fvbm = Claim(
-    "fvbm",
-    Eq(_error, model_error() + _bias + _variance),
-    where=_data.flat(_bond, entropy()),
-    uses=three_term.at(F=Lambda((i, v), _bond)),
-    example={name: value for name, value in _FLAT_EXAMPLE.items() if name != "F"}
-    | {"s": Lambda((i, v), 1 + i * (v - 1)), "k": Lambda(i, 0), "l": Lambda(i, 1)},
-    expect="proved",
-    source=kl_paper("section 6"),
-    about="A fully visible Boltzmann machine on any graph: s(k, v) is spin k of the configuration v, and edge i joins"
-    " the spins kᵢ and lᵢ. A field is a coupling to a spin that is held at 1. The trained couplings must be finite. On"
-    " some samples the plain maximum-likelihood estimate is not, so it has to be regularised.",
-)
-
-boltzmann = Figure(
-    "boltzmann",
-    "The experiment that the paper leaves open: Boltzmann machines of growing connectivity, trained on samples of a"
-    " ring of nine spins. The components are computed by exact enumeration for each of 300 training sets.",
-    _boltzmann,
+    about="With hidden variables h, the decomposition holds for the error on pairs (v, h). This is `three-term` with "
+    "the integral written as two, and with the projection taken to match the means, as an interior one does.",
 )

@@ -99,8 +99,7 @@ class Space:
         ]
 
     def flat(self, statistic: Expr, entropy: Expr) -> list[Any]:
-        """The conditions of Theorem 2."""
-        means = [self.integral(density * statistic) for density in (self.truth, self.projection, self.mixture)]
+        """The truth is a law, and Q0 and the trained models are members of the family."""
         return [
             self.everywhere(self.truth >= 0),
             Eq(self.integral(self.truth), 1),
@@ -110,10 +109,13 @@ class Space:
             rho.everywhere(Eq(self.integral(self.trained), 1), m),
             self.everywhere(Eq(self.projection, exp(Sum(theta0[i] * statistic, (i, 1, n)) - c0))),
             Eq(self.integral(self.projection), 1),
-            ForAll(Eq(means[0], means[1]), (i, 1, n)),
-            self.mass > 0,
-            ForAll(Finite(means[2]), (i, 1, n)),
         ]
+
+    def mixture_has_means(self, statistic: Expr) -> list[Any]:
+        return [self.mass > 0, ForAll(Finite(self.integral(self.mixture * statistic)), (i, 1, n))]
+
+    def means_match(self, statistic: Expr) -> Any:
+        return ForAll(Eq(self.integral(self.truth * statistic), self.integral(self.projection * statistic)), (i, 1, n))
 
     @property
     def free_energy(self) -> Expr:

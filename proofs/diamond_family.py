@@ -2,24 +2,17 @@
 
 from sympy import Eq, Expr, IndexedBase, Lambda, Rational, Sum, log, pi, symbols
 
-from symgeo import Claim, Finite, ForAll, Measure, Section, define
+from symgeo import Claim, Finite, ForAll, Measure, define
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import average, m, rho
+from .gaussian import diagonal_kl, diamond_projection, log_normal, scalar_kl
 from .papers import kl_paper
 
-_N, _K, _epsilon, _i, _x, _s = symbols("N_V N_K epsilon i x s")
+_N, _K, _epsilon, _i = symbols("N_V N_K epsilon i")
 _v, _d, _trained = map(IndexedBase, ["v", "d", "d_hat"])
 
-section = Section(
-    "The ⋄ family",
-    "Its members are the centred Gaussians with a diagonal covariance whose entries after the first few all equal the"
-    " floor ε. The logarithm of such a density is a sum over the coordinates, in any dimension.",
-)
 
-_log_normal = define(
-    "ell(x, s)", theory.normal_log_density(_x, _s), about="The logarithm of the centred normal density of variance s."
-)
 _natural = define("theta_d(i)", -1 / (2 * _d[_i]), latex=r"\theta", about="The natural parameters.")(_i)
 
 
@@ -30,10 +23,10 @@ def _over(body: Expr, first: Expr = 1, last: Expr = _N) -> Expr:
 eflat = Claim(
     "diamond-eflat",
     Eq(
-        _over(_log_normal(_v[_i], _d[_i])),
+        _over(log_normal(_v[_i], _d[_i])),
         _over(_natural * _v[_i] ** 2, last=_K)
         - _over(log(-pi / _natural) / 2, last=_K)
-        + _over(_log_normal(_v[_i], _epsilon), first=_K + 1),
+        + _over(log_normal(_v[_i], _epsilon), first=_K + 1),
     ),
     where=[
         _K >= 0,
@@ -58,7 +51,7 @@ _constant = define("F_diamond", _over(average(log(_variance)) - log(_harmonic)) 
 harmonic_mean = Claim(
     "harmonic-mean",
     [
-        Eq(average(_over(_log_normal(_v[_i], _variance))) + _constant, _over(_log_normal(_v[_i], _harmonic))),
+        Eq(average(_over(log_normal(_v[_i], _variance))) + _constant, _over(log_normal(_v[_i], _harmonic))),
         ForAll(Eq(_harmonic, _epsilon), (_i, _K + 1, _N)),
     ],
     where=[
@@ -77,4 +70,34 @@ harmonic_mean = Claim(
     source=kl_paper("section 4.4"),
     about="The mean of the log-densities differs by a constant from the log-density at the harmonic means, so that"
     " Gaussian is the e-mixture, and the constant is the one of eq. 6. The pinned variances stay at the floor.",
+)
+
+
+def _kept(truth: Expr, model: Expr) -> Expr:
+    """The divergence between two members, which differ in the kept coordinates alone."""
+    return _over(scalar_kl(truth, model), last=_K)
+
+
+_pinned = (_N - _K) * scalar_kl(1, _epsilon)
+
+three_term = Claim(
+    "diamond-three-term",
+    Eq(average(_kept(1, _variance) + _pinned), _pinned + _kept(1, _harmonic) + average(_kept(_harmonic, _variance))),
+    where=[
+        _K >= 0,
+        _K <= _N,
+        _epsilon > 0,
+        Eq(average(1), 1),
+        ForAll(rho.everywhere(_variance > 0, m), (_i, 1, _K)),
+        ForAll((average(1 / _variance) > 0) & Finite(average(log(_variance))), (_i, 1, _K)),
+    ],
+    integer=_K,
+    uses=[diagonal_kl, eflat, harmonic_mean, diamond_projection],
+    example={_N: 2, _K: 1, _epsilon: 1, "d_hat": Lambda((m, _i), 1 + m)}
+    | {"rho": Measure({0: Rational(1, 2), 1: Rational(1, 2)})},
+    expect="proved",
+    source=kl_paper("Theorem 2 for the ⋄ models, before eq. 28"),
+    about="The mean error is the model error, plus the data bias, plus the variance, in every dimension and for any"
+    " learner of the variances. The projection is that of `diamond-projection`, the e-mixture that of `harmonic-mean`,"
+    " and each divergence is eq. 25 for diagonal covariances (`diagonal-kl`).",
 )

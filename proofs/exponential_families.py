@@ -6,18 +6,16 @@ from sympy import (
     Expr,
     Function,
     IndexedBase,
-    Integral,
     Lambda,
     Rational,
     Subs,
     Sum,
     exp,
     log,
-    oo,
     symbols,
 )
 
-from symgeo import Claim, Erratum, Finite, ForAll, Measure, Section, Step, define, derive
+from symgeo import Claim, Finite, ForAll, Measure, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
 from .papers import kl_paper
@@ -41,13 +39,13 @@ def from_truth(model: Expr) -> Expr:
     return theory.divergence(P(v), model, integral, may_vanish=True)
 
 
-section = Section(
-    "Divergences and exponential families",
-    "Densities are taken with respect to any σ-finite measure μ on any space. An integral has a value only if it"
-    " converges absolutely, so a condition that mentions one also says that it converges. Models are positive, and the"
-    " truth P may vanish. An e-flat family has densities exp(θ·F − c) for a statistic F with any number n of entries;"
-    " a factor that all its members share is part of μ.",
+appendices = Section(
+    "Appendices",
+    "The lemmas that the main text uses, and the formulas that the numerical code evaluates. They are checked in the "
+    "same way. The hypotheses that were named earlier keep their names.",
+    kind="part",
 )
+section = Section("Lemmas on exponential families", kind="appendix")
 
 integrand = Claim(
     "divergence-integrand",
@@ -74,7 +72,7 @@ TWO_POINTS = {"mu": Measure({0: 1, 1: 1}), "P": Lambda(v, (1 + v) / 3)}
 STATISTIC = {"n": 1, "F": Lambda((i, v), v)}
 EXAMPLE_MODEL = {"R": Lambda(v, (1 + 2 * v) / 4)}
 EXAMPLE_PROJECTION = {"Q0": Lambda(v, (1 + v) / 3), "theta0": Lambda(i, log(2)), "c0": log(3)}
-_EXAMPLE = TWO_POINTS | STATISTIC | EXAMPLE_MODEL | EXAMPLE_PROJECTION | {"theta": Lambda(i, log(3)), "c": log(4)}
+EXAMPLE = TWO_POINTS | STATISTIC | EXAMPLE_MODEL | EXAMPLE_PROJECTION | {"theta": Lambda(i, log(3)), "c": log(4)}
 
 gibbs = Claim(
     "gibbs",
@@ -145,7 +143,7 @@ eta_gradient = Claim(
     " is so for every short u, and hence η is the gradient of ψ.",
 )
 
-_IN_FAMILY = [
+IN_FAMILY = [
     *TRUTH,
     Finite(entropy()),
     n >= 0,
@@ -154,34 +152,33 @@ _IN_FAMILY = [
     mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v),
     Eq(integral(R(v)), 1),
 ]
-_gap = define(
-    "Delta(i)",
+gap = define(
+    "Delta_F(i)",
     integral(P(v) * F(i, v)) - integral(Q0(v) * F(i, v)),
     about="How far the mean of the statistic under Q₀ falls short of its mean under the truth.",
 )
-_residual = Sum((theta0[i] - theta[i]) * _gap(i), (i, 1, n))
+_residual = Sum((theta0[i] - theta[i]) * gap(i), (i, 1, n))
 
 residual = Claim(
     "pythagoras-residual",
     Eq(to_model(), model_error() + along() + _residual),
-    where=[*_IN_FAMILY, ForAll(Finite(_gap(i)), (i, 1, n))],
-    example=_EXAMPLE | {"P": Lambda(v, v)},
+    where=[*IN_FAMILY, ForAll(Finite(gap(i)), (i, 1, n))],
+    example=EXAMPLE | {"P": Lambda(v, v)},
     expect="proved",
     about="For any two members Q₀ and R of an e-flat family, the Pythagorean identity is off by one inner product.",
 )
 
-pythagoras = derive(
-    "pythagoras",
+matched = derive(
+    "pythagoras-matched",
     to_model(),
     [
         Step("==", model_error() + along() + _residual, "Expand the logarithms of the two models.", uses=residual),
         Step("==", model_error() + along(), "The means of the statistic match."),
     ],
-    where=[*_IN_FAMILY, ForAll(Eq(_gap(i), 0), (i, 1, n))],
-    example=_EXAMPLE,
+    where=[*IN_FAMILY, ForAll(Eq(gap(i), 0), (i, 1, n))],
+    example=EXAMPLE,
     expect="proved",
-    source=kl_paper("Theorem 1, eq. 7"),
-    about="The paper leaves out the condition that the projection matches the means of the statistic.",
+    about="The identity holds if Q₀ matches the means of the statistic.",
 )
 
 projection = derive(
@@ -192,62 +189,9 @@ projection = derive(
         Step(">=", model_error() + along(), "No term of the sum is negative."),
         Step(">=", model_error(), "Gibbs' inequality.", uses=models_nonnegative),
     ],
-    where=[*_IN_FAMILY, ForAll((theta0[i] - theta[i]) * _gap(i) >= 0, (i, 1, n))],
-    example=_EXAMPLE,
+    where=[*IN_FAMILY, ForAll((theta0[i] - theta[i]) * gap(i) >= 0, (i, 1, n))],
+    example=EXAMPLE,
     expect="proved",
     about="So a member that matches the means is the m-projection. So is a member on the boundary of the family, if"
     " the only moves that would close the gap lead outside.",
-)
-
-
-def _on_half_line(body: Expr) -> Expr:
-    return Integral(body, (v, 1, oo))
-
-
-_heavy, _edge = 2 / v**3, 3 / v**4
-_psi = define(
-    "psi_4(t)",
-    log(_on_half_line(exp(t * v) / v**4)),
-    about="The cumulant function of the family exp(tv)/v⁴ on v ≥ 1, which is finite just for t ≤ 0.",
-)
-
-
-def _to_member(density: Expr) -> Expr:
-    """The divergence from a density to the member at t, whose normalising constant is taken out of the integral."""
-    return theory.divergence(density, exp(t * v) / v**4, _on_half_line) + _psi(t)
-
-
-boundary_means = Claim(
-    "pythagoras-boundary",
-    [
-        Eq(_on_half_line(_heavy), 1, evaluate=False),
-        Eq(_on_half_line(_edge), 1, evaluate=False),
-        Eq(_on_half_line(v * _heavy) - _on_half_line(v * _edge), Rational(1, 2), evaluate=False),
-    ],
-    expect="proved",
-    about="The truth 2/v³ has a larger mean than 3/v⁴, the member at t = 0. Every other member has t < 0, so this one"
-    " is the m-projection, by `m-projection`.",
-)
-
-any_truth = Erratum(
-    Claim(
-        "pythagoras-any-p",
-        Eq(
-            _to_member(_heavy),
-            theory.divergence(_heavy, _edge, _on_half_line) + _to_member(_edge),
-        ),
-        where=t <= 0,
-        witness={t: -1},
-        expect="refuted",
-        source=kl_paper("Theorem 1"),
-        about="The theorem is stated for an arbitrary truth. This is what it says of the family and the truth of"
-        " `pythagoras-boundary`, with the constant of the member at t outside the integrals. The left side is larger"
-        " by −t/2.",
-    ),
-    correction=pythagoras,
-    kind="condition",
-    summary="The projection must be interior to the family, as it is wherever the paper applies the theorem.",
-    survives="Yes, if the projection matches the means of the statistic, and Theorem 2 needs the same condition. It is"
-    " met when the projection is interior, as it is for the Gaussian families of the paper, so the results on ε-PCA"
-    " stand.",
 )

@@ -7,16 +7,17 @@ from sympy import (
     Identity,
     ImmutableMatrix,
     IndexedBase,
+    Integral,
     Inverse,
     MatMul,
     MatrixSymbol,
     Ne,
     Q,
-    Rational,
     Sum,
     Trace,
     exp,
     log,
+    oo,
     pi,
     sqrt,
     symbols,
@@ -34,12 +35,13 @@ from symgeo import (
     Step,
     define,
     derive,
+    derive_closed_form,
     expectation,
 )
-from symgeo.theory import epsilon_pca, gaussian
+from symgeo.theory import epsilon_pca, exponential_family, gaussian
 
 from .cost import f
-from .papers import kl_paper
+from .papers import as_printed, kl_paper
 
 N, K, epsilon, i, k, t, theta, level = symbols("N_V N_K epsilon i k t theta lambda")
 lam, d = IndexedBase("lambda"), IndexedBase("d")
@@ -47,8 +49,10 @@ Sigma, Sigma0, Sigma1, U, C = (MatrixSymbol(name, N, N) for name in ("Sigma", "S
 v, u, x = MatrixSymbol("v", N, 1), MatrixSymbol("u", N, 1), RandomMatrix("x", N, 1)
 white = Identity(N)
 
-density = define("p(v, Sigma)", gaussian.density(v, Sigma), about="The density of a centred Gaussian.")
-bell = define("phi(t) = exp(-t**2/2)/sqrt(2*pi)", about="The standard normal density.")
+density = define(
+    "p(v, Sigma)", gaussian.density(v, Sigma), latex=r"\mathcal{N}", about="The density of a centred Gaussian."
+)
+bell = define("phi(t) = exp(-t**2/2)/sqrt(2*pi)", latex=r"\varphi", about="The standard normal density.")
 KL = define(
     "KL(Sigma0, Sigma1)",
     gaussian.kl_divergence(Sigma0, Sigma1),
@@ -70,47 +74,60 @@ projection = BlockDiagMatrix(Identity(K), epsilon * Identity(N - K))
 RANKS = ["0 <= N_K <= N_V", "epsilon > 0"]
 SPECTRUM = [*RANKS, ForAll(lam[i] > 0, (i, 1, K))]
 
-divergence = Section(
-    "Gaussians in any dimension",
-    "Every statement here holds for each dimension and each rank, with no limit taken. A Gaussian is centred, and is"
-    " named by its covariance.",
-)
+divergence = Section("Lemmas on Gaussians", kind="appendix")
+
+
+def _on_the_line(body: object) -> Integral:
+    return Integral(body, (t, -oo, oo))
+
 
 true_density = Claim(
     "true-density",
     [
         Eq(density(v, white), exp(-Trace(v.T * v) / 2) / sqrt((2 * pi) ** N)),
         Eq(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(bell(d[i])), (i, 1, N))),
+        *(Eq(_on_the_line(t**power * bell(t)), moment, evaluate=False) for power, moment in enumerate((1, 0, 1))),
     ],
     expect="proved",
     source=kl_paper("eq. 16"),
-    about="The printed density is the Gaussian one with identity covariance, and it is a product of standard normal"
-    " densities, one for each coordinate.",
+    about="The printed density is a product of one factor for each coordinate, and that factor has mass 1, mean 0 and"
+    " variance 1.",
 )
 
-gaussian_kl = derive(
-    "gaussian-kl",
-    2 * expectation(log(density(x, Sigma0)) - log(density(x, Sigma1))),
-    [
-        Step(
-            "==",
-            expectation(Trace(x.T * Sigma1.I * x))
-            - expectation(Trace(x.T * Sigma0.I * x))
-            + log(Determinant(Sigma1) / Determinant(Sigma0)),
-            "The powers of 2π cancel, and the determinants are constants.",
-        ),
-        Step(
-            "==",
-            Trace(Sigma1.I * Sigma0) - N + log(Determinant(Sigma1) / Determinant(Sigma0)),
-            "The mean of a quadratic form is the trace of its matrix times the second moment.",
-        ),
-        Step("==", 2 * KL(Sigma0, Sigma1), "This is the formula that the later claims use."),
-    ],
-    where=[Q.positive_definite(Sigma0), Q.positive_definite(Sigma1), Eq(expectation(x * x.T), Sigma0)],
+_A = MatrixSymbol("A", N, N)
+density_transport = Claim(
+    "density-transport",
+    Eq(density(_A * v, _A * _A.T) ** 2 * Determinant(_A) ** 2, density(v, white) ** 2),
+    where=Q.invertible(_A),
+    uses=true_density,
+    assumes="Fubini's theorem and linear changes of variable, for integrals in several dimensions",
     expect="proved",
-    source=kl_paper("eq. 25"),
-    about="The divergence is the mean log ratio of the densities under the first Gaussian. Of that distribution, only"
-    " its second moment enters.",
+    about="The density with covariance `A A'` is that of A times a standard normal vector. So it has mass 1, and its"
+    " second moment is its covariance.",
+)
+
+GAUSSIAN = [Q.positive_definite(Sigma0), Q.positive_definite(Sigma1), Eq(expectation(x * x.T), Sigma0)]
+kl_derived = derive_closed_form(
+    "gaussian-kl-derived",
+    expectation(log(density(x, Sigma0)) - log(density(x, Sigma1))),
+    where=GAUSSIAN,
+    uses=density_transport,
+    expect="proved",
+    about="The divergence is the mean log ratio of the densities at a point x that is drawn from the first. Of that law"
+    " only the second moment enters, which `density-transport` supplies.",
+)
+gaussian_kl = as_printed("gaussian-kl", kl_derived, KL(Sigma0, Sigma1), source=kl_paper("eq. 25"))
+
+scalar_kl = define(
+    "kl(a, b)", gaussian.scalar_kl(*symbols("a b")), about="The divergence in one dimension, from the two variances."
+)
+_other = IndexedBase("e")
+diagonal_kl = Claim(
+    "diagonal-kl",
+    Eq(KL(Diagonal(d[i], (i, 1, N)), Diagonal(_other[i], (i, 1, N))), Sum(scalar_kl(d[i], _other[i]), (i, 1, N))),
+    where=[N >= 1, ForAll((d[i] > 0) & (_other[i] > 0), (i, 1, N))],
+    expect="proved",
+    about="Between diagonal covariances the divergence is a sum over the coordinates.",
 )
 
 trace_logdet = Claim(
@@ -177,18 +194,39 @@ trained_model = Remark(
     source=kl_paper("eq. 18"),
 )
 
-projections = Section(
-    "Projections, and a class that is not flat",
-    "The ⋄ class fixes the axes, and has one nearest member. The class that may also rotate them is curved.",
-)
 
-diamond_model_error = Claim(
+model_error_derived = derive_closed_form(
+    "model-error-derived", 2 * KL(white, projection), where=RANKS, expect="proved", about="It is linear in the rank."
+)
+diamond_model_error = as_printed(
     "diamond-model-error",
-    Eq(2 * KL(white, projection), (N - K) * (f(epsilon) - 1)),
-    where=RANKS,
-    expect="proved",
+    model_error_derived,
+    (N - K) * (f(epsilon) - 1),
     source=kl_paper("eq. 29"),
     about="A kept direction of variance 1 costs nothing, and each pinned one costs the same.",
+)
+
+log_normal = define(
+    "ell(t, s)",
+    exponential_family.normal_log_density(t, symbols("s")),
+    about="The logarithm of the centred normal density of variance s.",
+)
+_one_direction = define(
+    "D_1(epsilon)",
+    _on_the_line(exp(log_normal(t, 1)) * (log_normal(t, 1) - log_normal(t, epsilon))),
+    about="The divergence from the standard normal law to the one of variance ε, by its definition.",
+)
+distortion = Claim(
+    "distortion",
+    [
+        Eq(_one_direction(epsilon), (f(epsilon) - 1) / 2),
+        Eq(KL(white, projection), (N - K) * (f(epsilon) - 1) / 2),
+    ],
+    where=RANKS,
+    uses=diamond_model_error,
+    expect="proved",
+    source=kl_paper("section 5.2"),
+    about="Each direction at the floor adds the same distortion, and the model error is their total.",
 )
 
 cost_above_one = Claim("cost-above-one", f(t) > 1, where=["t > 0", "t != 1"], expect="proved")
@@ -214,49 +252,6 @@ diamond_projection = derive(
     about="A member of the ⋄ class with any free variance other than 1 is strictly farther from the truth, so the"
     " m-projection exists, is unique, and has every free variance equal to 1.",
 )
-
-harmonic = 2 * level * epsilon / (level + epsilon)
-
-
-def two_levels(first: object, second: object) -> BlockDiagMatrix:
-    """These variances in places 1 and N_K + 1, `level` between them, and the floor after them."""
-    one = Identity(1)
-    return BlockDiagMatrix(first * one, level * Identity(K - 1), second * one, epsilon * Identity(N - K - 1))
-
-
-class_not_eflat = Claim(
-    "class-not-eflat",
-    [
-        Eq(gaussian.e_mixture(two_levels(level, epsilon), two_levels(epsilon, level)), two_levels(harmonic, harmonic)),
-        Ne(harmonic, epsilon),
-    ],
-    where=["0 < N_K < N_V", "epsilon > 0", level > 0, Ne(level, epsilon)],
-    expect="proved",
-    source=kl_paper("section 4.1"),
-    about="The two covariances differ by an exchange of two axes, and each has `N_K` eigenvalues off the floor. Their"
-    " e-mixture has one more, so it lies outside the class. An e-flat class would contain it.",
-)
-
-half, plane, rotation = Rational(1, 2), Identity(2), MatrixSymbol("U", 2, 2)
-nearest = diagonal(1, half)
-bias = KL(plane, gaussian.e_mixture(nearest, diagonal(half, 1))) - KL(plane, nearest)
-
-negative_bias_pca = Claim(
-    "negative-bias-pca",
-    [
-        KL(plane, MatMul(rotation, diagonal(level, half), rotation.T)) >= KL(plane, nearest),
-        Eq(bias, log(Rational(8, 9), evaluate=False) / 2),
-        bias < 0,
-    ],
-    where=[level > 0, Q.orthogonal(rotation)],
-    expect="proved",
-    source=kl_paper("sections 3.2 and 6"),
-    about="In the plane, at rank 1 and floor 1/2, no member of the class is nearer to the truth than diag(1, 1/2). If"
-    " training gives that model or its mirror image with equal chances, their e-mixture is nearer still. This is an"
-    " example of the class, with a simpler learner than that of eq. 18.",
-)
-
-any_truth = Section("Other true covariances", "What is lost without isotropy, and what takes its place.")
 
 spiked, kept = diagonal(1 + theta, 1), diagonal(level, epsilon)
 exchange = ImmutableMatrix([[0, 1], [1, 0]])

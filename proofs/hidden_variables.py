@@ -4,18 +4,14 @@ from collections.abc import Callable
 from itertools import combinations, product
 from math import prod
 
-from sympy import Add, Eq, Expr, Gt, IndexedBase, Le, Lt, Rational, Sum, exp, log, sqrt, symbols
+from sympy import Add, Eq, Expr, Gt, IndexedBase, Le, Limit, Lt, Rational, Sum, exp, log, sqrt, symbols
 
 from symgeo import Claim, Remark, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
 from .papers import kl_paper
 
-section = Section(
-    "Hidden variables",
-    "One hidden bit is enough to break flatness. The truth is uniform on the six strings of three bits that are not"
-    " constant, and the models are the mixtures of two product laws, in which a bit may also be certain.",
-)
+section = Section("Lemmas on mixtures of two product laws", kind="appendix")
 
 _i, _j, _h, _visible, _hidden, _states = symbols("i j h N_V N_H K")
 _v, _b, _c, _W, _unit = map(IndexedBase, ["v", "b", "c", "W", "y"])
@@ -32,12 +28,15 @@ def _over_visible(body: Expr) -> Expr:
 _field = define(
     "phi(i, h)",
     _b[_i] + Sum(_W[_i, _j] * _unit[_h, _j], (_j, 1, _hidden)),
+    latex=r"b^{\mathrm{eff}}",
     about="The field on the visible unit i of a restricted Boltzmann machine, when the hidden units y are in state h.",
 )(_i, _h)
 _hidden_energy = Sum(_c[_j] * _unit[_h, _j], (_j, 1, _hidden))
 _weight = define("omega(h)", exp(_hidden_energy + _over_visible(log(1 + exp(_field)))))(_h)
 _Z = define("Z_RBM", _over_states(_weight), about="The partition function.")()
-_on = define("sigma(i, h)", 1 / (1 + exp(-_field)), about="The probability that the unit i is on.")(_i, _h)
+_on = define(
+    "sigma(i, h)", 1 / (1 + exp(-_field)), latex=r"p_{\mathrm{on}}", about="The probability that the unit i is on."
+)(_i, _h)
 
 rbm = Claim(
     "rbm-mixture",
@@ -249,16 +248,28 @@ _algebraic = define(
     about="The algebraic bias in this example.",
 )()
 
+_t = symbols("t")
+_nearby = define(
+    "M_t(x, y, z)",
+    _two_products(Rational(1, 2), [2 * _third, 2 * _third, _t], [_third, _third, 1 - _t]),
+    about="For `0 < t < 1` no bit of this mixture is certain, so it is a marginal of eq. 14 with finite parameters.",
+)
+
 negative = Claim(
     "negative-bias-hidden",
-    [_misfit >= _model_error, Eq(_algebraic, log(Rational(686, 729)) / 3), _algebraic < 0],
+    [
+        _from_truth(_mixture) < _misfit,
+        Eq(Limit(_from_truth(_nearby), _t, 0), _model_error),
+        Eq(_algebraic, log(Rational(686, 729)) / 3),
+        _algebraic < 0,
+    ],
     where=_FITS,
-    uses=global_projection,
+    uses=[global_projection, trained_in_class],
     example=_HALVES,
     expect="proved",
     source=kl_paper("Proposition 1(2)"),
-    about="M₀ is a global m-projection, and yet the e-mixture is closer to the truth. If no bit may be certain, M₀ is"
-    " a limit of the class, and the model error and the bias keep their values.",
+    about="The e-mixture is nearer to the truth than every mixture M. The second line shows that the error of M₀ is"
+    " the infimum over the paper's family too, where no bit is certain. So the bias has the same value there.",
 )
 
 _as_divergence = theory.divergence(_projection(*_BITS), _mixture(*_BITS), _total)

@@ -14,10 +14,10 @@ from sympy import (
     symbols,
 )
 
-from symgeo import Claim, Column, Diagonal, ForAll, RandomMatrix, Section, Step, define, derive, expectation
+from symgeo import Claim, Column, Diagonal, ForAll, RandomMatrix, Step, define, derive, derive_closed_form, expectation
 from symgeo.theory import interpolation as theory
 
-from .papers import risk_paper
+from .papers import as_printed, risk_paper
 
 n, p, j, k, sigma, tau = symbols("n p j k sigma tau")
 X, Sigma, M = MatrixSymbol("X", n, p), MatrixSymbol("Sigma", p, p), MatrixSymbol("M", n, n)
@@ -49,13 +49,6 @@ FRESH = [
 def squared_norm(vector: MatrixSymbol) -> Trace:
     return Trace(MatMul(vector.T, vector))
 
-
-theorem = Section(
-    "The risk of minimum-norm interpolation",
-    "The design X is fixed, with n rows and p columns, so the training data are random only through their noise."
-    " Nothing is asked of the distributions beyond the stated moments. The paper's fresh feature has second moment"
-    " `Sigma`; its proof needs that to hold given the training data, and the claims say so.",
-)
 
 shortest = derive(
     "shortest-solution",
@@ -150,7 +143,6 @@ risk_theorem = derive(
     about="The three terms are fresh noise, signal outside the row space, and fitted training noise.",
 )
 
-aligned = Section("A design along the axes")
 
 first_axes = BlockMatrix([[Identity(n), ZeroMatrix(n, p - n)]])
 coordinate_projector = BlockDiagMatrix(Identity(n), ZeroMatrix(p - n, p - n))
@@ -164,9 +156,9 @@ aligned_matrices = Claim(
     source=risk_paper("aligned designs"),
 )
 
-corollary = Claim(
-    "corollary",
-    Eq(R, aligned_terms.total),
+risk_derived = derive_closed_form(
+    "aligned-risk-derived",
+    R,
     where=[
         "n < p",
         Eq(X, first_axes),
@@ -175,8 +167,13 @@ corollary = Claim(
         *TRAINING,
         *FRESH,
     ],
-    uses=[aligned_matrices, risk_theorem],
     expect="proved",
+    about="From the definition of the risk, and not from the theorem.",
+)
+corollary = as_printed(
+    "corollary",
+    risk_derived,
+    aligned_terms.total,
     source=risk_paper("corollary"),
     about="The observed eigenvalues weigh the training noise, and the others weigh the signal.",
 )

@@ -14,19 +14,31 @@ from sympy import (
     symbols,
 )
 
-from symgeo import Claim, Erratum, Outcomes, Remark, Section, define, expectation
+from symgeo import Claim, Erratum, Outcomes, Remark, define, expectation
 from symgeo.theory import interpolation as theory
 
 from .interpolation import Sigma, X, beta
 from .papers import risk_paper
 
 unit_terms = theory.risk_terms(X, Sigma, beta, 1, 0)
-signal = define("S(X, Sigma, beta)", unit_terms.missed_signal, about="The theorem's term for the missed signal.")
-gain = define("T(X, Sigma)", unit_terms.fitted_noise, about="The theorem's term for fitted noise of variance 1.")
+signal = define(
+    "S(X, Sigma, beta)",
+    unit_terms.missed_signal,
+    latex=r"R_{\mathrm{signal}}",
+    about="The theorem's term for the missed signal.",
+)
+gain = define(
+    "T(X, Sigma)",
+    unit_terms.fitted_noise,
+    latex=r"R_{\mathrm{noise}}",
+    about="The theorem's term for fitted noise of variance 1.",
+)
 
 eigenvalues = symbols("lambda1:7")
 listed = ", ".join(map(str, eigenvalues))
-effective_rank = define(f"r({listed})", theory.effective_rank(eigenvalues, 6), about="The effective rank.")
+effective_rank = define(
+    f"r({listed})", theory.effective_rank(eigenvalues, 6), latex=r"r_{\mathrm{eff}}", about="The effective rank."
+)
 tail_rank = define(
     "r_tail(lambda4, lambda5, lambda6)",
     theory.tail_rank(eigenvalues, 3, 6),
@@ -69,12 +81,6 @@ def ranks(id: str, spectrum: list, trace: float, whole: float, tail: float) -> C
     )
 
 
-examples = Section(
-    "Worked examples of the risk",
-    "Three observations in six dimensions, with training noise of variance 0.2 and fresh noise of variance 0.1. Each"
-    " figure is computed from the theorem's matrix formula, not from the corollary.",
-)
-
 iso_example = worked("iso-example", 1, isotropic, [0, 0, 0, 1, 0.5, 0], (0.6, 1.25, 1.95))
 spiked_coord4 = worked("spiked-coord4", 2, spiked, FOURTH, (1.4, 2, 3.5))
 spiked_coord6 = worked("spiked-coord6", 2, spiked, SIXTH, (1.4, 1, 2.5))
@@ -112,11 +118,6 @@ rank_no_guarantee = Claim(
     " matters. Even without noise the risk is 10000.",
 )
 
-pitfall = Section(
-    "Fresh noise that depends on the feature",
-    "U and V are independent fair signs, listed by their values at four equally likely outcomes. The training noise is"
-    " V, the fresh feature is U, and the fresh noise is their product.",
-)
 
 U, V = define("U", Outcomes(1, 1, -1, -1))(), define("V", Outcomes(1, -1, 1, -1))()
 zero, row, plane_beta = ZeroMatrix(1, 1), ImmutableMatrix([[1, 0]]), MatrixSymbol("beta", 2, 1)

@@ -2,54 +2,75 @@
 
 from typing import Any
 
-from sympy import Expr, Integral, symbols
+from sympy import Expr, Integral, Mul, symbols
 
 from symgeo import Claim, Section, define
 from symgeo.theory import marchenko_pastur as law
 
 from .papers import kl_paper
 
-alpha, c, t, u = symbols("alpha c t u")
+alpha, lambda_cut, t, u = symbols("alpha lambda_cut t u")
 
 lower = define("lambda_minus", law.lower_edge(alpha))
 upper = define("lambda_plus", law.upper_edge(alpha))
 p = define(
     "p(u)",
     law.density(u, alpha).xreplace({law.lower_edge(alpha): lower(), law.upper_edge(alpha): upper()}),
+    latex=r"p_{\mathrm{MP}}",
     about="The Marchenko-Pastur density.",
 )
 
 
 def _tail(integral: Integral) -> Integral:
     """The same integral, with the density and the edge called by their names."""
-    return Integral(integral.function / law.density(u, alpha) * p(u), (u, c, upper()))
+    return Integral(integral.function / law.density(u, alpha) * p(u), (u, lambda_cut, upper()))
 
 
-r = define("r(c)", _tail(law.tail_mass_integral(c, alpha)), about="The fraction of the eigenvalues above the cutoff c.")
-inverse_tail = define("I_inv(c)", _tail(law.tail_inverse_integral(c, alpha)), latex="I_{-1}")
-log_tail = define("I_log(c)", _tail(law.tail_log_integral(c, alpha)), latex=r"I_{\log}")
+r = define(
+    "r(lambda_cut)",
+    _tail(law.tail_mass_integral(lambda_cut, alpha)),
+    about="The fraction of the eigenvalues above the cutoff.",
+)
+inverse_tail = define("I_inv(lambda_cut)", _tail(law.tail_inverse_integral(lambda_cut, alpha)), latex="I_{-1}")
+log_tail = define("I_log(lambda_cut)", _tail(law.tail_log_integral(lambda_cut, alpha)), latex=r"I_{\log}")
 
 eigenvalue = define("lam(t)", law.eigenvalue(t, alpha), latex=r"\lambda", about="The point of the support at angle t.")
 phase = define("phi(t)", law.phase(t, alpha))
+_DILOGARITHMS = dict(zip(law.dilogarithms(t, alpha), ("Lambda_1", "Lambda_2"), strict=True))
+_PARTS = {law.phase(t, alpha): phase(t), law.eigenvalue(t, alpha): eigenvalue(t)}
+_PARTS |= {part: define(f"{name}(t)", part)(t) for part, name in _DILOGARITHMS.items()}
+
+
+def _named(head: str, formula: Expr, latex: str) -> object:
+    """Names a formula in the angle, and lets `in_the_angle` recognise it by its one sum from now on."""
+    named = define(head, in_the_angle(formula), latex=latex)
+    (total,) = (factor for factor in Mul.make_args(formula) if factor.is_Add and factor.has(t))
+    _PARTS[total] = named(t) * total / formula
+    return named
 
 
 def in_the_angle(formula: Expr) -> Expr:
-    return formula.xreplace({law.phase(t, alpha): phase(t), law.eigenvalue(t, alpha): eigenvalue(t)})
+    """The same formula, with its recurring parts called by their names."""
+    return formula.xreplace(_PARTS)
 
 
 weight = define("w(t)", in_the_angle(law.angle_density(t, alpha)), about="The density of the angle.")
+mass_form = _named("r_closed(t)", law.tail_mass(t, alpha), r"\hat{r}")
+inverse_form = _named("I_inv_closed(t)", law.tail_inverse(t, alpha), r"\hat{I}_{-1}")
+_shifted_log = _named("J_closed(t)", law.tail_log(t, alpha) + law.tail_mass(t, alpha), r"\hat{J}")
+log_form = define("I_log_closed(t)", in_the_angle(law.tail_log(t, alpha)), latex=r"\hat{I}_{\log}")
+arc_form = _named("K(t)", law.arc_inverse(t, alpha), "K")
 
 LAW = (lower, upper, p, r, inverse_tail, log_tail, eigenvalue, phase, weight)
 RATIO = "0 < alpha < 1"
 LIMIT = "the Marchenko-Pastur theorem"
-TAILS = {"keep": ["r(c)", "I_inv(c)", "I_log(c)"]}
+TAILS = {"keep": ["r(lambda_cut)", "I_inv(lambda_cut)", "I_log(lambda_cut)"]}
 _PROVED: dict[str, Any] = {"define": LAW, "expect": "proved"}
 
 section = Section(
-    "The Marchenko-Pastur law",
-    "As the dimension N and the sample size D grow with `alpha = N/D` fixed below 1, the sample eigenvalues fill an "
-    "interval with a known density. A rank is then the same thing as a cutoff in that interval. "
-    "In the angle that parametrises the interval, the three integrals above the cutoff have closed forms.",
+    "The Marchenko-Pastur integrals in closed form",
+    "In the angle that parametrises the support, the three integrals above the cutoff have closed forms.",
+    kind="appendix",
 )
 
 edges = Claim(
@@ -76,8 +97,7 @@ angle_density = Claim(
 )
 
 
-def _closed_form(id: str, tail: str, formula: Expr, latex: str, about: str = "") -> Claim:
-    closed = define(f"{tail}_closed(t)", in_the_angle(formula), latex=latex)
+def _closed_form(id: str, tail: str, closed: object, about: str = "") -> Claim:
     return Claim(
         id,
         f"{tail}(lam(t)) == {tail}_closed(t)",
@@ -93,12 +113,11 @@ def _closed_form(id: str, tail: str, formula: Expr, latex: str, about: str = "")
 mass_closed_form = _closed_form(
     "tail-mass-closed-form",
     "r",
-    law.tail_mass(t, alpha),
-    r"\hat{r}",
+    mass_form,
     "Both sides vanish at the upper edge and have the same derivative. The tables evaluate this and the next two.",
 )
-inverse_closed_form = _closed_form("tail-inverse-closed-form", "I_inv", law.tail_inverse(t, alpha), r"\hat{I}_{-1}")
-log_closed_form = _closed_form("tail-log-closed-form", "I_log", law.tail_log(t, alpha), r"\hat{I}_{\log}")
+inverse_closed_form = _closed_form("tail-inverse-closed-form", "I_inv", inverse_form)
+log_closed_form = _closed_form("tail-log-closed-form", "I_log", log_form)
 
 mass = Claim(
     "mp-mass",
@@ -118,9 +137,9 @@ mass_falls = Claim(
 )
 mass_positive = Claim(
     "tail-mass-positive",
-    "r(c) > 0",
-    where=[RATIO, "lambda_minus <= c < lambda_plus"],
-    hints={**TAILS, "between": ["t", "c", "lambda_plus"]},
+    "r(lambda_cut) > 0",
+    where=[RATIO, "lambda_minus <= lambda_cut < lambda_plus"],
+    hints={**TAILS, "between": ["t", "lambda_cut", "lambda_plus"]},
     **_PROVED,
 )
 cutoff_definition = Claim(

@@ -16,6 +16,7 @@ from .marchenko_pastur import (
     log_closed_form,
     lower,
     mass_closed_form,
+    mass_form,
     p,
     upper,
     weight,
@@ -28,8 +29,9 @@ _CLOSED_FORMS = [mass_closed_form, inverse_closed_form, log_closed_form]
 
 section = Section(
     "The formulas behind the numbers",
-    "The tables and simulations evaluate closed forms in the angle, and some of those are rearranged so that floating "
-    "point keeps their digits. Each is equal to the quantity that it stands for.",
+    "The tables and simulations evaluate closed forms in the angle. Some are rearranged, so that floating point keeps "
+    "their digits.",
+    kind="appendix",
 )
 
 
@@ -39,12 +41,12 @@ def _named(head: str, formula: Expr, latex: str) -> object:
 
 error_closed_form = Claim(
     "error-closed-form",
-    ["GE(lam(t), epsilon) == GE_closed(t)", "G(lam(t), alpha) == G_closed(t)"],
+    ["GE(lam(t), epsilon) == GE_closed(t)", "G(lam(t), alpha) == G_closed(t, alpha)"],
     where=[*_ANGLE, "epsilon > 0"],
     define=[
         *PHASES,
-        _named("GE_closed(t)", pca.generalization_error(t, alpha, epsilon), r"\widehat{\mathrm{GE}}"),
-        _threshold := _named("G_closed(t)", pca.threshold_function(t, alpha), r"\hat{G}"),
+        _named("GE_closed(t)", pca.generalization_error(t, alpha, epsilon), r"\widehat{\mathrm{ge}}"),
+        threshold_form := _named("G_closed(t, alpha)", pca.threshold_function(t, alpha), r"\hat{G}"),
     ],
     expect="proved",
     about="The threshold is computed as a root of the second formula.",
@@ -53,9 +55,9 @@ error_closed_form = Claim(
 )
 threshold_slope = Claim(
     "threshold-slope",
-    "diff(G_closed(t), t) == G_slope(t)",
+    "diff(G_closed(t, alpha), t) == G_slope(t)",
     where=[RATIO, "0 < t < pi"],
-    define=[_threshold, _named("G_slope(t)", pca.threshold_slope(t, alpha), r"\hat{G}_{1}")],
+    define=[threshold_form, _named("G_slope(t)", pca.threshold_slope(t, alpha), r"\hat{G}'")],
     expect="proved",
     about="The derivative that Newton's method uses.",
 )
@@ -63,7 +65,15 @@ full_rank_limit = Claim(
     "full-rank-limit",
     "B(lambda_minus) == B_full",
     where=RATIO,
-    define=[*PHASES, full_rank := define("B_full", pca.full_rank_limit(alpha), about="The error at full rank.")],
+    define=[
+        *PHASES,
+        full_rank := define(
+            "B_full",
+            pca.full_rank_limit(alpha),
+            latex=r"\mathrm{bias}_{\mathrm{full}}",
+            about="The error at full rank.",
+        ),
+    ],
     expect="proved",
     uses=[closed_form.at(t="pi") for closed_form in _CLOSED_FORMS],
     hints=TAILS,
@@ -119,15 +129,16 @@ stable_stieltjes = Claim(
 )
 
 
-def _stable_mass(root_of_alpha: Expr) -> Expr:
-    return law.stable_tail_mass(sin(t / 2), cos(t / 2), t, root_of_alpha, 1 + root_of_alpha, 1 - root_of_alpha)
-
+_x = symbols("x")
+_halves = define("s_h(t)", sin(t / 2))(t), define("c_h(t)", cos(t / 2))(t)
+_gaps = define("g_sin(t)", law.sine_gap(t)), define("g_atan(t)", law.atan_gap(t))
+_stable_mass = define("r_stable(t, x)", law.stable_tail_mass(*_halves, t, _x, 1 + _x, 1 - _x, *_gaps))
 
 stable_mass = Claim(
     "stable-tail-mass",
     [
-        Eq(_stable_mass(sqrt(alpha)), law.tail_mass(t, alpha), evaluate=False),
-        Eq(_stable_mass(-sqrt(alpha)), 1 - law.tail_mass(pi - t, alpha), evaluate=False),
+        Eq(_stable_mass(t, sqrt(alpha)), mass_form(t), evaluate=False),
+        Eq(_stable_mass(t, -sqrt(alpha)), 1 - mass_form(pi - t), evaluate=False),
     ],
     where=[RATIO, "0 < t < pi"],
     expect="proved",

@@ -30,20 +30,23 @@ any_loss = Claim(
 
 _squared = define("g_2(t) = (t - 1)^2", about="The squared error of one variance.")
 _frobenius = define(
-    "L(c, epsilon) = (1 - r(c))*g_2(epsilon) + integrate(g_2(u)*p(u), (u, c, lambda_plus))",
+    "L(lambda_cut, epsilon) = (1 - r(lambda_cut))*g_2(epsilon) + integrate(g_2(u)*p(u), (u, lambda_cut, lambda_plus))",
     using=[*LAW, _squared],
     about="The squared Frobenius distance of the model's covariance from the true one, per dimension.",
 )
 _slope = define(
-    "S_L(c, epsilon, alpha) = diff(L(c, epsilon), c)/diff(r(c), c)",
+    "S_L(lambda_cut, epsilon, alpha) = diff(L(lambda_cut, epsilon), lambda_cut)/diff(r(lambda_cut), lambda_cut)",
     using=[*LAW, _frobenius],
     about="Its derivative in the kept fraction.",
 )
-_SQUARED: dict[str, Any] = {"define": [*LAW, _squared, _frobenius, _slope], "hints": {"keep": "L(c, epsilon)"}}
+_SQUARED: dict[str, Any] = {"define": [*LAW, _squared, _frobenius, _slope], "hints": {"keep": "L(lambda_cut, epsilon)"}}
 
 squared_error = Claim(
     "cancellation-squared-error",
-    ["S_L(c, epsilon, alpha) == g_2(c) - g_2(epsilon)", "S_L(c, epsilon, alpha) == (c - epsilon)*(c - (2 - epsilon))"],
+    [
+        "S_L(lambda_cut, epsilon, alpha) == g_2(lambda_cut) - g_2(epsilon)",
+        "S_L(lambda_cut, epsilon, alpha) == (lambda_cut - epsilon)*(lambda_cut - (2 - epsilon))",
+    ],
     where=[*INSIDE, "epsilon > 0"],
     expect="proved",
     about="In the limit too the density cancels. The stationary cutoffs are the floor and its mirror image in 1.",
@@ -54,15 +57,15 @@ cancellation = Erratum(
         "cancellation-kl-only",
         "a == b",
         where=[
-            "0 < a < 1, 0 < b < 1, epsilon > 0, (1 - sqrt(a))^2 < c < 1, (1 - sqrt(b))^2 < c",
-            "S_L(c, epsilon, a) == 0, S_L(c, epsilon, b) == 0",
+            "0 < a < 1, 0 < b < 1, epsilon > 0, (1 - sqrt(a))^2 < lambda_cut < 1, (1 - sqrt(b))^2 < lambda_cut",
+            "S_L(lambda_cut, epsilon, a) == 0, S_L(lambda_cut, epsilon, b) == 0",
         ],
         expect="refuted",
         source=kl_paper("remark (a)"),
         about="The paper says that for any other loss, such as the squared error, the density would not cancel and the "
         "optimal cutoff would depend on the aspect ratio. Then two ratios a and b would not share a stationary cutoff.",
-        example={"a": "1/4", "b": "1/4", "c": "1/2", "epsilon": "1/2"},
-        witness={"a": "1/4", "b": "4/9", "c": "1/2", "epsilon": "1/2"},
+        example={"a": "1/4", "b": "1/4", "lambda_cut": "1/2", "epsilon": "1/2"},
+        witness={"a": "1/4", "b": "4/9", "lambda_cut": "1/2", "epsilon": "1/2"},
         **_SQUARED,
     ),
     correction=[squared_error, any_loss],

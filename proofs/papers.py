@@ -1,6 +1,8 @@
-"""The two papers, and how a place in each is cited."""
+"""The two papers, how a place in each is cited, and how a printed formula is held against a derived one."""
 
-from symgeo import Section
+from typing import Any
+
+from symgeo import Claim, Step, derive
 
 
 def kl_paper(place: str) -> str:
@@ -11,15 +13,8 @@ def risk_paper(place: str) -> str:
     return f"Worked Risk Comparisons, {place}"
 
 
-section = Section(
-    "The two papers",
-    "The first paper is G. Kim, “Information-Geometric Decomposition of Generalization Error in Unsupervised Learning”,"
-    " arXiv:2604.12340v1. The second is “Worked Risk Comparisons Across Covariance Models”, which names no author and"
-    " does not number its equations. Each is cited by the first words of its title. A claim with no source is a lemma"
-    " or an addition.\n\n"
-    "The main results of both papers stand. The decomposition (`three-term`) needs a condition on the projection that"
-    " the first paper leaves out. Its cutoff at the floor is a local optimum (`local-minimum`), and the global one only"
-    " below the collapse threshold (`interior`). Collapse ends again at a floor above 1 (`collapse-corrected`), and the"
-    " closing conjecture on spikes fails locally (`cutoff-any-covariance`). The risk formula of the second paper"
-    " (`risk-theorem`) and all its worked figures are right.",
-)
+def as_printed(id: str, derived: Claim, printed: Any, **options: Any) -> Claim:
+    """The claim that a paper's formula is the closed form that was derived from the definitions."""
+    start, value = derived.statement.args
+    steps = [Step("==", value, "The derived form.", uses=derived), Step("==", printed, "The paper's form.")]
+    return derive(id, start, steps, where=list(derived.conditions), expect="proved", **options)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from sympy import symbols
+from sympy import Eq, symbols
 
 from symgeo import Claim, Erratum, Figure, Remark, Section, Step, ThresholdTable, define, derive
 
-from . import cost, cutoff
+from . import cost, cutoff, gaussian
 from .marchenko_pastur import LIMIT, RATIO, TAILS, edges, lower, mass_positive, upper
 from .papers import kl_paper
 
@@ -17,24 +17,23 @@ G = define(
 )
 PHASES = (*cutoff.ERRORS, G, cost.conjugate)
 THRESHOLD = [RATIO, "lambda_minus < epsilon_star < 1, G(epsilon_star, alpha) == 0"]
-_ANY_CUTOFF = "lambda_minus <= c <= lambda_plus"
+_ANY_CUTOFF = "lambda_minus <= lambda_cut <= lambda_plus"
 _PROVED: dict[str, Any] = {"define": PHASES, "expect": "proved"}
 _PROOF = kl_paper("proof of Proposition 2")
+_NOTHING_KEPT = gaussian.KL(gaussian.white, gaussian.epsilon * gaussian.white)
 _QUARTER = {"alpha": "1/4"}
 
-section = Section(
-    "The three phases",
-    "The cutoff at the lower edge keeps every direction, and the cutoff at the upper edge keeps none. "
-    "A phase is stated by comparing its best cutoff with an arbitrary one, c.",
-)
+section = Section("Lemmas on the three phases", kind="appendix")
 
 rank_zero = Claim(
     "ge-rank-zero",
-    "N/2*GE(lambda_plus, epsilon) == N*(f(epsilon) - 1)/2",
-    where=[RATIO, "epsilon > 0, N >= 1"],
-    integer="N",
+    [
+        Eq(_NOTHING_KEPT, gaussian.N * (cost.f(gaussian.epsilon) - 1) / 2),
+        Eq(_NOTHING_KEPT, gaussian.N / 2 * cutoff.error(upper(), gaussian.epsilon)),
+    ],
+    where=[RATIO, "epsilon > 0, N_V >= 1"],
     source=_PROOF,
-    hints=TAILS,
+    about="At rank 0 the model does not depend on the data. Its divergence, by eq. 25, is the value of eq. 31 there.",
     **_PROVED,
 )
 costlier_edge = Claim(
@@ -46,23 +45,23 @@ costlier_edge = Claim(
 )
 retain_any_floor = Claim(
     "retain-all-any-floor",
-    "GE(lambda_minus, epsilon) < GE(c, epsilon)",
-    where=[RATIO, "epsilon > 0, f(epsilon) >= f(lambda_minus), lambda_minus < c <= lambda_plus"],
+    "GE(lambda_minus, epsilon) < GE(lambda_cut, epsilon)",
+    where=[RATIO, "epsilon > 0, f(epsilon) >= f(lambda_minus), lambda_minus < lambda_cut <= lambda_plus"],
     about="Full rank is best if the floor costs at least as much as the lower edge. Large floors do, as well as small.",
     uses=[
         edges,
         costlier_edge,
-        cost.f_at_most_level.at(a=lower(), t="c", b=upper(), y="f(epsilon)"),
-        cutoff.middle_helps.at(a="lambda_minus", b="c"),
+        cost.f_at_most_level.at(a=lower(), t="lambda_cut", b=upper(), y="f(epsilon)"),
+        cutoff.middle_helps.at(a="lambda_minus", b="lambda_cut"),
     ],
     hints=TAILS,
-    example={**_QUARTER, "epsilon": "1/4", "c": 1},
+    example={**_QUARTER, "epsilon": "1/4", "lambda_cut": 1},
     **_PROVED,
 )
 retain_all = Claim(
     "retain-all",
-    "GE(lambda_minus, epsilon) < GE(c, epsilon)",
-    where=[RATIO, "0 < epsilon <= lambda_minus < c <= lambda_plus"],
+    "GE(lambda_minus, epsilon) < GE(lambda_cut, epsilon)",
+    where=[RATIO, "0 < epsilon <= lambda_minus < lambda_cut <= lambda_plus"],
     source=kl_paper("Proposition 2 (1)"),
     about="With the floor at or below the lower edge, full rank beats every other.",
     uses=[edges, cost.f_falls.at(a="epsilon", b=lower()), retain_any_floor],
@@ -76,7 +75,7 @@ envelope = derive(
     [
         Step("=", "-r(epsilon)*diff(f(epsilon), epsilon)", "The terms from the moving cutoff cancel."),
         Step("=", "r(epsilon)*(1 - epsilon)/epsilon^2", "Put in the derivative of the cost."),
-        Step(">", "0", "Some mass lies above the floor.", uses=[edges, mass_positive.at(c="epsilon")]),
+        Step(">", "0", "Some mass lies above the floor.", uses=[edges, mass_positive.at(lambda_cut="epsilon")]),
     ],
     where=[RATIO, "lambda_minus < epsilon < 1"],
     source=_PROOF,
@@ -87,7 +86,7 @@ difference_rises = Claim(
     "difference-increasing",
     "G(a, alpha) < G(b, alpha)",
     where=[RATIO, "lambda_minus <= a < b <= 1"],
-    uses=[edges, mass_positive.at(c="t")],
+    uses=[edges, mass_positive.at(lambda_cut="t")],
     hints={**TAILS, "between": ["t", "a", "b"]},
     **_PROVED,
 )
@@ -99,7 +98,7 @@ difference_signs = Claim(
     about="The local minimum wins when the floor is at the lower edge, and rank 0 wins when it is at 1.",
     uses=[
         edges,
-        retain_all.at(epsilon="lambda_minus", c="lambda_plus"),
+        retain_all.at(epsilon="lambda_minus", lambda_cut="lambda_plus"),
         cutoff.large_hurts.at(a=1, b="lambda_plus", epsilon=1),
     ],
     hints=TAILS,
@@ -124,55 +123,59 @@ threshold_unique = Claim(
 
 two_candidates = Claim(
     "two-candidates",
-    "GE(epsilon, epsilon) < GE(c, epsilon)",
-    where=[RATIO, "lambda_minus < epsilon < 1, G(epsilon, alpha) <= 0, lambda_minus <= c < lambda_plus, c != epsilon"],
+    "GE(epsilon, epsilon) < GE(lambda_cut, epsilon)",
+    where=[
+        RATIO,
+        "lambda_minus < epsilon < 1, G(epsilon, alpha) <= 0, lambda_minus <= lambda_cut < lambda_plus, lambda_cut != "
+        "epsilon",
+    ],
     about="If the local minimum is no worse than rank 0, it beats every other positive rank.",
     uses=[
         edges,
-        cutoff.small_hurts.at(a="c", b="epsilon"),
-        cutoff.middle_helps.at(a="epsilon", b="c"),
-        cost.f_falls.at(a="epsilon", b="c"),
-        cutoff.large_hurts.at(a="c", b="lambda_plus"),
+        cutoff.small_hurts.at(a="lambda_cut", b="epsilon"),
+        cutoff.middle_helps.at(a="epsilon", b="lambda_cut"),
+        cost.f_falls.at(a="epsilon", b="lambda_cut"),
+        cutoff.large_hurts.at(a="lambda_cut", b="lambda_plus"),
     ],
-    hints={**TAILS, "split": ["c < epsilon", "c <= 1", "f(c) <= f(epsilon)"]},
-    example={**_QUARTER, "epsilon": "1/2", "c": 1},
+    hints={**TAILS, "split": ["lambda_cut < epsilon", "lambda_cut <= 1", "f(lambda_cut) <= f(epsilon)"]},
+    example={**_QUARTER, "epsilon": "1/2", "lambda_cut": 1},
     **_PROVED,
 )
 interior = Claim(
     "interior",
-    "GE(epsilon, epsilon) < GE(c, epsilon)",
-    where=[*THRESHOLD, "lambda_minus < epsilon < epsilon_star", _ANY_CUTOFF, "c != epsilon"],
+    "GE(epsilon, epsilon) < GE(lambda_cut, epsilon)",
+    where=[*THRESHOLD, "lambda_minus < epsilon < epsilon_star", _ANY_CUTOFF, "lambda_cut != epsilon"],
     source=kl_paper("Proposition 2 (2)"),
     about="Between the lower edge and the threshold, the cutoff at the floor beats every other.",
     uses=[edges, difference_rises.at(a="epsilon", b="epsilon_star"), two_candidates],
-    hints={**TAILS, "split": "c == lambda_plus"},
-    example={**_QUARTER, "epsilon": "1/2", "c": 1},
+    hints={**TAILS, "split": "lambda_cut == lambda_plus"},
+    example={**_QUARTER, "epsilon": "1/2", "lambda_cut": 1},
     **_PROVED,
 )
 
 cheaper_floor = Claim(
     "cheaper-floor",
-    "GE(c, a) - GE(lambda_plus, a) >= GE(c, b) - GE(lambda_plus, b)",
-    where=[RATIO, "lambda_minus <= c < lambda_plus, a > 0, b > 0, f(a) <= f(b)"],
+    "GE(lambda_cut, a) - GE(lambda_plus, a) >= GE(lambda_cut, b) - GE(lambda_plus, b)",
+    where=[RATIO, "lambda_minus <= lambda_cut < lambda_plus, a > 0, b > 0, f(a) <= f(b)"],
     about="The less the floor costs, the worse any rank compares with rank 0.",
     uses=[edges, mass_positive],
     hints=TAILS,
-    example={**_QUARTER, "c": 1, "a": 1, "b": 2},
+    example={**_QUARTER, "lambda_cut": 1, "a": 1, "b": 2},
     **_PROVED,
 )
 collapse_any_floor = Claim(
     "collapse-any-floor",
-    "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+    "GE(lambda_plus, epsilon) <= GE(lambda_cut, epsilon)",
     where=[*THRESHOLD, "epsilon > 0, f(epsilon) <= f(epsilon_star)", _ANY_CUTOFF],
     about="Rank 0 is best if the floor costs no more than the threshold.",
     uses=[edges, cheaper_floor.at(a="epsilon", b="epsilon_star"), two_candidates.at(epsilon="epsilon_star")],
-    hints={**TAILS, "split": ["c == lambda_plus", "c == epsilon_star"]},
-    example={**_QUARTER, "epsilon": 1, "c": 1},
+    hints={**TAILS, "split": ["lambda_cut == lambda_plus", "lambda_cut == epsilon_star"]},
+    example={**_QUARTER, "epsilon": 1, "lambda_cut": 1},
     **_PROVED,
 )
 collapse_corrected = Claim(
     "collapse-corrected",
-    "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+    "GE(lambda_plus, epsilon) <= GE(lambda_cut, epsilon)",
     where=[*THRESHOLD, "epsilon_star <= epsilon <= conjugate(epsilon_star)", _ANY_CUTOFF],
     source=kl_paper("Proposition 2 (3), corrected"),
     about="Collapse lasts from the threshold to its conjugate root above 1, which is about 1.43547 at `alpha = 1/4`.",
@@ -185,26 +188,26 @@ collapse_corrected = Claim(
         collapse_any_floor,
     ],
     hints=TAILS,
-    example={**_QUARTER, "epsilon": 1, "c": 1},
+    example={**_QUARTER, "epsilon": 1, "lambda_cut": 1},
     **_PROVED,
 )
 same_cost = Claim(
     "conjugate-floors",
-    "GE(c, epsilon) == GE(c, m)",
+    "GE(lambda_cut, epsilon) == GE(lambda_cut, m)",
     where=[RATIO, _ANY_CUTOFF, "epsilon > 0, m > 0, f(m) == f(epsilon)"],
     about="The error depends on the floor only through its cost, so the phases above 1 mirror those below.",
     hints=TAILS,
-    example={**_QUARTER, "c": 1, "m": "1/(2*log(2))", "epsilon": "1/log(2)"},
+    example={**_QUARTER, "lambda_cut": 1, "m": "1/(2*log(2))", "epsilon": "1/log(2)"},
     **_PROVED,
 )
 interior_any_floor = Claim(
     "interior-any-floor",
-    "GE(m, epsilon) < GE(c, epsilon)",
+    "GE(m, epsilon) < GE(lambda_cut, epsilon)",
     where=[
         *THRESHOLD,
         "epsilon > 0, f(epsilon_star) < f(epsilon) < f(lambda_minus), 0 < m < 1, f(m) == f(epsilon)",
         _ANY_CUTOFF,
-        "c != m",
+        "lambda_cut != m",
     ],
     about="For every floor whose cost lies between those of the other two phases, the best cutoff is the point m "
     "below 1 with the same cost. With the two claims on full rank and rank 0, this covers all positive floors.",
@@ -214,10 +217,10 @@ interior_any_floor = Claim(
         cost.f_falls_back.at(a="m", b="epsilon_star"),
         interior.at(epsilon="m"),
         same_cost,
-        same_cost.at(c="m"),
+        same_cost.at(lambda_cut="m"),
     ],
     hints=TAILS,
-    example={**_QUARTER, "c": 1, "m": "3/(8*log(2))", "epsilon": "3/(2*log(2))"},
+    example={**_QUARTER, "lambda_cut": 1, "m": "3/(8*log(2))", "epsilon": "3/(2*log(2))"},
     **_PROVED,
 )
 
@@ -227,13 +230,13 @@ _REFUTED: dict[str, Any] = {"define": PHASES, "expect": "refuted", "hints": TAIL
 collapse = Erratum(
     Claim(
         "collapse",
-        "GE(lambda_plus, epsilon) <= GE(c, epsilon)",
+        "GE(lambda_plus, epsilon) <= GE(lambda_cut, epsilon)",
         where=[*_PAST_THRESHOLD, _ANY_CUTOFF],
         source=kl_paper("Proposition 2 (3)"),
         about="The paper has rank 0 best for every floor from the threshold on. The conditions on s say that it is at "
         "or above the threshold. A large floor is as poor a model as a small one, and then the data help again.",
-        example={**_QUARTER, "s": "3/4", "epsilon": 1, "c": 1},
-        witness={**_QUARTER, "s": "3/4", "epsilon": 3, "c": "1/4"},
+        example={**_QUARTER, "s": "3/4", "epsilon": 1, "lambda_cut": 1},
+        witness={**_QUARTER, "s": "3/4", "epsilon": 3, "lambda_cut": "1/4"},
         **_REFUTED,
     ),
     correction=[collapse_corrected, interior_any_floor],
@@ -244,13 +247,13 @@ collapse = Erratum(
 equivalently = Erratum(
     Claim(
         "thm3-equivalently",
-        "GE(epsilon, epsilon) <= GE(c, epsilon)",
+        "GE(epsilon, epsilon) <= GE(lambda_cut, epsilon)",
         where=[RATIO, "lambda_minus < epsilon < 1", _ANY_CUTOFF],
         source=kl_paper("Theorem 3 and the last remark of section 4.4"),
         about="The theorem says “local minimum”, and then calls that model optimal. Here the word is read as globally "
         "optimal, for every floor between the lower edge and 1. Near 1, rank 0 is better.",
         assumes=LIMIT,
-        witness={**_QUARTER, "epsilon": "9/10", "c": "9/4"},
+        witness={**_QUARTER, "epsilon": "9/10", "lambda_cut": "9/4"},
         **_REFUTED,
     ),
     correction=[cutoff.optimal_rank, interior],
@@ -261,6 +264,7 @@ equivalently = Erratum(
 _band = define(
     "W(a, b) = GE(lambda_plus, epsilon) + GE(a, epsilon) - GE(b, epsilon)",
     using=PHASES,
+    latex=r"\mathrm{ge}_{\mathrm{band}}",
     about="The error of the model that keeps only the eigenvalues between a and b.",
 )
 data_worthless = Erratum(

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.linalg import eigvalsh_tridiagonal
 from sympy import Eq, Expr, ImmutableMatrix, MatrixSymbol, Max, Ne, Q, Rational, Trace, symbols
 
 from symgeo import Claim, Erratum, Experiment, Figure, PositiveSemidefinite, Section, define
@@ -15,49 +16,50 @@ from .papers import kl_paper
 
 alpha, theta, spike = symbols("alpha theta sigma")
 
-outlier = define("Lambda(sigma)", spikes.outlier(spike, alpha), about="Where a true eigenvalue σ shows in the sample.")
+outlier = define(
+    "Lambda(sigma)",
+    spikes.outlier(spike, alpha),
+    latex=r"\lambda_{\mathrm{out}}",
+    about="Where a true eigenvalue σ shows in the sample.",
+)
 projected = define(
     "V(theta)",
     1 + theta * spikes.overlap(1 + theta, alpha),
+    latex=r"\sigma^{2}_{\mathrm{spike}}",
     about="The true variance along the sample eigenvector of a spike of strength θ.",
 )
 
-section = Section(
-    "Spikes and other covariances",
-    "The paper closes with a conjecture: spikes in the true covariance that are strong enough to be seen move the "
-    "cutoff up. Keeping an eigenvalue equal to the floor leaves the model as it was, whatever the truth, so the floor "
-    "is always a stationary cutoff, and with spikes it is a local minimum. It need not be the best cutoff.",
-)
+section = Section("Lemmas on spikes", kind="appendix")
 
 change_sign = Claim(
     "change-sign",
-    "(c - epsilon)*delta(c, s, epsilon) < 0",
-    where="0 < epsilon < 1, 0 < c <= 1, c != epsilon, s >= 1",
+    "(lambda - epsilon)*delta(lambda, s, epsilon) < 0",
+    where="0 < epsilon < 1, 0 < lambda <= 1, lambda != epsilon, s >= 1",
     define=[change, cost.f],
     expect="proved",
     about="More true variance along a direction only strengthens the isotropic verdict on it.",
-    uses=[cost.f_falls.at(a="c", b="epsilon"), cost.f_falls.at(a="epsilon", b="c")],
-    hints={"split": "c < epsilon"},
+    uses=[cost.f_falls.at(a="lambda", b="epsilon"), cost.f_falls.at(a="epsilon", b="lambda")],
+    hints={"split": "lambda < epsilon"},
 )
 
 _even = define(
-    "s_0(c, epsilon) = c*epsilon*log(c/epsilon)/(c - epsilon)",
-    about="The true variance at which the eigenvalue c is as good as the floor.",
+    "s_0(lambda, epsilon) = lambda*epsilon*log(lambda/epsilon)/(lambda - epsilon)",
+    about="The true variance at which the eigenvalue λ is as good as the floor.",
 )
 any_variance = Claim(
     "change-any-variance",
     [
         "delta(epsilon, s, epsilon) == 0",
-        "delta(c, s, epsilon) == (1/c - 1/epsilon)*(s - s_0(c, epsilon))",
-        "(s_0(c, epsilon) - c)*(epsilon - s_0(c, epsilon)) > 0",
+        "delta(lambda, s, epsilon) == (1/lambda - 1/epsilon)*(s - s_0(lambda, epsilon))",
+        "(s_0(lambda, epsilon) - lambda)*(epsilon - s_0(lambda, epsilon)) > 0",
     ],
-    where="epsilon > 0, c > 0, c != epsilon",
+    where="epsilon > 0, lambda > 0, lambda != epsilon",
     define=[change, _even],
     expect="proved",
     about="With `direction-change`, this covers every true covariance. The floor is always a stationary cutoff. Any "
     "other eigenvalue is worth keeping if the true variance along it is on its side of a point between it and the "
     "floor. So where the truth has variances below the floor, the cutoff at the floor need not be the best.",
-    hints={"split": "c < epsilon"},
+    hints={"split": "lambda < epsilon"},
 )
 
 _C, _u, _level, _floor = gaussian.C, gaussian.u, gaussian.level, gaussian.epsilon
@@ -82,7 +84,7 @@ any_covariance = Claim(
     uses=[
         gaussian.direction_change,
         gaussian.direction_variance,
-        change_sign.at(c=_level, s=gaussian.variance_along),
+        change_sign.at(s=gaussian.variance_along),
     ],
     example={
         gaussian.N: 1,
@@ -113,13 +115,13 @@ def _change(level: Expr) -> Expr:
     return gaussian.KL(_spiked, _C + (level - _floor) * _u * _u.T) - gaussian.KL(_spiked, _C)
 
 
-def _divergences(rng: np.random.Generator, N: int, D: int, epsilon: float, theta: float) -> dict[str, Any]:
-    truth = np.array([1 + theta, *[1] * (N - 1)])
-    data = rng.standard_normal((100, D, N)) * np.sqrt(truth)
+def _divergences(rng: np.random.Generator, N_V: int, D: int, epsilon: float, theta: float) -> dict[str, Any]:
+    truth = np.array([1 + theta, *[1] * (N_V - 1)])
+    data = rng.standard_normal((100, D, N_V)) * np.sqrt(truth)
     values, vectors = np.linalg.eigh(data.transpose(0, 2, 1) @ data / D)
     values, along = values[:, ::-1], (truth @ vectors**2)[:, ::-1]
     kept, pinned = along / values + np.log(values), along / epsilon + np.log(epsilon)
-    at_rank_zero = (pinned.sum(axis=1, keepdims=True) - N - np.log(truth).sum()) / 2
+    at_rank_zero = (pinned.sum(axis=1, keepdims=True) - N_V - np.log(truth).sum()) / 2
     by_rank = np.hstack([at_rank_zero, at_rank_zero + np.cumsum(kept - pinned, axis=1) / 2])
     at_floor = by_rank[np.arange(len(values)), np.sum(values > epsilon, axis=1)]
     return {"best": int(np.argmin(by_rank.mean(axis=0))), "one": by_rank[:, 1], "at_floor": at_floor}
@@ -128,8 +130,8 @@ def _divergences(rng: np.random.Generator, N: int, D: int, epsilon: float, theta
 best_rank = Claim(
     "spike-best-rank",
     ["best == 1", "one == 1.25", "at_floor == 2.73"],
-    where="N == 64, D == 96, epsilon == 0.8, theta == 10",
-    integer=["N", "D"],
+    where="N_V == 64, D == 96, epsilon == 0.8, theta == 10",
+    integer=["N_V", "D"],
     about="The floor is a local optimum, and need not be the best cutoff. With one spike of variance 11, the rank with "
     "the least mean error is 1. The other two measurements are the errors in nats at that rank and with the cutoff at "
     "the floor.",
@@ -139,7 +141,7 @@ best_rank = Claim(
 _CONJECTURE: dict[str, Any] = {"expect": "refuted", "source": kl_paper("section 6")}
 _VISIBLE = [RATIO, "theta > sqrt(alpha), 0 < epsilon < 1"]
 _SPIKE = {"alpha": "1/4", "theta": 10, "epsilon": "1/2"}
-_cut = symbols("c")
+_cut = symbols("lambda_cut")
 spike_cutoff = Erratum(
     Claim(
         "spike-cutoff",
@@ -158,7 +160,7 @@ spike_cutoff = Erratum(
         assumes="Paul's limit for the overlap of a spike with its sample eigenvector",
         witness={
             **_SPIKE,
-            "c": "440/41",
+            "lambda_cut": "440/41",
             gaussian.N: 2,
             _w: ImmutableMatrix([1, 0]),
             _u: ImmutableMatrix([0, 1]),
@@ -175,13 +177,13 @@ spike_cutoff = Erratum(
 spike_shift = Erratum(
     Claim(
         "spike-shift",
-        "diff(delta(c, 1 + theta*q^2, epsilon), c) >= 0",
-        where=[*_VISIBLE, "-1 <= q <= 1, c == epsilon"],
+        "diff(delta(lambda, 1 + theta*q^2, epsilon), lambda) >= 0",
+        where=[*_VISIBLE, "-1 <= q <= 1, lambda == epsilon"],
         define=change,
         about="If a visible spike moved the cutoff up, an eigenvalue just above the floor would not be worth keeping, "
         "and the change from keeping it would not fall at the floor. Here q is the overlap of its eigenvector with the "
         "spike, which gives the true variance by `spike-variance`.",
-        witness={**_SPIKE, "q": "1/10", "c": "1/2"},
+        witness={**_SPIKE, "q": "1/10", "lambda": "1/2"},
         **_CONJECTURE,
     ),
     correction=[any_covariance, best_rank],
@@ -207,27 +209,32 @@ outlier_slope = Claim(
 )
 
 
-def _largest(rng: np.random.Generator, N: int, D: int, theta: float, **_: float) -> list[float]:
-    scales = np.sqrt([1 + theta, *[1] * (N - 1)])
-    samples = (rng.standard_normal((D, N)) * scales for _ in range(40))
-    return [np.linalg.eigvalsh(data.T @ data / D)[-1] for data in samples]
+def _largest(rng: np.random.Generator, N_V: int, D: int, theta: float, **_: float) -> list[float]:
+    """From the bidiagonal model of the sample, in which the spike scales the first entry."""
+    largest = []
+    for _draw in range(30):
+        diagonal, beside = rng.chisquare(np.arange(D, D - N_V, -1)), rng.chisquare(np.arange(N_V - 1, 0, -1))
+        diagonal[0] *= 1 + theta
+        bands = diagonal + np.append(0, beside), np.sqrt(diagonal[:-1] * beside)
+        largest.append(eigvalsh_tridiagonal(*bands, select="i", select_range=(N_V - 1, N_V - 1))[0] / D)
+    return largest
 
 
 bbp = Claim(
     "bbp-threshold",
     Eq(symbols("largest"), outlier(Max(1 + theta, spikes.critical_spike(alpha)))),
-    where=[RATIO, "N == 200, D == N/alpha"],
-    integer=["N", "D"],
+    where=[RATIO, "N_V == 4000, D == N_V/alpha, theta == q*sqrt(alpha)"],
+    integer=["N_V", "D"],
     source=kl_paper("section 6"),
-    about="The transition of Baik, Ben Arous and Péché, tested in one dimension N and at three strengths. The largest "
-    "sample eigenvalue stays at the edge while the strength of the spike is below `sqrt(alpha)`, and follows the "
-    "outlier above that.",
+    about="The transition of Baik, Ben Arous and Péché, which is cited and not proved. The largest sample eigenvalue "
+    "stays at the edge while the strength of the spike is below `sqrt(alpha)`, and follows the outlier above that. It "
+    "is tested at q times that strength.",
     uses=outlier_leaves,
     experiment=Experiment(
         "largest",
         _largest,
-        at=[{"alpha": "1/4", "theta": strength} for strength in ("1/4", 1, 2)],
-        allowance="3/(2*N^(2/3))",
+        at=[{"alpha": ratio, "q": q} for ratio in ("1/4", "16/25") for q in ("3/4", "4/3", 2)],
+        allowance="2/N_V^(2/3)",
     ),
 )
 
@@ -240,7 +247,8 @@ def _spike_figure() -> object:
 
 figure = Figure(
     "spikes",
-    "One spike of growing strength at `N = 64`, `D = 96` and `epsilon = 1/2`. The largest sample eigenvalue leaves the "
-    "bulk as predicted, and the local optimum stays at the floor.",
+    "One spike at `N_V = 64` and `D = 96`. Above, the error against the rank. At `epsilon = 1/2` the floor is the best "
+    "cutoff. At `epsilon = 0.8` it is only a local optimum: with a spike of 11 the best rank is 1. Below, the largest "
+    "sample eigenvalue and its overlap with the spike, beside their limits.",
     _spike_figure,
 )

@@ -5,19 +5,19 @@ from typing import Any
 from sympy import Expr, acos, log, pi, sqrt, symbols
 
 from symgeo import Claim, Section, Step, define, derive
-from symgeo.theory import epsilon_pca as pca
 from symgeo.theory import marchenko_pastur as law
 
-from .marchenko_pastur import RATIO, TAILS, in_the_angle
-from .numerical_forms import error_closed_form
+from . import cost
+from .marchenko_pastur import RATIO, TAILS, arc_form, in_the_angle
+from .numerical_forms import error_closed_form, threshold_form
 from .papers import kl_paper
 from .phases import PHASES, difference_rises
 
 alpha, epsilon, t = symbols("alpha epsilon t")
 
 _s, _lam, _phi = law.height(t, alpha), law.eigenvalue(t, alpha), law.phase(t, alpha)
-_arc = law.arc_inverse(t, alpha)
-_arc_squared = ((1 + alpha) * _arc - 2 * _s / _lam) / (1 - alpha) ** 2
+_arc = arc_form(t)
+_arc_squared = define("K_2(t)", in_the_angle(((1 + alpha) * _arc - 2 * _s / _lam) / (1 - alpha) ** 2))(t)
 
 
 def _growth() -> Expr:
@@ -25,25 +25,35 @@ def _growth() -> Expr:
     mass, logs = (
         pi * alpha * part for part in (law.tail_mass(t, alpha), law.tail_log(t, alpha) + law.tail_mass(t, alpha))
     )
-    phase_log = (logs - alpha * law.arc_log(t, alpha) + _s * log(_lam)) / (1 - alpha)
+    by_parts = (logs - alpha * law.arc_log(t, alpha) + _s * log(_lam)) / (1 - alpha)
+    phase_log = define("K_log(t)", in_the_angle(by_parts), latex=r"K_{\log}")(t)
     rational = (t - (2 + alpha) * _arc + (1 - alpha) * _arc_squared) / 2
-    return pca.cost(_lam) * _phi - _s / _lam + mass - phase_log + rational
+    return cost.f(_lam) * _phi - _s / _lam + mass - phase_log + rational
 
 
-angle = define("tau(epsilon, alpha)", law.angle(epsilon, alpha), about="The angle of a point of the support.")
-_closed = define("G_angle(t, alpha)", in_the_angle(pca.threshold_function(t, alpha)), latex=r"\hat{G}")
-explicit = define("H(epsilon, alpha)", _closed(angle(epsilon, alpha), alpha), about="The difference G in closed form.")
-growth = define("M(t, alpha)", in_the_angle(_growth()))
-bend = define("A(t, alpha)", in_the_angle((t - (2 + alpha) * _arc + (1 + alpha) * _arc_squared) / 2))
-middle = define("tau_1(alpha)", acos(-sqrt(alpha) / 2), about="The angle of the eigenvalue 1.")
+angle = define(
+    "tau(epsilon, alpha)", law.angle(epsilon, alpha), latex=r"\vartheta", about="The angle of a point of the support."
+)
+explicit = define(
+    "H(epsilon, alpha)",
+    threshold_form(angle(epsilon, alpha), alpha),
+    latex=r"G_{\vartheta}",
+    about="The difference G in closed form.",
+)
+growth = define("M(t, alpha)", in_the_angle(_growth()), latex=r"\Gamma")
+bend = define(
+    "A(t, alpha)", in_the_angle((t - (2 + alpha) * _arc + (1 + alpha) * _arc_squared) / 2), latex=r"\Gamma_{1}"
+)
+middle = define("tau_1(alpha)", acos(-sqrt(alpha) / 2), latex=r"\vartheta_{1}", about="The angle of the eigenvalue 1.")
 _PROVED: dict[str, Any] = {"define": [*PHASES, angle, explicit, growth, bend, middle], "expect": "proved"}
 _INSIDE = [RATIO, "lambda_minus < epsilon < 1"]
 
 section = Section(
-    "The threshold decreases with the aspect ratio",
+    "Why the threshold decreases with the aspect ratio",
     "It is enough that the difference G grows with the aspect ratio at a fixed floor. Its derivative is a positive "
-    "multiple of a function M, which is least at the floor 1. There M vanishes at the ratio 0, and its own derivative "
-    "A is elementary and positive.",
+    "multiple of a function Γ, which is least at the floor 1. There Γ vanishes at the ratio 0, and its own derivative "
+    "Γ₁ is elementary and positive.",
+    kind="appendix",
 )
 
 bend_to_right_angle = Claim(
@@ -86,7 +96,7 @@ growth_at_one = Claim(
     "growth-at-one",
     "M(tau_1(alpha), alpha) > 0",
     where=RATIO,
-    about="The derivative of the left side is A at the same angle.",
+    about="The derivative of the left side is Γ₁ at the same angle.",
     uses=[middle_range.at(alpha="y"), bend_positive.at(t="tau_1(y)", alpha="y")],
     hints={"between": ["y", "alpha", 0]},
     **_PROVED,
@@ -116,7 +126,7 @@ growth_positive = Claim(
     "growth-positive",
     "M(tau(epsilon, alpha), alpha) > 0",
     where=_INSIDE,
-    about="M grows as the floor falls below 1, where the slope of the cost and the factor beside it are both negative.",
+    about="Γ grows as the floor falls below 1, where the slope of the cost and the factor beside it are both negative.",
     uses=[growth_at_one, angle_inside.at(epsilon="y"), phase_exceeds.at(t="tau(y, alpha)")],
     hints={"between": ["y", "epsilon", 1]},
     **_PROVED,
@@ -126,7 +136,7 @@ closed_form_grows = Claim(
     "closed-form-grows",
     "H(epsilon, a) < H(epsilon, b)",
     where="0 < a < b < 1, (1 - sqrt(a))^2 < epsilon < 1",
-    about="The derivative of H in the aspect ratio is M over `pi*alpha^2`.",
+    about="The derivative in the aspect ratio is Γ over `pi*alpha^2`.",
     uses=[edge_falls.at(b="y"), angle_inside.at(alpha="y"), growth_positive.at(alpha="y")],
     hints={"between": ["y", "b", "a"]},
     **_PROVED,

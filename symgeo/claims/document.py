@@ -6,7 +6,7 @@ All prose is plain Unicode text. A blank line starts a paragraph, and formula te
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
@@ -145,14 +145,14 @@ def claims_of(item: Item) -> tuple[Claim, ...]:
     return (item,) if isinstance(item, Claim) else ()
 
 
-def with_lemmas(claims: Iterable[Claim]) -> list[Claim]:
-    """The claims with all their lemmas and steps, each after those that it needs."""
+def with_lemmas(claims: Iterable[Claim], closed: Container[Claim] = ()) -> list[Claim]:
+    """The claims with all their lemmas and steps, each after those that it needs. A `closed` claim brings none."""
     found: dict[Claim, None] = {}
     # A stack, since a chain of lemmas may be longer than Python's recursion limit.
     pending = [(claim, False) for claim in reversed(list(claims))]
     while pending:
         claim, expanded = pending.pop()
-        if expanded:
+        if expanded or claim in closed:
             found[claim] = None
         elif claim not in found:
             pending += [(claim, True), *((lemma, False) for lemma in reversed(claim.lemmas))]
@@ -196,8 +196,10 @@ def arrange(found: Mapping[Item, str]) -> Document:
     for item, place in found.items():
         for held in _held(item):
             places.setdefault(held, place)
+    seen: set[Claim] = set()  # or a chain of lemmas would be walked again for each of its links
     for item, place in list(places.items()):
-        for claim in with_lemmas(claims_of(item)):
+        for claim in with_lemmas(claims_of(item), seen):
+            seen.add(claim)
             places.setdefault(claim, place)
     document = Document(tuple(_completed(_in_sections(list(found)))), places)
     _refuse_duplicates(document)
@@ -220,6 +222,7 @@ def _completed(items: list[Item]) -> Iterator[Item]:
     """An erratum stands for its claim, a lemma listed nowhere precedes its first user, and a correction follows."""
     in_errata = {item.claim for item in items if isinstance(item, Erratum)}
     listed = {item for item in items if isinstance(item, Claim)} | in_errata
+    seen: set[Claim] = set()
 
     def unlisted(claims: Iterable[Claim]) -> Iterator[Claim]:
         for claim in claims:
@@ -228,7 +231,8 @@ def _completed(items: list[Item]) -> Iterator[Item]:
                 yield claim
 
     def lemmas(claim: Claim) -> Iterator[Claim]:
-        below = with_lemmas([claim])
+        below = with_lemmas([claim], seen)
+        seen.update(below)
         used = {use.lemma for user in below for use in user.uses}
         return unlisted(lemma for lemma in below if lemma in used)
 

@@ -15,7 +15,8 @@ from symgeo.explaining.wordings import WORDINGS
 from symgeo.kernel import verdicts
 from symgeo.kernel.certificates import Proved, Refuted, read_certificate
 from symgeo.strategies.points.numeric import value
-from symgeo.syntax.latex import latex, verdict_latex
+from symgeo.syntax.latex import latex
+from symgeo.syntax.propositions import verdict_latex
 from symgeo.syntax.tidying import length
 from symgeo.terms import RELATIONS, Term, call, conjuncts, substitute, unfold
 

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from xml.etree import ElementTree
 
 import jinja2
 from latex2mathml.converter import convert
@@ -31,6 +32,7 @@ _AFTER = [
     ),
     (r"<mi>(&#x003(?:9.|A[0-9]);)", r'<mi mathvariant="normal">\1'),
 ]
+_SCRIPTS = {"msup": 1, "msub": 1, "msubsup": 2}
 
 
 def html_page(report: Report, pictures: Mapping[str, bytes]) -> str:
@@ -62,7 +64,18 @@ def _mathml(latex: str, display: bool) -> str:
     mathml = convert(latex, display="block" if display else "inline").partition(">")[2]
     for pattern, replacement in _AFTER:
         mathml = re.sub(pattern, replacement, mathml)
-    return mathml
+    return _with_whole_bases(mathml) if re.search(r"\\(binom|begin)", latex) else mathml
+
+
+def _with_whole_bases(mathml: str) -> str:
+    """latex2mathml gives a script its base and the brackets as three parts, which browsers set in a row."""
+    root = ElementTree.fromstring(f"<math>{mathml}")
+    for element in list(root.iter()):
+        scripts = _SCRIPTS.get(element.tag)
+        if scripts and len(element) > scripts + 1:
+            base = ElementTree.Element("mrow")
+            base[:], element[:-scripts] = element[:-scripts], [base]
+    return ElementTree.tostring(root, encoding="unicode").removeprefix("<math>")
 
 
 def _span(span: Span) -> Markup:
@@ -75,6 +88,8 @@ def _span(span: Span) -> Markup:
             written = Markup('<span class="verdict {0}">{0}</span>').format(span.content)
         case "label":
             written = Markup("<i>{}</i>").format(span.content)
+        case "strong":
+            written = Markup("<b>{}</b>").format(span.content)
         case "page":
             return Markup("")
         case "text":

@@ -19,7 +19,7 @@ class Span:
     A `label` opens a note, and a `page` is the page of `link`, where there are pages.
     """
 
-    kind: Literal["text", "code", "math", "verdict", "label", "page"]
+    kind: Literal["text", "code", "math", "verdict", "label", "strong", "page"]
     content: str
     link: str = ""
 
@@ -68,6 +68,11 @@ def _quoted(source: str, definitions: Sequence[Definition]) -> list[Span]:
             continue
         return formulas(conditions_latex(conditions) if len(conditions) > 1 else map(latex, conditions))
     return [Span("code", source)]
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, unless the text starts with what may be a variable or a function."""
+    return text[0].upper() + text[1:] if re.match(r"(a|[a-z][a-z-]+),? [A-Za-z`]|[a-z]{4,}$", text) else text
 
 
 def sentence(prose: Prose) -> list[Span]:

@@ -15,6 +15,10 @@ LATEX_HEADINGS = {
     "epsilon_star": r"\epsilon_*",
     "r_star": r"r_*",
     "epsilon_upper": r"\epsilon_{\mathrm{upper}}",
+    "cutoff": r"\lambda_{\mathrm{cut}}",
+    "r": "r",
+    "i_inverse": r"I_{-1}",
+    "i_log": r"I_{\log}",
 }
 
 # What fits across the standard article class at any of its sizes, in the text's font and in that of footnotes.
@@ -97,4 +101,4 @@ def _breakable(number: str) -> str:
     mantissa, mark, exponent = number.partition("e")
     whole, point, decimals = mantissa.partition(".")
     groups = " ".join(decimals[start : start + 5] for start in range(0, len(decimals), 5))
-    return whole + point + groups + (f"${{}}{_latex_number(mark + exponent)}$" if mark else "")
+    return whole.replace("-", "$-$") + point + groups + (f"${{}}{_latex_number(mark + exponent)}$" if mark else "")

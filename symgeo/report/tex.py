@@ -67,6 +67,8 @@ def _span(span: Span) -> str:
             written = rf"\sgverdict{{{span.content}}}"
         case "label":
             written = rf"\textit{{{escape(span.content)}}}"
+        case "strong":
+            written = rf"\textbf{{{escape(span.content)}}}"
         case "page":
             return rf"\sgpage{{{span.link}}}{{~(p.~}}{{)}}"
         case "text":

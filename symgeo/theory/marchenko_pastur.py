@@ -93,12 +93,17 @@ def tail_inverse(t: Expr, alpha: Expr) -> Expr:
     return (turning + height(t, alpha) / eigenvalue(t, alpha)) / (pi * alpha)
 
 
+def dilogarithms(t: Expr, alpha: Expr) -> tuple[Expr, Expr]:
+    """Im Li2(-z) and Im Li2(-(z + alpha)/(1 - alpha))."""
+    c, s = real_part(t, alpha), height(t, alpha)
+    return imag_dilog(-c, -s), imag_dilog(-(c + alpha) / (1 - alpha), -s / (1 - alpha))
+
+
 def tail_log(t: Expr, alpha: Expr) -> Expr:
     """I_log in closed form, for the cut at angle t."""
-    c, s, phi = real_part(t, alpha), height(t, alpha), phase(t, alpha)
+    s, phi = height(t, alpha), phase(t, alpha)
     log_lam = log(eigenvalue(t, alpha))
-    near = imag_dilog(-c, -s)
-    far = imag_dilog(-(c + alpha) / (1 - alpha), -s / (1 - alpha))
+    near, far = dilogarithms(t, alpha)
     j = phi * log_lam / 2 - (t - phi) * log(1 - alpha) + far - near
     return (-2 * alpha * near - s * log_lam + (1 - alpha) * j) / (pi * alpha) - tail_mass(t, alpha)
 

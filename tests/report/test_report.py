@@ -109,7 +109,7 @@ def test_a_new_report_removes_its_own_stale_files_and_no_others(small, capsys, m
     assert small("new") == 0
     assert sorted(path.name for path in Path("out/claims").iterdir()) == ["mine.tex", "new.tex"]
     assert Path("out/notes.txt").read_text() == "kept"
-    assert not Path("out/report.pdf").exists()
+    assert Path("out/report.pdf").read_text() == "kept"
     assert small("mine") == 2
     assert Path("out/claims/mine.tex").read_text() == "kept"
 

@@ -1,120 +1,30 @@
-"""The right side of each identity, on a space of three points, against its left side as sampled with NumPy."""
+"""The identities of the decomposition that have no sampled meaning, against NumPy."""
 
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
+from properties.spaces import POINTS, SETS, SETTING, Laws, a, b, explicit, h, i, j, m, right_side, s
 from scipy.special import softmax
 from scipy.stats import norm
-from sympy import Lambda, Rational, exp, log, symbols
+from sympy import Lambda
 
-from symgeo import Measure, cross_check
+from symgeo import cross_check
 from symgeo.kernel.rules.measures import written_out
-from symgeo.proofs import decomposition, diamond_family, exponential_families, hidden_variables
+from symgeo.proofs import decomposition, diamond_family, hidden_variables
 from symgeo.strategies.points.numeric import value
 from symgeo.syntax.reading import read_expression
 from symgeo.terms import conjuncts, substitute, unfold
 
-a, b, s, i, j, m, v, h = symbols("a b s i j m v h")
 DOMAIN = "-1 <= a <= 1, 1 <= b <= 3, 1/4 <= s <= 3/4"
-POINTS, SETS, DRAWS = np.arange(3), [1 / 3, 2 / 3], 40_000
-
-
-def psi(theta):
-    return log(1 + exp(theta) + exp(2 * theta))
-
-
-def member(theta):
-    return exp(theta * v - psi(theta))
-
-
-# Moving mass from the middle point to both ends keeps the mean, so the member at a is the projection of the truth.
-TRUTH = member(a) + s * exp(a - psi(a)) * (3 * (v - 1) ** 2 - 2) / 2
-LEARNT = b * (2 * m - 1)
-SETTING = {
-    "mu": Measure({0: 1, 1: 1, 2: 1}),
-    "nu": Measure({0: 1}),
-    "rho": Measure({0: Rational(1, 3), 1: Rational(2, 3)}),
-    "n": 1,
-    "F": Lambda((i, v), v),
-    "P": Lambda(v, TRUTH),
-    "Q0": Lambda(v, member(a)),
-    "R": Lambda(v, member(b)),
-    "Q": Lambda((m, v), member(LEARNT)),
-    "theta": Lambda(i, b),
-    "theta0": Lambda(i, a),
-    "theta_hat": Lambda((m, i), LEARNT),
-    "u": Lambda(i, 1),
-}
-JOINT = {name: Lambda((*SETTING[name].variables, h), SETTING[name].expr) for name in ("P", "Q0", "Q")}
-
-
-def explicit(claim, term, values):
-    """The term, a part of the claim, at these values of the claim's symbols."""
-    given = {symbol: unfold(read_expression(values[symbol.data])) for symbol in claim.symbols if symbol.data in values}
-    return written_out(substitute(unfold(term), given))
-
-
-def right_side(claim, values):
-    return explicit(claim, conjuncts(claim.statement)[0].args[1], values)
-
-
-class Laws:
-    def __init__(self, a, b, s):
-        self.projection, self.model = softmax(a * POINTS), softmax(b * POINTS)
-        self.truth = self.projection + s * self.projection[1] * np.array([0.5, -1, 0.5])
-        self.trained = np.array([softmax(-b * POINTS), self.model])
-        self.mixture = softmax(SETS @ np.log(self.trained))
-
-
-def sampler(source, quantity):
-    """Samples of `quantity(laws, training set, point)`, with the point drawn from the law named `source`."""
-
-    def sample(rng, a, b, s):
-        laws = Laws(a, b, s)
-        return quantity(laws, rng.choice(2, DRAWS, p=SETS), rng.choice(3, DRAWS, p=getattr(laws, source)))
-
-    return sample
-
-
-TO_MODEL = sampler("truth", lambda law, m, v: np.log(law.truth[v] / law.model[v]))
-ERROR = sampler("truth", lambda law, m, v: np.log(law.truth[v] / law.trained[m, v]))
-SAMPLED = [
-    (exponential_families.gibbs, TO_MODEL),
-    (exponential_families.pythagoras, TO_MODEL),
-    (exponential_families.eta_gradient, sampler("model", lambda law, m, v: v)),
-    (decomposition.variance_identity, ERROR),
-    (decomposition.additive, ERROR),
-    (decomposition.three_term, ERROR),
-    (decomposition.joint, ERROR),
-    (decomposition.fvbm, ERROR),
-    (decomposition.de_split, sampler("truth", lambda law, m, v: np.log(law.projection[v] / law.trained[m, v]))),
-    (decomposition.variance_is_fbar, sampler("mixture", lambda law, m, v: np.log(law.mixture[v] / law.trained[m, v]))),
-    (decomposition.two_forms, sampler("truth", lambda law, m, v: np.log(law.projection[v] / law.mixture[v]))),
-    (decomposition.cross_entropy_split, sampler("truth", lambda law, m, v: -np.log(law.trained[m, v]))),
-]
 
 
 def agrees(formula, where, **reference):
     """The formula passes, and fails once a constant is wrong."""
     assert cross_check(formula, where=where, points=6, allowance="1e-12", **reference).outcome == "supported"
     with pytest.raises(AssertionError):
-        cross_check(formula * Fraction(6, 5), where=where, points=6, allowance="1e-12", **reference)
-
-
-@pytest.mark.parametrize(("claim", "sample"), SAMPLED, ids=[claim.id for claim, _ in SAMPLED])
-def test_identity_against_samples(claim, sample):
-    agrees(right_side(claim, SETTING | (JOINT if claim is decomposition.joint else {})), DOMAIN, sampler=sample)
-
-
-def test_residual_when_the_means_differ():
-    def sample(rng, a, b, s):
-        truth = softmax(-4 * s * POINTS)
-        return np.log(truth / softmax(b * POINTS))[rng.choice(3, DRAWS, p=truth)]
-
-    formula = right_side(exponential_families.residual, SETTING | {"P": Lambda(v, member(-4 * s))})
-    agrees(formula, DOMAIN, sampler=sample)
+        cross_check(formula * Fraction(1001, 1000), where=where, points=6, allowance="1e-12", **reference)
 
 
 def test_the_e_mixture_is_the_member_at_the_mean_parameter():

@@ -1,4 +1,4 @@
-"""The formulas of epsilon-PCA against sampled log-density ratios and Wishart matrices, and against mpmath."""
+"""The formulas of epsilon-PCA against mpmath, and the finite-size correction against Wishart matrices."""
 
 import mpmath
 import numpy as np
@@ -8,11 +8,9 @@ from sympy import Rational, symbols
 from symgeo import cross_check
 from symgeo.proofs import cutoff, threshold
 from symgeo.theory import epsilon_pca as pca
-from symgeo.theory import gaussian
 from symgeo.theory import marchenko_pastur as law
 
-alpha, c, epsilon, s, t, D, K, N = symbols("alpha c epsilon s t D K N")
-DIM = 48
+alpha, epsilon, t, D = symbols("alpha epsilon t D")
 FLOORS = "1/5 <= epsilon <= 4"
 VOCABULARY = [*cutoff.ERRORS, threshold.angle, threshold.growth, threshold.bend, threshold.middle]
 
@@ -24,11 +22,7 @@ def agrees_and_has_power(formula, factor, **options):
         cross_check(wrong, **options)
 
 
-def log_density(points, variances):
-    return -np.sum(points**2 / variances + np.log(2 * np.pi * variances), axis=-1) / 2
-
-
-def spectra(rng, dim, samples, draws=60):
+def spectra(rng, dim, samples, draws):
     data = rng.standard_normal((draws, samples, dim))
     return np.linalg.eigvalsh(data.transpose(0, 2, 1) @ data / samples)
 
@@ -37,61 +31,10 @@ def doubled_kl(variances):
     return np.sum(1 / variances + np.log(variances) - 1, axis=-1)
 
 
-def trained(rng, samples, t, epsilon, dim=DIM, draws=60):
+def trained(rng, samples, t, epsilon, dim, draws):
     """The variances of the models that keep the eigenvalues above the angle t."""
     lam = spectra(rng, dim, samples, draws)
     return np.where(lam > abs(1 + np.sqrt(dim / samples) * np.exp(1j * t)) ** 2, lam, epsilon)
-
-
-def test_distortion_is_a_mean_log_density_ratio():
-    def sampler(rng, epsilon):
-        points = rng.standard_normal((20_000, 1))
-        return log_density(points, 1.0) - log_density(points, epsilon)
-
-    agrees_and_has_power(gaussian.scalar_kl(1, epsilon), "5/4", sampler=sampler, where=FLOORS, points=10)
-
-
-def test_model_error_is_a_mean_log_density_ratio():
-    def sampler(rng, K, epsilon):
-        points = rng.standard_normal((5000, 8))
-        return log_density(points, 1.0) - log_density(points, np.where(np.arange(8) < K, 1.0, epsilon))
-
-    options = {"where": [FLOORS, "0 <= K <= 8"], "integer": "K", "points": 10}
-    agrees_and_has_power(8 * pca.model_error(K / 8, epsilon) / 2, "5/4", sampler=sampler, **options)
-
-
-def test_change_from_keeping_a_direction_is_a_mean_log_density_ratio():
-    def sampler(rng, c, s, epsilon):
-        points = np.sqrt(s) * rng.standard_normal((20_000, 1))
-        return 2 * (log_density(points, epsilon) - log_density(points, c))
-
-    where = [FLOORS, "1/5 <= c <= 4, 1/2 <= s <= 5"]
-    agrees_and_has_power(pca.keep_change(c, s, epsilon), "5/4", sampler=sampler, where=where, points=10)
-
-
-def test_limiting_error_is_the_mean_divergence_of_trained_models():
-    def sampler(rng, D, t, epsilon):
-        return doubled_kl(trained(rng, D, t, epsilon)) / DIM
-
-    options = {"where": "100 <= D <= 200, 1 <= t <= 5/2, 1/4 <= epsilon <= 3/4", "integer": "D", "points": 6}
-    formula = pca.generalization_error(t, DIM / D, epsilon)
-    agrees_and_has_power(formula, "5/4", sampler=sampler, allowance=f"1/{DIM}", **options)
-
-
-def test_data_bias_is_the_divergence_of_the_e_mixture():
-    def mixture_error(D, K):
-        kept = spectra(np.random.default_rng(0), DIM, D, 100)[:, -K:]
-        return doubled_kl(1 / np.mean(1 / kept, axis=0)) / DIM
-
-    agrees_and_has_power(
-        pca.data_bias(t, DIM / D),
-        "3/2",
-        implementation=lambda D, t: mixture_error(D, round(DIM * float(law.tail_mass(t, DIM / D)))),
-        where="100 <= D <= 200, 1 <= t <= 5/2",
-        integer="D",
-        allowance=f"1/(2*{DIM})",
-        points=5,
-    )
 
 
 def test_finite_size_correction_is_what_the_limit_misses():
@@ -104,14 +47,6 @@ def test_finite_size_correction_is_what_the_limit_misses():
     cross_check(limit + pca.finite_size_correction(t, 16 / D), sampler=sampler, **options)
     with pytest.raises(AssertionError, match="the formula is"):
         cross_check(limit - pca.finite_size_correction(t, 16 / D), sampler=sampler, **options)
-
-
-def test_exact_error_at_full_rank():
-    def sampler(rng, N, D):
-        return doubled_kl(spectra(rng, N, D, 3000)) / 2
-
-    options = {"where": "2 <= N <= 5, 20 <= D <= 40", "integer": ["N", "D"], "points": 5}
-    agrees_and_has_power(pca.full_rank_error(N, D), "5/4", sampler=sampler, **options)
 
 
 def cost(lam):

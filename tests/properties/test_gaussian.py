@@ -1,29 +1,14 @@
-"""The Gaussian closed forms against sampled log-density ratios, which SciPy computes."""
+"""The Gaussian density and e-mixture against SciPy's densities."""
 
 import numpy as np
 import pytest
 import sympy
-from scipy.stats import multivariate_normal, ortho_group
+from scipy.stats import multivariate_normal
 
 from symgeo import cross_check
-from symgeo.theory import epsilon_pca, gaussian
+from symgeo.theory import gaussian
 
-a, b, r, epsilon, lam = sympy.symbols("a b r epsilon lam")
-SAMPLES = 40_000
-FRAME = ortho_group.rvs(3, random_state=0)
-
-
-def log_ratio(rng, truth, first, second):
-    points = rng.multivariate_normal(np.zeros(len(truth)), truth, SAMPLES)
-    return multivariate_normal(cov=first).logpdf(points) - multivariate_normal(cov=second).logpdf(points)
-
-
-def divergence(rng, truth, model):
-    return log_ratio(rng, truth, truth, model)
-
-
-def rotated(*eigenvalues):
-    return FRAME @ np.diag(eigenvalues) @ FRAME.T
+a, b, r = sympy.symbols("a b r")
 
 
 def correlated(scale, r):
@@ -32,57 +17,6 @@ def correlated(scale, r):
 
 def exact(rows):
     return sympy.ImmutableMatrix(rows)
-
-
-def two_covariances(rng, a, b, r):
-    return divergence(rng, np.array(correlated(a, r)), np.array(correlated(b, -r)))
-
-
-def trained_model(rng, a, b, epsilon):
-    return 2 * divergence(rng, np.eye(3), rotated(a, b, epsilon))
-
-
-def projection(rng, epsilon):
-    return 2 * divergence(rng, np.eye(3), np.diag([1, epsilon, epsilon]))
-
-
-def one_direction(rng, a, epsilon, lam):
-    """The truth has variance a along the direction that changes, and is not aligned with the models."""
-    truth = FRAME @ np.array(correlated(a, 0.4)) @ FRAME.T
-    return 2 * log_ratio(rng, truth, rotated(epsilon, 2, 1), rotated(lam, 2, 1))
-
-
-cost = epsilon_pca.cost
-CASES = {
-    "gaussian-kl": (
-        gaussian.kl_divergence(exact(correlated(a, r)), exact(correlated(b, -r))).doit(),
-        "1 <= a <= 3, 1 <= b <= 3, -1/2 <= r <= 1/2",
-        two_covariances,
-    ),
-    "kl-spectrum": (
-        cost(a) + cost(b) + cost(epsilon) - 3,
-        "1 <= a <= 3, 1/2 <= b <= 2, 1/5 <= epsilon <= 1",
-        trained_model,
-    ),
-    "diamond-model-error": (
-        3 * epsilon_pca.model_error(sympy.Rational(1, 3), epsilon),
-        "1/5 <= epsilon <= 3",
-        projection,
-    ),
-    "direction-change": (
-        epsilon_pca.keep_change(lam, a, epsilon),
-        "1 <= a <= 5, 1/5 <= epsilon <= 1, 1/5 <= lam <= 4",
-        one_direction,
-    ),
-}
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_a_formula_matches_sampling_and_a_wrong_constant_does_not(name):
-    formula, where, sampler = CASES[name]
-    assert cross_check(formula, where=where, sampler=sampler, points=8).outcome == "supported"
-    with pytest.raises(AssertionError, match="the formula is"):
-        cross_check(formula * sympy.Rational(6, 5), where=where, sampler=sampler, points=8)
 
 
 def test_the_density_is_scipys():

@@ -17,7 +17,7 @@ class Node:
         self.goal, self._certificate = goal, certificate
         self._seen = {} if seen is None else seen
         self.rule = certificate.rule
-        self.name = f"{self.rule.reduce.__module__.rpartition('.')[2]}.{self.rule.name}"
+        self.name = self.rule.id
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

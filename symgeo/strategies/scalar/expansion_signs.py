@@ -9,6 +9,7 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import ANY, RELATION_OF, linear
 from symgeo.kernel.rules import logic
+from symgeo.strategies.scalar.steps import applying, splitting
 from symgeo.strategies.search import Proof, Search
 from symgeo.terms import Term, add, call, variables
 
@@ -69,15 +70,17 @@ def solved(condition: Term) -> tuple[Term, Term] | None:
 
 
 def knowing(search: Search, goal: Goal, fact: Term, depth: int, proceed: Callable[[Goal], Proof]) -> Proof:
-    return search.by(logic.have, goal, fact, depth=depth, plans={1: proceed})
+    return applying(search, logic.have, goal, fact, conditions=depth, then=proceed)
 
 
 def by_cases(search: Search, goal: Goal, condition: Term, depth: int, proceed: Callable[[Goal], Proof]) -> Proof:
     def special(case: Goal) -> Proof:
         value = solved(condition) if case.context.signs(condition.args[0]) == {0} else None
-        return search.by(logic.eliminate, case, *value, depth=depth, plans={1: proceed}) if value else proceed(case)
+        return (
+            applying(search, logic.eliminate, case, *value, conditions=depth, then=proceed) if value else proceed(case)
+        )
 
-    return search.by(logic.cases, goal, condition, depth=depth, plans={1: proceed, 2: special})
+    return splitting(search, goal, condition, holds=proceed, fails=special, defined=depth)
 
 
 def settling(

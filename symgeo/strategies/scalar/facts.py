@@ -1,6 +1,7 @@
 """Tactics that derive a relation from the facts of its context."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symgeo.kernel.algebra.normal_form import Algebra, in_algebra
 from symgeo.kernel.algebra.ring import Ratio
@@ -13,6 +14,7 @@ from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import looks_false, samples, seen_signs
 from symgeo.strategies.polynomials import by_polynomials
 from symgeo.strategies.scalar.shapes import is_algebraic, transcendental_parts
+from symgeo.strategies.scalar.steps import applying, evidently, forgetting, normalising
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import RELATIONS, Term, subterms
 
@@ -91,12 +93,12 @@ def by_subtraction(search: Search, goal: Goal, steps: int, depth: int) -> Proof:
     def rest(inner: Goal, fact: Term) -> Proof:
         if looks_false(inner):
             return None
-        settled = search.by(algebra.normalise, inner, plans={0: lambda last: search.by(algebra.evident, last)})
+        settled = normalising(search, inner, evidently(search))
 
         def onward(less: Goal) -> Proof:
             return search.prove(less, depth - 1) if depth else by_subtraction(search, less, steps - 1, 0)
 
-        return settled or search.by(logic.forget, inner, (fact,), plans={0: onward})
+        return settled or forgetting(search, inner, (fact,), onward)
 
     search.check_time()
     strict_goal = difference(goal.proposition)[1] == ">"
@@ -104,8 +106,9 @@ def by_subtraction(search: Search, goal: Goal, steps: int, depth: int) -> Proof:
         if index == 6:
             break
         for strict in (0, None) if strict_goal and fact.op in ("<", ">") else (None,):
-            plans = {-1: lambda inner, fact=fact: rest(inner, fact)}
-            if proof := search.by(algebra.combine, goal, ((fact, weight),), strict, plans=plans):
+            if proof := applying(
+                search, algebra.combine, goal, ((fact, weight),), strict, then=partial(rest, fact=fact)
+            ):
                 return proof
     return None
 
@@ -120,11 +123,8 @@ def by_contradiction(search: Search, goal: Goal, depth: int) -> Proof:
     if all(is_explicit(fact) for fact in relations) and samples(context):
         return None
 
-    def evidently(opposite: Goal) -> Proof:
-        return search.by(algebra.evident, opposite)
-
     return (
-        first(search.by(logic.contradicts, goal, fact, plans={0: evidently}) for fact in relations)
+        first(applying(search, logic.contradicts, goal, fact, then=evidently(search)) for fact in relations)
         or by_polynomials(search, goal, tuple(relations), depth)
         or first(search.by(logic.contradicts, goal, fact, depth=depth - 1) for fact in relations[:4] if depth)
     )
@@ -146,10 +146,8 @@ def with_instances(search: Search, goal: Goal, depth: int) -> Proof:
         for position, (fact, index) in enumerate(rest):
             subgoals = search.subgoals(logic.instance, inner, fact, index)
             if subgoals and subgoals[1] != inner and search.prove(subgoals[0]):
-                later = rest[position + 1 :]
-                return search.by(
-                    logic.instance, inner, fact, index, plans={1: lambda more, later=later: onward(more, later)}
-                )
+                later = partial(onward, rest=rest[position + 1 :])
+                return applying(search, logic.instance, inner, fact, index, then=later)
         return search.prove(inner, depth)
 
     return onward(goal, list(pairs)[:_MOST_INSTANCES])

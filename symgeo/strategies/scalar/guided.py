@@ -7,7 +7,7 @@
 Lemmas and splits that mention t are used on the derivative.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -21,10 +21,10 @@ from symgeo.kernel.rules.integral_convergence import continuous_integrand
 from symgeo.kernel.rules.monotone import Segment, monotone
 from symgeo.strategies.scalar.facts import by_subtraction
 from symgeo.strategies.scalar.signs import by_factor_signs
+from symgeo.strategies.scalar.steps import Continuation, applying, evidently, forgetting, normalising, splitting
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, num, order, substitute, subterms, up_to_renaming
 
-Continuation = Callable[[Goal], Proof]
 Weighted = tuple[tuple[Term, Term], ...]
 _MOST_CHAINS = 60
 _LARGE = 150  # nodes; such a relation is far sooner matched with a lemma than proved afresh
@@ -51,8 +51,7 @@ def _by_chain(search: Search, goal: Goal) -> Proof:
         form, weighted = pending.pop(0)
         strict = next((i for i, (fact, _) in enumerate(weighted) if relation == ">" and fact.op in ("<", ">")), None)
         if weighted and goal.context.known.shows(call(relation if strict is None else ">=", as_term(form), 0)):
-            plans = {-1: lambda rest: search.by(algebra.evident, rest)}
-            return search.by(algebra.combine, goal, weighted, strict, plans=plans)
+            return applying(search, algebra.combine, goal, weighted, strict, then=evidently(search))
         part = max(form, key=lambda part: (part is not ONE, order(part)), default=ONE)
         for fact in usable if part is not ONE else ():
             given = linear(difference(fact)[0])
@@ -94,8 +93,7 @@ class _Outline:
             subgoals = self.search.subgoals(logic.lemma, goal, use) if in_scope else None
             if subgoals and all(map(self._condition, reversed(subgoals[:-1]))):
                 onward = partial(self.follow, uses=tuple(other for other in uses if other is not use), done=done)
-                plans = dict.fromkeys(range(len(subgoals) - 1), self._condition)
-                return self.search.by(logic.lemma, goal, use, plans={**plans, -1: onward})
+                return applying(self.search, logic.lemma, goal, use, conditions=self._condition, then=onward)
         split = next((hint for hint in self.splits if hint not in done and hint.free <= scope), None)
         if split is None:
             return self._concluded(goal, uses, done)
@@ -109,18 +107,15 @@ class _Outline:
         if any(map(goal.context.known.shows, (split, negation(split)))):
             return onward(goal)
         holds = substituted if split.op == "==" and split.args[0].op == "var" else onward
-        return self._each(goal, self._at_once) or self.search.by(
-            logic.cases, goal, split, plans={0: self._settle, 1: holds, 2: onward}
+        return self._each(goal, self._at_once) or splitting(
+            self.search, goal, split, holds=holds, fails=onward, defined=self._settle
         )
 
     def _condition(self, goal: Goal) -> Proof:
         """Most conditions fail in some of the cases, so those with variables get no search."""
         if goal.proposition.op != "valid" or not goal.proposition.free:
             return self._settle(goal)
-        plans = {0: self._at_once}
-        return self._each(
-            goal, lambda bare: self._at_once(bare) or self.search.by(algebra.normalise, bare, plans=plans)
-        )
+        return self._each(goal, lambda bare: self._at_once(bare) or normalising(self.search, bare, self._at_once))
 
     def _concluded(self, goal: Goal, uses: tuple[Use, ...], done: frozenset[Term]) -> Proof:
         def relation(bare: Goal) -> Proof:
@@ -141,8 +136,8 @@ class _Outline:
             return then(goal)
         parts = goal.proposition.args[0]
         if parts.op == "and":
-            plans = dict.fromkeys(range(len(parts.args)), lambda part: self._each(part, then))
-            return self.search.by(logic.each, goal, plans=plans)
+            each = partial(self._each, then=then)
+            return applying(self.search, logic.each, goal, conditions=each, then=each)
         return self.search.by(logic.assumption, goal) or self._by(logic.well_formed, goal, last=then)
 
     def _between(self, goal: Goal, on_slope: Continuation) -> Proof:
@@ -150,8 +145,8 @@ class _Outline:
         falling = call(">=", start, stop)
         side = -1 if self._at_once(goal.then(falling)) else 1
         if side > 0 and not self._at_once(goal.then(call("<=", start, stop))):
-            plans = dict.fromkeys((1, 2), lambda case: self._between(case, on_slope))
-            return self.search.by(logic.cases, goal, falling, plans={0: self._settle, **plans})
+            ordered = partial(self._between, on_slope=on_slope)
+            return splitting(self.search, goal, falling, holds=ordered, fails=ordered, defined=self._settle)
         segment = Segment(t, *((stop, start) if side < 0 else (start, stop)), True, True)
 
         def moving(inner: Goal) -> Proof:
@@ -164,9 +159,7 @@ class _Outline:
         )
 
     def _by(self, rule: Rule, goal: Goal, *args: Hashable, last: Continuation | None = None) -> Proof:
-        count = len(self.search.subgoals(rule, goal, *args) or ())
-        plans: dict[int, Continuation] = dict.fromkeys(range(count), self._settle)
-        return self.search.by(rule, goal, *args, plans=plans | ({count - 1: last} if last else {}))
+        return applying(self.search, rule, goal, *args, conditions=self._settle, then=last or self._settle)
 
     def _at_once(self, goal: Goal) -> Proof:
         if goal.proposition.op not in RELATIONS:
@@ -177,8 +170,8 @@ class _Outline:
         relations = (fact for fact in reversed(goal.context.facts) if fact.op in RELATIONS)
         doubtful = (fact for fact in relations if self._at_once(goal.then(negation(fact))))
         empty = goal.then(FALSE)
-        proof = first(self.search.by(logic.contradicts, empty, fact, plans={0: self._at_once}) for fact in doubtful)
-        return proof and self.search.by(logic.absurd, goal, plans={0: proof})
+        proof = first(applying(self.search, logic.contradicts, empty, fact, then=self._at_once) for fact in doubtful)
+        return proof and applying(self.search, logic.absurd, goal, then=proof)
 
     def _is_kept(self, term: Term) -> bool:
         return not self.kept.isdisjoint(_integrands(term))
@@ -205,7 +198,7 @@ class _Outline:
         if not self._is_kept(wanted):
             # Without the facts that they cannot evaluate, the general methods can see what is false and give up.
             idle = tuple(fact for fact in goal.context.facts if self._is_kept(fact) or not wanted.free)
-            return search.by(logic.forget, goal, idle, plans={0: self._explicitly})
+            return forgetting(search, goal, idle, self._explicitly)
         return self._with_integrals(goal) if wanted.op in RELATIONS else None
 
     def _explicitly(self, goal: Goal) -> Proof:
@@ -231,7 +224,7 @@ class _Outline:
     def _by_factors(self, goal: Goal) -> Proof:
         """For a product as it is written, each of whose factors is positive by a chain of facts."""
         signs = conjunction(call(goal.proposition.op, factor, 0) for factor in goal.proposition.args[0].args)
-        return self.search.by(logic.have, goal, signs, plans={0: self._condition, 1: self._at_once})
+        return applying(self.search, logic.have, goal, signs, conditions=self._condition, then=self._at_once)
 
     def _defined(self, goal: Goal) -> Proof:
         (term,) = goal.proposition.args

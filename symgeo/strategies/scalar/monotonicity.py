@@ -1,6 +1,6 @@
 """Differentiates down to a known sign. Each derivative is taken after dividing by whatever makes it simplest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -11,13 +11,15 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import algebra, logic
-from symgeo.kernel.rules.monotone import Segment, concave, descend, monotone
+from symgeo.kernel.rules import algebra
+from symgeo.kernel.rules.monotone import Segment, descend, monotone
 from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import seen_signs
+from symgeo.strategies.scalar.concavity import by_concavity
 from symgeo.strategies.scalar.segments import closing, is_finite_at, segment_of
 from symgeo.strategies.scalar.shapes import grouped, is_algebraic, transcendental_parts
 from symgeo.strategies.scalar.solving import solutions
+from symgeo.strategies.scalar.steps import Continuation, applying, normalising, splitting
 from symgeo.strategies.scalar.variables import without_bystanders
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import HALF, INFINITY, ONE, ZERO, Term, add, call, is_infinite, num, substitute, variables
@@ -62,7 +64,7 @@ def _difficulty(context: Context, slope: Term, x: Term) -> tuple[int, int, int]:
     """Judged by the factors whose sign is not evident."""
     core = add(*(part for part, _ in factorised(context.known, slope)[1] if {-1, 1} <= context.signs(part)))
     parts = [part for part in transcendental_parts(core) if part.free]
-    return sum(2 - (part.op == "exp") for part in parts), sum(x in part.free for part in parts), core.size
+    return sum(1 if part.op == "exp" else 2 for part in parts), len([p for p in parts if x in p.free]), core.size
 
 
 def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> Proof:
@@ -84,7 +86,7 @@ def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> P
         search.memory[key] = [move[1:] for move in dict.fromkeys([*moves[:1], *plain, *moves])][:_MOST_MOVES]
 
     def attempt(less: Goal, x: Term, divisor: Term, left: int) -> Proof:
-        return divided(search, less, x, divisor, left, lambda scaled: _along(search, scaled, x, left, _MOST_SPLITS))
+        return divided(search, less, x, divisor, left, lambda scaled: along(search, scaled, x, left, _MOST_SPLITS))
 
     # A less promising move is charged more, which keeps deep searches narrow.
     ranked = [(x, divisor, depth - (rank + 1) // 2) for rank, (x, divisor) in enumerate(search.memory[key])]
@@ -93,26 +95,25 @@ def by_calculus(search: Search, goal: Goal, depth: int, *, isolating: bool) -> P
     )
 
 
-def divided(search: Search, goal: Goal, x: Term, divisor: Term, depth: int, then: Callable[[Goal], Proof]) -> Proof:
+def divided(search: Search, goal: Goal, x: Term, divisor: Term, depth: int, then: Continuation) -> Proof:
     """Divide by the divisor, treating apart the places where it is zero or has another sign, and go on."""
     context, expression = goal.context, difference(goal.proposition)[0]
     if divisor is ONE:
         swollen = expression.size > context.expanded(expression).size
-        return search.by(algebra.normalise, goal, plans={0: then}) if swollen else then(goal)
+        return normalising(search, goal, then) if swollen else then(goal)
 
     def again(inner: Goal) -> Proof:
         return divided(search, inner, x, divisor, depth, then)
 
     for sign in (1, -1):
         if search.shows(context, call(">", sign * divisor, 0)):
-            normalised = {1: lambda scaled: search.by(algebra.normalise, scaled, plans={0: then})}
-            return search.by(algebra.scale, goal, sign / divisor, plans=normalised)
+            return applying(search, algebra.scale, goal, sign / divisor, then=partial(normalising, search, then=then))
     for root in solutions(context, divisor, x):
         signs = context.signs(x - root)
         if 0 in signs and len(signs) > 1:
-            return search.by(logic.cases, goal, call("==", x, root), depth=depth - 1, plans={2: again})
+            return splitting(search, goal, call("==", x, root), holds=depth - 1, fails=again, defined=depth - 1)
         if {-1, 1} <= signs:
-            return search.by(logic.cases, goal, call(">", x, root), plans={1: again, 2: again})
+            return splitting(search, goal, call(">", x, root), holds=again, fails=again)
     return None
 
 
@@ -157,7 +158,8 @@ def _anchors(context: Context, segment: Segment) -> list[Term]:
     return [point for point in points if {-1, 1} <= context.signs(segment.x - point)][:2]
 
 
-def _along(search: Search, goal: Goal, x: Term, depth: int, splits: int) -> Proof:
+def along(search: Search, goal: Goal, x: Term, depth: int, splits: int) -> Proof:
+    """Differentiate in x, on pieces between at most `splits` turning points."""
     context = goal.context
     expression, relation = difference(goal.proposition)
     segment = segment_of(context, x)
@@ -165,20 +167,17 @@ def _along(search: Search, goal: Goal, x: Term, depth: int, splits: int) -> Proo
     seen = seen_signs(inside, slope if is_explicit(slope) else inside.expanded(slope)) - {0}
 
     def split_at(point: Term) -> Proof:
-        plans = dict.fromkeys((1, 2), lambda half: _along(search, half, x, depth, splits - 1))
-        return search.by(logic.cases, goal, call(">=", x, point), plans=plans)
+        half = partial(along, search, x=x, depth=depth, splits=splits - 1)
+        return splitting(search, goal, call(">=", x, point), holds=half, fails=half)
 
     if len(seen) < 2:
         sides = [-sign for sign in seen] or sorted((-1, 1), key=lambda side: is_infinite(segment.end(side)))
-        proof = first(_from_end(search, goal, segment, side, depth) for side in sides)
-        if (
-            proof
-            or relation != "=="
-            or splits < _MOST_SPLITS
-            or not search.shows(inside, call("==", slope, 0), depth - 1)
-        ):
+        if proof := first(_from_end(search, goal, segment, side, depth) for side in sides):
             return proof
-        return first(map(split_at, _anchors(context, segment)))
+        is_constant = (
+            relation == "==" and splits == _MOST_SPLITS and search.shows(inside, call("==", slope, 0), depth - 1)
+        )
+        return first(map(split_at, _anchors(context, segment))) if is_constant else None
     if relation == "==":
         return None
     if splits and (points := _turning_points(context, slope, segment)):
@@ -188,7 +187,7 @@ def _along(search: Search, goal: Goal, x: Term, depth: int, splits: int) -> Proo
     for side in (-1, 1):
         segment = closing(segment, side) if is_finite_at(context, expression, x, segment.end(side)) else segment
     curves = (False, True) if relation == ">" else (False,)
-    return first(search.by(concave, goal, segment, strict, depth=depth - 1) for strict in curves)
+    return first(by_concavity(search, goal, segment, strict, depth - 1) for strict in curves)
 
 
 def by_recurrence(search: Search, goal: Goal, depth: int) -> Proof:

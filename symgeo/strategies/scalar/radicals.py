@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import lcm, prod
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from symgeo.strategies.points.numeric import Point, simplest_between, value
 from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.scalar.facts import by_real_algebra
 from symgeo.strategies.scalar.shapes import is_algebraic, is_root
+from symgeo.strategies.scalar.steps import applying, normalising
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import RELATIONS, Term, add, mul, subterms, variables
 
@@ -115,7 +117,7 @@ def _loss(root: _Root, nodes: list[Fraction]) -> Term:
 def _choices(nodes: list[list[Fraction]]) -> Iterator[list[list[Fraction]]]:
     """Ever closer bounds: the nodes are repeated, or joined by others that spread out from them."""
     for extra in range(_MOST_NODES):
-        for spread in (1, 3)[: 1 + bool(extra)]:
+        for spread in (1, 3) if extra else (1,):
             more = [[own[0] / spread, own[-1] * spread, own[0] / spread**2][:extra] for own in nodes]
             chosen = [own + added for own, added in zip(nodes, more, strict=True)]
             if max(map(len, chosen)) <= _MOST_NODES:
@@ -147,10 +149,9 @@ def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
         rest = search.subgoals(algebra.through, scaled, losses, 1)
         if not rest or looks_false(rest[-1]):
             return None
-        plans = {-1: lambda last: search.by(algebra.normalise, last, plans={0: rationally})}
-        return search.by(algebra.through, scaled, losses, 1, plans=plans)
+        return applying(search, algebra.through, scaled, losses, 1, then=partial(normalising, search, then=rationally))
 
     def in_units(scaled: Goal) -> Proof:
         return first(bounded(scaled, nodes) for nodes in _choices(_nodes(context, expression / unit, roots)))
 
-    return search.by(algebra.scale, goal, 1 / unit, plans={-1: in_units})
+    return applying(search, algebra.scale, goal, 1 / unit, then=in_units)

@@ -12,11 +12,13 @@ from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import looks_false, samples, seen_signs
 from symgeo.strategies.scalar.boxes import by_branching, by_precision
 from symgeo.strategies.scalar.facts import by_real_algebra, by_subtraction, from_facts
+from symgeo.strategies.scalar.increasing import by_same_function
 from symgeo.strategies.scalar.monotonicity import by_calculus, by_recurrence
 from symgeo.strategies.scalar.radicals import by_rational_bounds
 from symgeo.strategies.scalar.shapes import is_algebraic
-from symgeo.strategies.scalar.sides import by_parts, by_regrouped_sides, by_same_function, by_written_sides
+from symgeo.strategies.scalar.sides import by_parts, by_regrouped_sides, by_written_sides
 from symgeo.strategies.scalar.signs import by_factor_signs, by_resolving_branches
+from symgeo.strategies.scalar.steps import applying, evidently, normalising
 from symgeo.strategies.scalar.univariate import by_zones
 from symgeo.strategies.scalar.variables import by_elimination, by_homogeneity, by_whole_cases
 from symgeo.strategies.search import Proof, Search, first
@@ -45,7 +47,7 @@ def _plainly(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _by_normal_form(search: Search, goal: Goal, depth: int) -> Proof:
-    return search.by(algebra.normalise, goal, plans={0: lambda normal: search.by(algebra.evident, normal)})
+    return normalising(search, goal, evidently(search))
 
 
 def _on_surface(search: Search, goal: Goal, depth: int) -> Proof:
@@ -106,8 +108,12 @@ def _by_floors(search: Search, goal: Goal, depth: int) -> Proof:
             return search.by(algebra.floor_bounds, goal, node.args[0], depth=depth)
     expression, relation = difference(goal.proposition)
     if relation in (">=", "==") and any(node.op == "floor" for node in subterms(expression)):
-        plans = {position: lambda part: from_facts(search, part, depth) for position in (1, -1)}
-        return search.by(algebra.whole_gap, goal, plans=plans)
+
+        def by_bounds(part: Goal) -> Proof:
+            # The general prover would come back here.
+            return search.prove(part) if part.proposition.op == "integer" else from_facts(search, part, depth)
+
+        return applying(search, algebra.whole_gap, goal, conditions=by_bounds, then=by_bounds)
     return None
 
 

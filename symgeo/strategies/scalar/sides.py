@@ -9,22 +9,13 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import as_term, collected, difference, linear
 from symgeo.kernel.rules import algebra
 from symgeo.strategies.points.sampling import seen_signs
+from symgeo.strategies.scalar.increasing import EXP, LOG, SINE, SQUARE, TIMES_EXP, Increasing, on_both_sides
 from symgeo.strategies.scalar.shapes import factors_of, grouped, is_algebraic, is_root, transcendental_parts
+from symgeo.strategies.scalar.steps import normalising
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import ONE, ZERO, Term, add, subterms
 
 _MULTIPLICATIVE = ("exp", "gamma", "factorial", "binomial")
-
-
-def by_same_function(search: Search, goal: Goal, depth: int) -> Proof:
-    """f(a) against f(b), for a monotone or unknown f."""
-    form = linear(difference(goal.proposition)[0])
-    if sorted(form.values()) != [-1, 1]:
-        return None
-    right, left = sorted(form, key=form.__getitem__)
-    # Logarithms of both sides are taken on purpose, and a deep search must not undo that.
-    depth = 0 if left.op == "log" else depth
-    return search.by(algebra.same_function, goal, left, right, depth=depth) if left.op == right.op else None
 
 
 def _is_square_root(term: Term) -> bool:
@@ -42,13 +33,13 @@ def _splits_under_log(term: Term) -> bool:
     )
 
 
-def _as_written(goal: Goal) -> Iterator[tuple[str, Term]]:
+def _as_written(goal: Goal) -> Iterator[tuple[Increasing, Term]]:
     left, right = goal.proposition.args[::-1] if goal.proposition.op[0] == "<" else goal.proposition.args
     sides = (left, right) if right is not ZERO else ()
     if any(map(_splits_under_log, sides)) and all(_splits_under_log(side) or is_algebraic(side) for side in sides):
-        yield "log", right
+        yield LOG, right
     elif any(_is_square_root(factor) for side in sides for factor in factors_of(side)):
-        yield "square", right
+        yield SQUARE, right
 
 
 def _two_groups(context: Context, groups: dict[Term, Term]) -> Term | None:
@@ -58,26 +49,26 @@ def _two_groups(context: Context, groups: dict[Term, Term]) -> Term | None:
     return -negative[0] if len(parts) == 2 and len(negative) == 1 else None
 
 
-def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[str, Term]]:
+def _regrouped(context: Context, normal: Term, relation: str) -> Iterator[tuple[Increasing, Term]]:
     form = linear(normal)
     if form.keys() - {ONE} and all(part.op == "log" or part is ONE for part in form):
-        yield "exp", as_term({part: -weight for part, weight in form.items() if weight < 0})
+        yield EXP, as_term({part: -weight for part, weight in form.items() if weight < 0})
     if relation == "==" and any(part.op in ("atan", "asin") for part in form):
-        yield "sin", ZERO
+        yield SINE, ZERO
     for part, weight in form.items():
         if part.op == "LambertW" and abs(weight) == 1:
-            yield "times exp", part if weight < 0 else collected(part - normal)
+            yield TIMES_EXP, part if weight < 0 else collected(part - normal)
     exponential = grouped(normal, lambda part: part.op in _MULTIPLICATIVE)
     if right := _two_groups(context, exponential):
-        yield "log", right
+        yield LOG, right
     roots = [part for part in subterms(normal) if _is_square_root(part)]
     for root in sorted(roots, key=lambda part: -part.size)[:2]:
         if right := _two_groups(context, grouped(normal, partial(is_, root))):
-            yield "square", right
+            yield SQUARE, right
 
 
-def _attempts(search: Search, goal: Goal, options: Iterator[tuple[str, Term]], depth: int) -> Proof:
-    return first(search.by(algebra.on_both_sides, goal, *option, depth=depth - 1) for option in options if depth)
+def _attempts(search: Search, goal: Goal, options: Iterator[tuple[Increasing, Term]], depth: int) -> Proof:
+    return first(on_both_sides(search, goal, *option, depth - 1) for option in options if depth)
 
 
 def by_written_sides(search: Search, goal: Goal, depth: int) -> Proof:
@@ -91,7 +82,7 @@ def by_regrouped_sides(search: Search, goal: Goal, depth: int) -> Proof:
     def regrouping(normal: Goal) -> Proof:
         return _attempts(search, normal, _regrouped(normal.context, *difference(normal.proposition)), depth)
 
-    return search.by(algebra.normalise, goal, plans={0: regrouping})
+    return normalising(search, goal, regrouping)
 
 
 def by_parts(search: Search, goal: Goal, depth: int) -> Proof:

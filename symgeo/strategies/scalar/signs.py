@@ -1,5 +1,9 @@
 """Tactics that settle the signs of a goal's parts."""
 
+from fractions import Fraction
+from math import prod
+from typing import TypeAlias
+
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
@@ -12,6 +16,7 @@ from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import Term, call, subterms, variables
 
+Factors: TypeAlias = tuple[tuple[Term, int], ...]
 _MOST_FACTS = 40
 
 
@@ -29,46 +34,59 @@ def _sign_change(context: Context, term: Term) -> Term:
     return call(">=", term, 0)
 
 
+def _by_vanishing_factor(search: Search, goal: Goal, factors: Factors, depth: int) -> Proof:
+    zeros = [part for part, power in factors if power > 0 and seen_signs(goal.context, part) <= {0}]
+    choices = (tuple("==" if part is zero and power > 0 else None for part, power in factors) for zero in zeros)
+    return first(search.by(algebra.by_factors, goal, choice, depth=depth) for choice in choices)
+
+
+def _likely_signs(context: Context, part: Term) -> Signs:
+    """The factor's signs, zero apart: those that are known or else those that are seen, which may be none."""
+    known = context.signs(part)
+    return (known - {0} or SIGNS[">"]) if _is_decided(known) else seen_signs(context, part) - {0}
+
+
+def _factor_relations(factors: Factors, relation: str, sides: dict[Term, int]) -> tuple[str | None, ...]:
+    """What to show of each factor. `sides` has the sign of each odd power whose sign matters."""
+    relations: list[str | None] = []
+    for part, power in factors:
+        is_strict = relation != ">=" and power > 0
+        if power % 2 and part in sides:
+            relations.append(RELATION_OF[frozenset([sides[part]] if is_strict else [sides[part], 0])])
+        else:
+            relations.append("!=" if is_strict else None)
+    return tuple(relations)
+
+
+def _by_signs(search: Search, goal: Goal, constant: Fraction, factors: Factors, depth: int) -> Proof:
+    context, relation = goal.context, difference(goal.proposition)[1]
+    likely = {part: _likely_signs(context, part) for part, power in factors if power % 2 and relation != "!="}
+    mixed = [part for part, signs in likely.items() if len(signs) > 1]
+    if mixed and len(context.facts) >= _MOST_FACTS:
+        return None
+    if len(mixed) > 1:
+        part = min(mixed, key=lambda term: (not is_algebraic(term), term.size))
+        is_worth_it = depth or is_algebraic(part)
+        return search.by(logic.cases, goal, _sign_change(context, part), depth=depth) if is_worth_it else None
+    if mixed and all(map(is_explicit, context.facts)):
+        return None
+    # The samples ignore some facts, so a doubtful factor may still have the sign that the others leave for it.
+    doubtful = [part for part, signs in likely.items() if not signs] + mixed
+    sides = {part: min(signs, default=1) for part, signs in likely.items()}
+    if doubtful and constant * prod(sides.values()) < 0:
+        sides[doubtful[-1]] *= -1
+    return search.by(algebra.by_factors, goal, _factor_relations(factors, relation, sides), depth=depth)
+
+
 def by_factor_signs(search: Search, goal: Goal, depth: int) -> Proof:
-    context = goal.context
     expression, relation = difference(goal.proposition)
-    constant, factors = factorised(context.known, expression)
-    if (
-        len(factors) == 1
-        and factors[0][1] == 1
-        and (depth or linear(factors[0][0]).keys() == linear(expression).keys())
-    ):
+    constant, factors = factorised(goal.context.known, expression)
+    is_single = len(factors) == 1 and factors[0][1] == 1
+    if is_single and (depth or linear(factors[0][0]).keys() == linear(expression).keys()):
         return None
     if relation == "==":
-        vanishing = [
-            index for index, (part, power) in enumerate(factors) if power > 0 and seen_signs(context, part) <= {0}
-        ]
-        choices = [tuple("==" if index == chosen else None for index in range(len(factors))) for chosen in vanishing]
-        return first(search.by(algebra.by_factors, goal, choice, depth=depth) for choice in choices)
-    relations: list[str | None] = []
-    unseen, mixed, sign = [], [], 1 if constant > 0 else -1
-    for part, power in factors:
-        strict = relation != ">=" and power > 0
-        if power % 2 == 0 or relation == "!=":
-            relations.append("!=" if strict else None)
-            continue
-        signs = context.signs(part)
-        signs = signs if _is_decided(signs) else seen_signs(context, part) - {0}
-        unseen += [len(relations)] * (not signs)
-        mixed += [part] * (not _is_decided(signs))
-        sign *= -1 if -1 in signs else 1
-        relations.append(("<" if -1 in signs else ">") + ("" if strict else "="))
-    if mixed:
-        part = min(mixed, key=lambda term: (not is_algebraic(term), term.size))
-        if len(mixed) == 1 and len(context.facts) < _MOST_FACTS and not all(map(is_explicit, context.facts)):
-            # The samples ignore some facts, so the one doubtful factor must have the sign that the others leave.
-            unseen.append([factor for factor, _ in factors].index(part))
-        else:
-            splits = len(mixed) > 1 and len(context.facts) < _MOST_FACTS and (depth or is_algebraic(part))
-            return search.by(logic.cases, goal, _sign_change(context, part), depth=depth) if splits else None
-    if sign < 0 and unseen:
-        relations[unseen[-1]] = RELATION_OF[frozenset(-s for s in SIGNS[relations[unseen[-1]] or ">"])]
-    return search.by(algebra.by_factors, goal, tuple(relations), depth=depth)
+        return _by_vanishing_factor(search, goal, factors, depth)
+    return _by_signs(search, goal, constant, factors, depth)
 
 
 def _branches(normal: Term) -> list[tuple[Term, bool]]:

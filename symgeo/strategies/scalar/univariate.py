@@ -1,12 +1,13 @@
 """Inequalities in one variable that are tight or singular somewhere: calculus near those points, boxes between them."""
 
+from functools import partial
+
 from flint import arb, ctx
 
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import algebra, logic
 from symgeo.kernel.rules.monotone import Segment, monotone
 from symgeo.strategies.points.numeric import is_explicit, sign_of, simplest_between, value
 from symgeo.strategies.points.sampling import BITS, seen_signs
@@ -14,7 +15,8 @@ from symgeo.strategies.scalar.boxes import by_branching
 from symgeo.strategies.scalar.segments import closing, segment_of
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.scalar.steps import applying, normalising, splitting
+from symgeo.strategies.search import Proof, Search
 from symgeo.terms import HALF, ONE, ZERO, Term, call, is_infinite, num, substitute, variables
 
 _HIGHEST_CONTACT = 12
@@ -39,8 +41,8 @@ def by_zones(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     for point in [ZERO, ONE, -ONE, HALF, num(2), *solutions(context, derivative(expression, x), x)]:
         if seen_signs(segment.interior.over(context), x - point) >= {-1, 1} and _sign_at(expression, x, point) == 0:
-            plans = dict.fromkeys((1, 2), lambda half: _peeled(search, half, x, (-1, 1), depth))
-            return search.by(logic.cases, goal, call(">=", x, point), plans=plans)
+            half = partial(_peeled, search, x=x, sides=(-1, 1), depth=depth)
+            return splitting(search, goal, call(">=", x, point), holds=half, fails=half)
     return _peeled(search, goal, x, (-1, 1), depth)
 
 
@@ -75,8 +77,8 @@ def _peeled(search: Search, goal: Goal, x: Term, sides: tuple[int, ...], depth: 
     for cut in _cuts(segment, side):
         condition = call("<=" if side < 0 else ">=", x, cut)
         if near := in_zone(goal.then(goal.proposition, condition)):
-            plans: dict[int, Plan] = {1: near, 2: lambda rest: _peeled(search, rest, x, sides[1:], depth)}
-            return search.by(logic.cases, goal, condition, plans=plans)
+            rest = partial(_peeled, search, x=x, sides=sides[1:], depth=depth)
+            return splitting(search, goal, condition, holds=near, fails=rest)
     return None
 
 
@@ -89,9 +91,9 @@ def _by_contact(search: Search, goal: Goal, segment: Segment, side: int, order: 
     if contact != 0 or not order or -1 in seen_signs(goal.context, expression) or expression.size > 5000:
         return None
 
-    def slope(inner: Goal) -> Proof:
-        deeper = _by_contact(search, inner, segment, side, order - 1) if inner.proposition.size < 150 else None
-        plans = {0: lambda normal: _by_contact(search, normal, segment, side, order - 1)}
-        return deeper or (search.by(algebra.normalise, inner, plans=plans) if inner.proposition.size >= 150 else None)
+    deeper = partial(_by_contact, search, segment=segment, side=side, order=order - 1)
 
-    return search.by(monotone, goal, segment, side, relation == ">", plans={-1: slope})
+    def slope(inner: Goal) -> Proof:
+        return deeper(inner) if inner.proposition.size < 150 else normalising(search, inner, deeper)
+
+    return applying(search, monotone, goal, segment, side, relation == ">", then=slope)

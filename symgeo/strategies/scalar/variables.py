@@ -1,7 +1,7 @@
 """Tactics that remove a variable."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from flint import arb, ctx
 
@@ -15,34 +15,22 @@ from symgeo.strategies.points.numeric import is_explicit, value
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.scalar.facts import from_facts
 from symgeo.strategies.scalar.solving import solutions
+from symgeo.strategies.scalar.steps import Continuation, applying, forgetting, having
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import RELATIONS, Term, call, fresh, num, substitute, variables
 
 _MOST_WHOLE_CASES = (4, 40, 400)
 
 
-def having(search: Search, goal: Goal, facts: Sequence[Term], depth: int, then: Callable[[Goal], Proof]) -> Proof:
-    """Add those of the facts that can be shown, and go on."""
-    for index, fact in enumerate(facts):
-        if fact not in goal.context.facts and search.shows(goal.context, call("valid", fact), depth):
-            rest = facts[index + 1 :]
-            return search.by(
-                logic.have,
-                goal,
-                fact,
-                depth=depth,
-                plans={1: lambda more, rest=rest: having(search, more, rest, depth, then)},
-            )
-    return then(goal)
-
-
 def _substituting(search: Search, goal: Goal, x: Term, root: Term, depth: int) -> Proof:
-    def equation(wanted: Goal) -> Proof:
+    def from_the_facts(bare: Goal) -> Proof:
         # The general prover would try to eliminate x again.
-        plans = {1: lambda bare: search.by(algebra.evident, bare) or from_facts(search, bare, 1)}
-        return search.by(logic.assumption, wanted) or search.by(logic.well_formed, wanted, plans=plans)
+        return search.by(algebra.evident, bare) or from_facts(search, bare, 1)
 
-    return search.by(logic.eliminate, goal, x, root, depth=depth, plans={0: equation})
+    def equation(wanted: Goal) -> Proof:
+        return search.by(logic.assumption, wanted) or applying(search, logic.well_formed, wanted, then=from_the_facts)
+
+    return applying(search, logic.eliminate, goal, x, root, conditions=equation, then=depth)
 
 
 def by_elimination(search: Search, goal: Goal, depth: int) -> Proof:
@@ -78,7 +66,7 @@ def by_whole_cases(search: Search, goal: Goal, depth: int) -> Proof:
     return None
 
 
-def without_bystanders(search: Search, goal: Goal, then: Callable[[Goal], Proof]) -> Proof:
+def without_bystanders(search: Search, goal: Goal, then: Continuation) -> Proof:
     """Drop variables that only bound the goal's own, keeping what their bounds imply."""
     for x in variables(*goal.context.facts):
         own = tuple(fact for fact in goal.context.facts if x in fact.free)
@@ -92,11 +80,8 @@ def without_bystanders(search: Search, goal: Goal, then: Callable[[Goal], Proof]
             for high in usable
             if low.slope.data > 0 > high.slope.data and (low.end.free or high.end.free)
         ]
-
-        def forgetting(more: Goal, own: tuple[Term, ...] = own) -> Proof:
-            return search.by(logic.forget, more, own, plans={0: lambda less: without_bystanders(search, less, then)})
-
-        return having(search, goal, implied, 0, forgetting)
+        onward = partial(without_bystanders, search, then=then)
+        return having(search, goal, implied, 0, partial(forgetting, search, facts=own, then=onward))
     return then(goal)
 
 
@@ -132,15 +117,12 @@ def _in_units(search: Search, goal: Goal, unit: Term, others: list[Term], depth:
     x, ratio = others[0], fresh("ratio", goal.proposition, *goal.context.facts)
     scaled = [substitute(fact, {x: ratio, unit: num(1)}) for fact in goal.context.facts if x in fact.free]
 
+    def tidied(inner: Goal) -> Proof:
+        stale = tuple(fact for fact in inner.context.facts if {ratio, unit} <= fact.free)
+        return forgetting(search, inner, stale, partial(_in_units, search, unit=unit, others=others[1:], depth=depth))
+
     def eliminated(named: Goal) -> Proof:
-        def tidied(inner: Goal) -> Proof:
-            stale = tuple(fact for fact in inner.context.facts if {ratio, unit} <= fact.free)
-            return search.by(
-                logic.forget, inner, stale, plans={0: lambda less: _in_units(search, less, unit, others[1:], depth)}
-            )
+        onward = partial(having, search, facts=[fact for fact in scaled if fact.op in RELATIONS], depth=0, then=tidied)
+        return applying(search, logic.eliminate, named, x, ratio * unit, then=onward)
 
-        facts = [fact for fact in scaled if fact.op in RELATIONS]
-        plans = {1: lambda inner: having(search, inner, facts, 0, tidied)}
-        return search.by(logic.eliminate, named, x, ratio * unit, plans=plans)
-
-    return search.by(logic.introduce, goal, ratio, x / unit, plans={1: eliminated})
+    return applying(search, logic.introduce, goal, ratio, x / unit, then=eliminated)

@@ -11,8 +11,9 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.monotone import Segment, monotone
-from symgeo.strategies.scalar.steps import applying, forgetting, having, splitting
+from symgeo.strategies.scalar.steps import applying, having
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import forgetting, in_cases
 from symgeo.terms import Term, call, fresh, substitute
 
 
@@ -30,7 +31,7 @@ class _Concavity:
         x = self._segment.x
         rising = call(">=", substitute(derivative(difference(goal.proposition)[0], x), {x: self._here}), 0)
         left, right = (partial(self._from_end, side=side) for side in (-1, 1))
-        return splitting(self._search, goal, rising, holds=left, fails=right, defined=self._depth)
+        return in_cases(self._search, goal, rising, if_so=left, if_not=right)
 
     def _from_end(self, goal: Goal, side: int) -> Proof:
         if side < 0:
@@ -55,7 +56,7 @@ class _Concavity:
 
         def without_point(wide: Goal) -> Proof:
             idle = tuple(fact for fact in wide.context.facts if self._here in fact.free)
-            return forgetting(self._search, wide, idle, self._depth)
+            return forgetting(self._search, wide, idle, then=self._depth)
 
         return having(self._search, goal, self._segment.interior.facts, 0, without_point)
 
@@ -66,7 +67,7 @@ def by_concavity(search: Search, goal: Goal, segment: Segment, strict: bool, dep
     for end in (segment.end(side) for side in (-1, 1) if segment.closed(side)):
         if 0 in goal.context.signs(x - end) and call("!=", x, end) not in goal.context.facts:
             inside = partial(by_concavity, search, segment=segment, strict=strict, depth=depth)
-            return splitting(search, goal, call("==", x, end), holds=depth, fails=inside)
+            return in_cases(search, goal, call("==", x, end), if_so=depth, if_not=inside)
     here = fresh("c", goal.proposition, *goal.context.facts)
     concavity = _Concavity(search, segment, here, strict, depth)
     naming = partial(applying, search, logic.introduce, then=concavity.named)

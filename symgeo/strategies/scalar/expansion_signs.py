@@ -9,8 +9,9 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import ANY, RELATION_OF, linear
 from symgeo.kernel.rules import logic
-from symgeo.strategies.scalar.steps import applying, splitting
+from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import in_cases
 from symgeo.terms import Term, add, call, variables
 
 Result = TypeVar("Result")
@@ -80,7 +81,7 @@ def by_cases(search: Search, goal: Goal, condition: Term, depth: int, proceed: C
             applying(search, logic.eliminate, case, *value, conditions=depth, then=proceed) if value else proceed(case)
         )
 
-    return splitting(search, goal, condition, holds=proceed, fails=special, defined=depth)
+    return in_cases(search, goal, condition, if_so=proceed, if_not=special)
 
 
 def settling(

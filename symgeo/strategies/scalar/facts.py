@@ -14,8 +14,9 @@ from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.points.sampling import looks_false, samples, seen_signs
 from symgeo.strategies.polynomials import by_polynomials
 from symgeo.strategies.scalar.shapes import is_algebraic, transcendental_parts
-from symgeo.strategies.scalar.steps import applying, evidently, forgetting, normalising
+from symgeo.strategies.scalar.steps import applying, evidently
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import at_once, forgetting
 from symgeo.terms import RELATIONS, Term, subterms
 
 _MOST_INSTANCES = 12
@@ -93,12 +94,12 @@ def by_subtraction(search: Search, goal: Goal, steps: int, depth: int) -> Proof:
     def rest(inner: Goal, fact: Term) -> Proof:
         if looks_false(inner):
             return None
-        settled = normalising(search, inner, evidently(search))
+        settled = at_once(search, inner)
 
         def onward(less: Goal) -> Proof:
             return search.prove(less, depth - 1) if depth else by_subtraction(search, less, steps - 1, 0)
 
-        return settled or forgetting(search, inner, (fact,), onward)
+        return settled or forgetting(search, inner, (fact,), then=onward)
 
     search.check_time()
     strict_goal = difference(goal.proposition)[1] == ">"

@@ -21,8 +21,9 @@ from symgeo.kernel.rules.integral_convergence import continuous_integrand
 from symgeo.kernel.rules.monotone import Segment, monotone
 from symgeo.strategies.scalar.facts import by_subtraction
 from symgeo.strategies.scalar.signs import by_factor_signs
-from symgeo.strategies.scalar.steps import Continuation, applying, evidently, forgetting, normalising, splitting
+from symgeo.strategies.scalar.steps import Continuation, applying, evidently
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import forgetting, normalising
 from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, num, order, substitute, subterms, up_to_renaming
 
 Weighted = tuple[tuple[Term, Term], ...]
@@ -107,15 +108,13 @@ class _Outline:
         if any(map(goal.context.known.shows, (split, negation(split)))):
             return onward(goal)
         holds = substituted if split.op == "==" and split.args[0].op == "var" else onward
-        return self._each(goal, self._at_once) or splitting(
-            self.search, goal, split, holds=holds, fails=onward, defined=self._settle
-        )
+        return self._each(goal, self._at_once) or self._cases(goal, split, holds, onward)
 
     def _condition(self, goal: Goal) -> Proof:
         """Most conditions fail in some of the cases, so those with variables get no search."""
         if goal.proposition.op != "valid" or not goal.proposition.free:
             return self._settle(goal)
-        return self._each(goal, lambda bare: self._at_once(bare) or normalising(self.search, bare, self._at_once))
+        return self._each(goal, lambda bare: self._at_once(bare) or normalising(self.search, bare, then=self._at_once))
 
     def _concluded(self, goal: Goal, uses: tuple[Use, ...], done: frozenset[Term]) -> Proof:
         def relation(bare: Goal) -> Proof:
@@ -146,7 +145,7 @@ class _Outline:
         side = -1 if self._at_once(goal.then(falling)) else 1
         if side > 0 and not self._at_once(goal.then(call("<=", start, stop))):
             ordered = partial(self._between, on_slope=on_slope)
-            return splitting(self.search, goal, falling, holds=ordered, fails=ordered, defined=self._settle)
+            return self._cases(goal, falling, ordered, ordered)
         segment = Segment(t, *((stop, start) if side < 0 else (start, stop)), True, True)
 
         def moving(inner: Goal) -> Proof:
@@ -160,6 +159,9 @@ class _Outline:
 
     def _by(self, rule: Rule, goal: Goal, *args: Hashable, last: Continuation | None = None) -> Proof:
         return applying(self.search, rule, goal, *args, conditions=self._settle, then=last or self._settle)
+
+    def _cases(self, goal: Goal, condition: Term, if_so: Continuation, if_not: Continuation) -> Proof:
+        return self.search.by(logic.cases, goal, condition, plans=dict(enumerate((self._settle, if_so, if_not))))
 
     def _at_once(self, goal: Goal) -> Proof:
         if goal.proposition.op not in RELATIONS:
@@ -198,7 +200,7 @@ class _Outline:
         if not self._is_kept(wanted):
             # Without the facts that they cannot evaluate, the general methods can see what is false and give up.
             idle = tuple(fact for fact in goal.context.facts if self._is_kept(fact) or not wanted.free)
-            return forgetting(search, goal, idle, self._explicitly)
+            return forgetting(search, goal, idle, then=self._explicitly)
         return self._with_integrals(goal) if wanted.op in RELATIONS else None
 
     def _explicitly(self, goal: Goal) -> Proof:

@@ -13,8 +13,9 @@ from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.scalar.monotonicity import along
-from symgeo.strategies.scalar.steps import Continuation, applying, evidently, forgetting, splitting
+from symgeo.strategies.scalar.steps import Continuation, applying, evidently
 from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.steps import forgetting, in_cases
 from symgeo.terms import HALF, ONE, PI, Term, call, conjunction, fresh, substitute
 
 _SLOPE_DEPTH = 2
@@ -71,7 +72,7 @@ def _by_lemma(search: Search, goal: Goal, lemma: _Lemma, depth: int) -> Proof:
     def in_general(inner: Goal) -> Proof:
         others = tuple(fact for fact in inner.context.facts if fact not in lemma.hypotheses)
         return forgetting(
-            search, inner, others, lambda bare: applying(search, logic.well_formed, bare, then=lemma.proof)
+            search, inner, others, then=lambda bare: applying(search, logic.well_formed, bare, then=lemma.proof)
         )
 
     def concluded(inner: Goal) -> Proof:
@@ -118,7 +119,7 @@ def _by_contraposition(search: Search, function: Increasing, given: Term, orders
     def in_order(images: Goal) -> Proof:
         by_slope = partial(_by_slope, search, order.args[0])
         return forgetting(
-            search, images, (given,), lambda bare: applying(search, logic.well_formed, bare, then=by_slope)
+            search, images, (given,), then=lambda bare: applying(search, logic.well_formed, bare, then=by_slope)
         )
 
     def contradicted(empty: Goal) -> Proof:
@@ -130,7 +131,7 @@ def _by_contraposition(search: Search, function: Increasing, given: Term, orders
         return applying(search, logic.have, case, images, conditions=in_order, then=absurd)
 
     others = partial(_by_contraposition, search, function, given, orders[1:])
-    return splitting(search, goal, order, holds=ruled_out, fails=others)
+    return in_cases(search, goal, order, if_so=ruled_out, if_not=others)
 
 
 def on_both_sides(

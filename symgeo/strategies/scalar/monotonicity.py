@@ -19,9 +19,10 @@ from symgeo.strategies.scalar.concavity import by_concavity
 from symgeo.strategies.scalar.segments import closing, is_finite_at, segment_of
 from symgeo.strategies.scalar.shapes import grouped, is_algebraic, transcendental_parts
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.strategies.scalar.steps import Continuation, applying, normalising, splitting
+from symgeo.strategies.scalar.steps import Continuation, applying
 from symgeo.strategies.scalar.variables import without_bystanders
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import in_cases, normalising
 from symgeo.terms import HALF, INFINITY, ONE, ZERO, Term, add, call, is_infinite, num, substitute, variables
 
 _MOST_MOVES = 4
@@ -100,7 +101,7 @@ def divided(search: Search, goal: Goal, x: Term, divisor: Term, depth: int, then
     context, expression = goal.context, difference(goal.proposition)[0]
     if divisor is ONE:
         swollen = expression.size > context.expanded(expression).size
-        return normalising(search, goal, then) if swollen else then(goal)
+        return normalising(search, goal, then=then) if swollen else then(goal)
 
     def again(inner: Goal) -> Proof:
         return divided(search, inner, x, divisor, depth, then)
@@ -111,9 +112,9 @@ def divided(search: Search, goal: Goal, x: Term, divisor: Term, depth: int, then
     for root in solutions(context, divisor, x):
         signs = context.signs(x - root)
         if 0 in signs and len(signs) > 1:
-            return splitting(search, goal, call("==", x, root), holds=depth - 1, fails=again, defined=depth - 1)
+            return in_cases(search, goal, call("==", x, root), if_so=depth - 1, if_not=again)
         if {-1, 1} <= signs:
-            return splitting(search, goal, call(">", x, root), holds=again, fails=again)
+            return in_cases(search, goal, call(">", x, root), if_so=again, if_not=again)
     return None
 
 
@@ -168,7 +169,7 @@ def along(search: Search, goal: Goal, x: Term, depth: int, splits: int) -> Proof
 
     def split_at(point: Term) -> Proof:
         half = partial(along, search, x=x, depth=depth, splits=splits - 1)
-        return splitting(search, goal, call(">=", x, point), holds=half, fails=half)
+        return in_cases(search, goal, call(">=", x, point), if_so=half, if_not=half)
 
     if len(seen) < 2:
         sides = [-sign for sign in seen] or sorted((-1, 1), key=lambda side: is_infinite(segment.end(side)))

@@ -20,8 +20,9 @@ from symgeo.strategies.points.numeric import Point, simplest_between, value
 from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.scalar.facts import by_real_algebra
 from symgeo.strategies.scalar.shapes import is_algebraic, is_root
-from symgeo.strategies.scalar.steps import applying, normalising
+from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import normalising
 from symgeo.terms import RELATIONS, Term, add, mul, subterms, variables
 
 _BITS = 512

@@ -18,10 +18,11 @@ from symgeo.strategies.scalar.radicals import by_rational_bounds
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.scalar.sides import by_parts, by_regrouped_sides, by_written_sides
 from symgeo.strategies.scalar.signs import by_factor_signs, by_resolving_branches
-from symgeo.strategies.scalar.steps import applying, evidently, normalising
+from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.scalar.univariate import by_zones
 from symgeo.strategies.scalar.variables import by_elimination, by_homogeneity, by_whole_cases
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import at_once
 from symgeo.terms import RELATIONS, Term, call, subterms, variables
 
 _BOXES = (24, 500, 500, 4000)
@@ -47,7 +48,7 @@ def _plainly(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _by_normal_form(search: Search, goal: Goal, depth: int) -> Proof:
-    return normalising(search, goal, evidently(search))
+    return at_once(search, goal)
 
 
 def _on_surface(search: Search, goal: Goal, depth: int) -> Proof:

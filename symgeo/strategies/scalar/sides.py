@@ -11,8 +11,8 @@ from symgeo.kernel.rules import algebra
 from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.scalar.increasing import EXP, LOG, SINE, SQUARE, TIMES_EXP, Increasing, on_both_sides
 from symgeo.strategies.scalar.shapes import factors_of, grouped, is_algebraic, is_root, transcendental_parts
-from symgeo.strategies.scalar.steps import normalising
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import normalising
 from symgeo.terms import ONE, ZERO, Term, add, subterms
 
 _MULTIPLICATIVE = ("exp", "gamma", "factorial", "binomial")
@@ -82,7 +82,7 @@ def by_regrouped_sides(search: Search, goal: Goal, depth: int) -> Proof:
     def regrouping(normal: Goal) -> Proof:
         return _attempts(search, normal, _regrouped(normal.context, *difference(normal.proposition)), depth)
 
-    return normalising(search, goal, regrouping)
+    return normalising(search, goal, then=regrouping)
 
 
 def by_parts(search: Search, goal: Goal, depth: int) -> Proof:

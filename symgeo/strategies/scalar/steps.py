@@ -1,4 +1,4 @@
-"""Common ways to apply a rule, which name the goals that it leaves."""
+"""Applies rules whose side conditions vary in number."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -19,18 +19,6 @@ def applying(search: Search, rule: Rule, goal: Goal, *args: Hashable, then: Plan
         return None
     plans = {place: conditions if place + 1 < len(subgoals) else then for place in range(len(subgoals))}
     return search.by(rule, goal, *args, plans=plans)
-
-
-def splitting(search: Search, goal: Goal, condition: Term, *, holds: Plan, fails: Plan, defined: Plan = 0) -> Proof:
-    return search.by(logic.cases, goal, condition, plans=dict(enumerate((defined, holds, fails))))
-
-
-def normalising(search: Search, goal: Goal, then: Plan) -> Proof:
-    return applying(search, algebra.normalise, goal, then=then)
-
-
-def forgetting(search: Search, goal: Goal, facts: tuple[Term, ...], then: Plan) -> Proof:
-    return applying(search, logic.forget, goal, facts, then=then)
 
 
 def evidently(search: Search) -> Continuation:

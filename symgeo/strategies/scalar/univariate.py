@@ -15,8 +15,9 @@ from symgeo.strategies.scalar.boxes import by_branching
 from symgeo.strategies.scalar.segments import closing, segment_of
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.strategies.scalar.steps import applying, normalising, splitting
+from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import in_cases, normalising
 from symgeo.terms import HALF, ONE, ZERO, Term, call, is_infinite, num, substitute, variables
 
 _HIGHEST_CONTACT = 12
@@ -42,7 +43,7 @@ def by_zones(search: Search, goal: Goal, depth: int) -> Proof:
     for point in [ZERO, ONE, -ONE, HALF, num(2), *solutions(context, derivative(expression, x), x)]:
         if seen_signs(segment.interior.over(context), x - point) >= {-1, 1} and _sign_at(expression, x, point) == 0:
             half = partial(_peeled, search, x=x, sides=(-1, 1), depth=depth)
-            return splitting(search, goal, call(">=", x, point), holds=half, fails=half)
+            return in_cases(search, goal, call(">=", x, point), if_so=half, if_not=half)
     return _peeled(search, goal, x, (-1, 1), depth)
 
 
@@ -78,7 +79,7 @@ def _peeled(search: Search, goal: Goal, x: Term, sides: tuple[int, ...], depth: 
         condition = call("<=" if side < 0 else ">=", x, cut)
         if near := in_zone(goal.then(goal.proposition, condition)):
             rest = partial(_peeled, search, x=x, sides=sides[1:], depth=depth)
-            return splitting(search, goal, condition, holds=near, fails=rest)
+            return in_cases(search, goal, condition, if_so=near, if_not=rest)
     return None
 
 
@@ -94,6 +95,6 @@ def _by_contact(search: Search, goal: Goal, segment: Segment, side: int, order: 
     deeper = partial(_by_contact, search, segment=segment, side=side, order=order - 1)
 
     def slope(inner: Goal) -> Proof:
-        return deeper(inner) if inner.proposition.size < 150 else normalising(search, inner, deeper)
+        return deeper(inner) if inner.proposition.size < 150 else normalising(search, inner, then=deeper)
 
     return applying(search, monotone, goal, segment, side, relation == ">", then=slope)

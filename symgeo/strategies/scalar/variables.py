@@ -15,8 +15,9 @@ from symgeo.strategies.points.numeric import is_explicit, value
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.scalar.facts import from_facts
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.strategies.scalar.steps import Continuation, applying, forgetting, having
+from symgeo.strategies.scalar.steps import Continuation, applying, having
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import forgetting
 from symgeo.terms import RELATIONS, Term, call, fresh, num, substitute, variables
 
 _MOST_WHOLE_CASES = (4, 40, 400)
@@ -119,7 +120,9 @@ def _in_units(search: Search, goal: Goal, unit: Term, others: list[Term], depth:
 
     def tidied(inner: Goal) -> Proof:
         stale = tuple(fact for fact in inner.context.facts if {ratio, unit} <= fact.free)
-        return forgetting(search, inner, stale, partial(_in_units, search, unit=unit, others=others[1:], depth=depth))
+        return forgetting(
+            search, inner, stale, then=partial(_in_units, search, unit=unit, others=others[1:], depth=depth)
+        )
 
     def eliminated(named: Goal) -> Proof:
         onward = partial(having, search, facts=[fact for fact in scaled if fact.op in RELATIONS], depth=0, then=tidied)

@@ -5,10 +5,10 @@ from functools import reduce
 
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import power_signs
-from symgeo.kernel.errors import require
+from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, rule, valid
 from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
-from symgeo.terms import Term, call
+from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call
 
 
 @rule()
@@ -74,6 +74,56 @@ def through(goal: Goal, middle: Term, strict_part: int) -> Iterator[Goal]:
         yield goal.then(call(">=" if relation == ">" and index != strict_part else relation, part, 0))
 
 
+@rule("a monotone function of both sides")
+def on_both_sides(goal: Goal, function: str, right: Term) -> Iterator[Goal]:
+    """Write the relation as `left R right`, and apply a function that is strictly increasing where the sides lie."""
+    expression, relation = difference(goal.proposition)
+    sides = collected(expression + right), right
+    yield goal.then(defined(right))
+    if function == "exp":
+        images = [call("exp", side) for side in sides]
+    elif function == "log":
+        yield from (goal.then(call(">", side, 0)) for side in sides)
+        images = [call("log", side) for side in sides]
+    elif function == "sin":
+        yield from (goal.then(call(">=", HALF * PI + sign * side, 0)) for side in sides for sign in (1, -1))
+        images = [call("sin", side) for side in sides]
+    elif function == "times exp":
+        yield from (goal.then(call(">=", side, -1)) for side in sides)
+        images = [side * call("exp", side) for side in sides]
+    elif function == "square":
+        # An inequality holds at once where its smaller side is negative, so that side may have any sign.
+        yield from (goal.then(call(">=", side, 0)) for side in (sides[:1] if relation[0] == ">" else sides))
+        images = [side**2 for side in sides]
+    else:
+        raise Rejected("no such function")
+    yield goal.then(call(relation, *images))
+
+
+_RISING_ON = {"loggamma": 3 * HALF, "gamma": 3 * HALF, "digamma": ZERO}
+_RISING = frozenset({"exp", "log", "atan", "asin", "sinh", "tanh", "asinh", "acosh", "atanh", "erf", "LambertW"})
+
+
+@rule("monotonicity of a known function")
+def same_function(goal: Goal, left: Term, right: Term) -> Iterator[Goal]:
+    """The difference is `left - right`, two values of one function, so compare their arguments."""
+    expression, relation = difference(goal.proposition)
+    require(left.op == right.op and left.data == right.data and left.op not in RELATIONS, "not the same function")
+    yield from (goal.then(defined(left)), goal.then(defined(right)))
+    require(goal.context.equal(expression, left - right), "not the difference in the goal")
+    if left.op == "apply":
+        require(left.args[0] is right.args[0] and relation in ("==", ">="), "nothing is known of the function")
+        require(len(left.args) == len(right.args), "not the same function")
+        yield from (goal.then(call("==", a, b)) for a, b in zip(left.args[1:], right.args[1:], strict=True))
+        return
+    require(left.op in _RISING | _RISING_ON.keys() | {"erfc", "floor"}, "not a monotone function")
+    require(left.op != "floor" or relation in ("==", ">="), "floor is not strictly increasing")
+    a, b = (right.args[0], left.args[0]) if left.op == "erfc" else (left.args[0], right.args[0])
+    if left.op in _RISING_ON:
+        yield from (goal.then(call(">=", side, _RISING_ON[left.op])) for side in (a, b))
+    yield goal.then(call(relation, a, b))
+
+
 @rule("the definition of floor")
 def floor_bounds(goal: Goal, term: Term) -> Iterator[Goal]:
     require(goal.proposition.op != "exists", "the goal asks for a point")
@@ -90,5 +140,4 @@ def whole_gap(goal: Goal) -> Iterator[Goal]:
     expression, relation = difference(goal.proposition)
     require(relation in (">=", "=="), "not a weak inequality or an equation")
     yield from (goal.then(call("integer", expression)), goal.then(call(">", expression, -1)))
-    if relation == "==":
-        yield goal.then(call("<", expression, 1))
+    yield from [goal.then(call("<", expression, 1))] * (relation == "==")

@@ -8,11 +8,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from symgeo.kernel.context import Context
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.scalar.monotonicity import along
+from symgeo.strategies.scalar.segments import is_finite_at
 from symgeo.strategies.scalar.steps import Continuation, applying, evidently
 from symgeo.strategies.search import Plan, Proof, Search
 from symgeo.strategies.steps import forgetting, in_cases
@@ -170,9 +172,11 @@ def _order_lemma(search: Search, goal: Goal, left: Term, right: Term, relation: 
         return None
     direction, start, is_strict = record.monotone
     u, v = _names(goal, 2)
-    domain = [
-        c for x in (u, v) for c in (record.defined(x) if start is None else [*record.defined(x), call(">=", x, start)])
-    ]
+    if start is None:
+        domain = [*record.defined(u), *record.defined(v)]
+    else:
+        beyond = ">=" if is_finite_at(Context(), call(left.op, u), u, start) else ">"
+        domain = [call(beyond, u, start), call(beyond, v, start)]
     order = call(relation, u, v) if direction > 0 else call(relation, v, u)
     if relation == "==":
         proof: Continuation = partial(_instantiated, search, values=[(u, v)], then=evidently(search))

@@ -36,6 +36,7 @@ class _Command(click.Command):
 @options.seed
 @options.no_solver
 @options.as_json
+@options.explain
 def check(
     statement: str,
     where: tuple[str, ...],
@@ -45,6 +46,7 @@ def check(
     seed: int,
     no_solver: bool,
     as_json: bool,
+    explain: bool,
 ) -> int:
     """Prove or refute one statement, such as 'log(x) <= x - 1'."""
     from symgeo.running import outcomes, runner
@@ -54,7 +56,8 @@ def check(
         statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed, solver=not no_solver
     )
     if as_json:
-        options.print_json(verdict.record())
+        options.print_json(options.record(verdict, explain))
     else:
-        click.echo("\n  ".join([verdict.outcome, *outcomes.grounds(verdict), *outcomes.reading(verdict.claim)]))
+        lines = [verdict.outcome, *outcomes.grounds(verdict), *outcomes.reading(verdict.claim)]
+        click.echo("\n  ".join([*lines, *(options.argument(verdict) if explain else ())]))
     return 0 if verdict.ok else 1

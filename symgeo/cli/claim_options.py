@@ -32,6 +32,7 @@ store = click.option(
 )
 fresh = click.option("--fresh", is_flag=True, help="Search for every certificate again.")
 replay = click.option("--replay", is_flag=True, help="Search for none: a claim without a valid one is undecided.")
+explain = click.option("--explain", is_flag=True, help="Show the argument behind each verdict.")
 no_solver = click.option("--no-solver", is_flag=True, help="Refuse a verdict that rests on z3's word alone.")
 
 
@@ -60,14 +61,28 @@ def decided(
         raise
 
 
-def print_verdicts(claims: Sequence[Claim], verdicts: Mapping[Claim, Verdict], as_json: bool) -> None:
+def argument(verdict: Verdict) -> list[str]:
+    from symgeo.explaining.explanation import explain as explained
+
+    return repr(explained(verdict)).splitlines()
+
+
+def record(verdict: Verdict, explain: bool) -> dict[str, Any]:
+    return verdict.record() | ({"explanation": argument(verdict)} if explain else {})
+
+
+def print_verdicts(
+    claims: Sequence[Claim], verdicts: Mapping[Claim, Verdict], as_json: bool, explain: bool = False
+) -> None:
     from symgeo.running import outcomes
 
     if as_json:
-        print_json({"claims": [verdicts[claim].record() for claim in claims]})
+        print_json({"claims": [record(verdicts[claim], explain) for claim in claims]})
     else:
         for claim in claims:
-            click.echo(outcomes.entry(claim, verdicts))
+            click.echo(
+                "\n      ".join([outcomes.entry(claim, verdicts), *(argument(verdicts[claim]) if explain else ())])
+            )
 
 
 def print_json(data: Any) -> None:

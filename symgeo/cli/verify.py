@@ -18,6 +18,7 @@ from symgeo.cli import claim_options as options
 @options.replay
 @options.no_solver
 @options.as_json
+@options.explain
 def verify(
     paths: tuple[Path, ...],
     only: tuple[str, ...],
@@ -29,6 +30,7 @@ def verify(
     replay: bool,
     no_solver: bool,
     as_json: bool,
+    explain: bool,
 ) -> int:
     """Decide the claims in TOML or Python files and folders, or the bundled proofs."""
     from symgeo.running import outcomes
@@ -38,7 +40,7 @@ def verify(
     verdicts = options.decided(
         document, claims, as_json=as_json, timeout=timeout, seed=seed, jobs=jobs, store=kept, solver=not no_solver
     )
-    options.print_verdicts(claims, verdicts, as_json)
+    options.print_verdicts(claims, verdicts, as_json, explain)
     if not as_json:
         click.echo(outcomes.summary([verdicts[claim] for claim in claims]))
     return 0 if all(verdicts[claim].ok for claim in claims) else 1

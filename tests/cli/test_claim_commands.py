@@ -98,6 +98,15 @@ def test_the_audit_keeps_the_certificates_of_mutants(symgeo):
     assert (replayed(), replayed()) == ({False}, {True})
 
 
+@pytest.mark.parametrize("command", [["check", "x^2 >= 0"], ["verify", "claims.toml", "--only", "square"]])
+def test_explain_adds_the_same_lines_to_text_and_to_json(symgeo, command):
+    data = json.loads(symgeo(*command, "--explain", "--json")[1])
+    lines = data.get("claims", [data])[0]["explanation"]
+    plain, explained = symgeo(*command)[1], symgeo(*command, "--explain")[1]
+    assert all(line in explained for line in lines)
+    assert explained.count("\n") - plain.count("\n") == len(lines) > 0
+
+
 def test_verify_explains_what_fails(symgeo):
     status, output, _ = symgeo("verify", "claims.toml")
     assert status == 1

@@ -42,7 +42,7 @@ def test_every_rule_has_its_own_id_and_arguments_that_can_be_stored():
 
 
 def test_arguments_get_their_types_back():
-    (segment, _) = read("monotone.concave", [[T0, T1, T1, True, False], True])
+    (segment, *_) = read("monotone.monotone", [[T0, T1, T1, True, False], 1, True])
     assert (type(segment), segment) == (Segment, (X, ONE, ONE, True, False))
     cuts = [T0, {"fraction": "-1/2"}, None, [T0, {"fraction": "3/1"}, None, [T0, {"fraction": "4/1"}, None, None]]]
     assert read("bounds.by_boxes", [cuts, 64]) == ((X, Fraction(-1, 2), None, (X, 3, None, (X, 4, None, None))), 64)
@@ -58,8 +58,8 @@ def test_arguments_get_their_types_back():
         *[("logic.have", [term]) for term in (0, {"term": -1}, {"term": 2}, {"term": True}, [T0])],
         ("algebra.combine", [[[T0, T1, T1]], None]),
         ("algebra.combine", [[[T0, T1]], -1]),
-        ("monotone.concave", [[T0, T1, T1, 1, 0], True]),
-        ("monotone.concave", [[T0, T1, T1], True]),
+        ("monotone.monotone", [[T0, T1, T1, 1, 0], 1, True]),
+        ("monotone.monotone", [[T0, T1, T1], 1, True]),
         ("bounds.by_boxes", [None, 10**9]),
         *[("bounds.by_boxes", [[T0, cut, None, None], 64]) for cut in (0.5, {"fraction": "1/0"}, {"fraction": "1e9"})],
         ("bounds.by_boxes", [[T0, {"fraction": "1/2"}, None, [T0, {"fraction": "1/2"}, None]], 64]),

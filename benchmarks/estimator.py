@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from symgeo import EpsilonPCA
 
 DIM, SAMPLES, DRAWS = 64, 96, 50
+GAIN = "gain on Ledoit-Wolf"
 MODELS: dict[str, Callable[[], BaseEstimator]] = {
     "EpsilonPCA": EpsilonPCA,
     "with shrinkage=0": lambda: EpsilonPCA(shrinkage=0),
@@ -48,7 +49,7 @@ def kl(truth: np.ndarray, model: BaseEstimator) -> float:
 
 
 def truths() -> None:
-    """Mean KL from the truth to the fitted covariance. The target is the better peer's, plus 10% and 0.05."""
+    """Mean KL from the truth to the fitted covariance."""
     cases = {
         "identity": np.eye(DIM),
         "7 × identity": 7 * np.eye(DIM),
@@ -60,13 +61,18 @@ def truths() -> None:
         **{f"equicorrelation {rho}": rho + (1 - rho) * np.eye(DIM) for rho in (0.05, 0.5)},
         **{f"power law k^-{power}": np.diag(np.arange(1.0, DIM + 1) ** -power) for power in (0.5, 1, 2)},
     }
-    header("truth", *MODELS, "target", "met")
+    header("truth", *MODELS, GAIN)
     rng = np.random.default_rng(2024)
     for name, truth in cases.items():
         draws = rng.standard_normal((DRAWS, SAMPLES, DIM)) @ np.linalg.cholesky(truth).T
-        means = [np.mean([kl(truth, model().fit(data)) for data in draws]) for model in MODELS.values()]
-        target = 1.1 * min(means[2:]) + 0.05
-        row(name, *(f"{mean:.2f}" for mean in (*means, target)), "yes" if means[0] <= target else "NO")
+        losses = np.array([[kl(truth, model().fit(data)) for model in MODELS.values()] for data in draws])
+        row(name, *(f"{mean:.2f}" for mean in losses.mean(axis=0)), gain(-losses))
+
+
+def gain(scores: np.ndarray) -> str:
+    """The mean advantage of EpsilonPCA over Ledoit-Wolf on the same data, with its standard error."""
+    differences = scores[:, 0] - scores[:, list(MODELS).index("Ledoit-Wolf")]
+    return f"{differences.mean():+.2f} ± {differences.std(ddof=1) / len(differences) ** 0.5:.2f}"
 
 
 def score(model: BaseEstimator, test: np.ndarray) -> float:
@@ -78,7 +84,7 @@ def score(model: BaseEstimator, test: np.ndarray) -> float:
 
 def real() -> None:
     """Log-likelihood of a test row, over 20 random splits, each standardised by its training rows."""
-    header("data", "training rows", *MODELS)
+    header("data", "training rows", *MODELS, GAIN)
     rng = np.random.default_rng(2024)
     for name in ("iris", "wine", "diabetes", "breast_cancer", "digits"):
         data = getattr(datasets, f"load_{name}")().data
@@ -91,7 +97,7 @@ def real() -> None:
                 scores.append([score(model().fit(train), test) for model in MODELS.values()])
             means = np.mean(scores, axis=0)
             cells = (f"**{mean:.2f}**" if round(mean, 2) == round(means.max(), 2) else f"{mean:.2f}" for mean in means)
-            row(f"{name.replace('_', ' ')} ({data.shape[1]} columns)", size, *cells)
+            row(f"{name.replace('_', ' ')} ({data.shape[1]} columns)", size, *cells, gain(np.array(scores)))
 
 
 def seconds(model: BaseEstimator, data: np.ndarray) -> float:

@@ -14,6 +14,7 @@ import venv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,8 @@ import mpmath
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from symgeo import MarchenkoPastur, collapse_threshold, wishart_eigenvalues
-from symgeo.simulation.epsilon_pca import simulate
+from symgeo import LimitSpectrum, MarchenkoPastur, collapse_threshold, wishart_eigenvalues
+from symgeo.epsilon_pca import limit_errors, simulate
 
 SYMGEO = [sys.executable, "-m", "symgeo"]
 LONG = "simulate --dim 256 --samples 384 --epsilon 0.5 --trials 40000"
@@ -81,7 +82,7 @@ def dense_spectra(dim: int, samples: int, trials: int) -> np.ndarray:
 
 
 def spectra(options: argparse.Namespace) -> Iterator[Row]:
-    for dim, trials, repeat, target in (64, 500, 20, 3), (1000, 4, 3, 8), (4000, 1, 2, 40):
+    for dim, trials, repeat, target in (64, 500, 20, 8), (1000, 4, 3, 8), (4000, 1, 2, 40):
         size = dim, dim * 3 // 2, trials
         ours, values = timed(options.clock, partial(wishart_eigenvalues, *size, seed=0), repeat)
         theirs, expected = timed(options.clock, partial(dense_spectra, *size), repeat)
@@ -108,6 +109,52 @@ def curves(options: argparse.Namespace) -> Iterator[Row]:
     theirs, expected = timed(options.clock, partial(literal_curve, 800), 1)
     require(np.all(np.abs(result.ge - expected) < 6 * result.ge_stderr + 1e-10), "Figure 3")
     yield Row("Figure 3, 800 draws, all ranks", "the literal matrices", ours, theirs, 100)
+
+
+def silverstein_density(truth: np.ndarray, alpha: float, points: np.ndarray) -> np.ndarray:
+    """The usual way: iterate Silverstein's equation, just off the real axis, at each point until it settles."""
+    z = points * (1 + 1e-10j)
+    v, active = -1 / (points * (1 + 1j)), np.arange(len(points))
+    while len(active):
+        updated = 1 / (alpha * np.mean(truth / (1 + truth * v[active, None]), axis=1) - z[active])
+        moving = np.abs(updated - v[active]) > 1e-10 * np.abs(updated)
+        v[active] = (v[active] + updated) / 2
+        active = active[moving]
+    return v.imag / (alpha * np.pi)
+
+
+def clusters(count: int) -> np.ndarray:
+    return np.concatenate([np.linspace(1, 2, count // 2), np.linspace(30, 40, count // 2)])
+
+
+def any_covariance(options: argparse.Namespace) -> Iterator[Row]:
+    truth = clusters(5000)
+    points = LimitSpectrum(truth, 0.5).ppf((np.arange(500) + 0.5) / 500)
+    ours, values = timed(options.clock, lambda: LimitSpectrum(truth, 0.5).pdf(points), 5)
+    theirs, expected = timed(options.clock, partial(silverstein_density, truth, 0.5, points), 1)
+    require(np.allclose(values, expected, rtol=0, atol=1e-8), "the limiting density")
+    yield Row("Density of 5,000 true values, 500 points", "fixed-point iteration", ours, theirs, 10)
+
+
+def limit_spectra(options: argparse.Namespace) -> None:
+    """The law, the error at every rank and the optimum. The error at full rank is known, whatever the truth."""
+
+    def everything(truth: np.ndarray, alpha: float) -> tuple[int, float]:
+        limit, floor = LimitSpectrum(truth, alpha), float(np.median(truth))
+        limit.optimum(floor)
+        return len(limit.intervals), limit.error(floor, np.linspace(0, 1, len(truth) + 1))[-1]
+
+    truths = {
+        "two clusters": clusters(5000),
+        "power law k^-2": np.arange(1.0, 5001) ** -2,
+        "geometric, over 12 decades": np.geomspace(1e-12, 1, 5000),
+    }
+    print("\n| 5,000 true values | α | intervals | time | error at full rank |\n|---|--:|--:|--:|--:|")
+    for (name, truth), alpha in product(truths.items(), (0.5, 0.1, 0.01)):
+        seconds, (intervals, full) = timed(options.clock, partial(everything, truth, alpha), 2)
+        error = abs(full - limit_errors(alpha, 1, 1).ge)
+        require(error < 1e-8, f"the error at full rank, for {name}")
+        print(f"| {name} | {alpha} | {intervals:,} | {duration(seconds)} | {error:.0e} |", flush=True)
 
 
 def distribution(options: argparse.Namespace) -> Iterator[Row]:
@@ -166,7 +213,9 @@ def start_up(options: argparse.Namespace) -> Iterator[Row]:
     yield Row("`symgeo table --alpha 2/3`", peer, seconds(*SYMGEO, "table", "--alpha", "2/3"), theirs, 0.5)
 
 
-COMPARISONS = {part.__name__: part for part in (thresholds, spectra, curves, distribution, workers, start_up)}
+COMPARISONS = {
+    part.__name__: part for part in (thresholds, spectra, curves, any_covariance, distribution, workers, start_up)
+}
 LARGE = [
     "table --alpha 2/3 --digits 10000",
     "table --alpha 0.00005:0.99995:0.0001",
@@ -185,12 +234,12 @@ def duration(seconds: float) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=[*COMPARISONS, "large"], help="run just this part")
+    parser.add_argument("--only", action="append", choices=[*COMPARISONS, "limits", "large"], help="run just this part")
     parser.add_argument("--peer-python", help=f"a Python that has {PEER_PACKAGE}; by default one is set up for the run")
     parser.add_argument("--cpu", dest="clock", action="store_const", const="process_time", help="CPU time, not wall")
     parser.set_defaults(clock="perf_counter")
     options = parser.parse_args()
-    chosen, missed = options.only or [*COMPARISONS, "large"], False
+    chosen, missed = options.only or [*COMPARISONS, "limits", "large"], False
 
     print("| work | symgeo | peer | peer's time | ratio | target |\n|---|--:|---|--:|--:|--:|")
     with threadpool_limits(1):
@@ -199,6 +248,8 @@ def main() -> int:
             missed |= ratio < row.target
             times = duration(row.ours), row.peer, duration(row.theirs)
             print(f"| {row.work}", *times, f"{float(f'{ratio:.3g}'):,g}×", f"{row.target:,g}× |", sep=" | ", flush=True)
+        if "limits" in chosen:
+            limit_spectra(options)
     if "large" in chosen:
         print("\n| command | time | peak memory |\n|---|--:|--:|")
         for command in LARGE:

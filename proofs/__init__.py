@@ -4,6 +4,7 @@
 CHAPTERS = (
     "outline",
     "random_designs",
+    "covariance",
     "exponential_families",
     "projections",
     "boundary",

@@ -22,6 +22,7 @@ _MARGIN_PER_DIRECTION = 1.0
 _MARGIN_PER_SHRUNK_DIRECTION = 0.25
 _MARGIN_FOR_SHRINKING_PER_ROW = 0.25
 _MARGINS_FOR_SHRINKING = 4.0, 10.0
+_LEVEL_OF_WHITE_NOISE = 0.01
 
 # For the same reason shrunk models are averaged. One that loses by this many nats has 1/e of the best one's weight.
 _TEMPERATURE = 5.0
@@ -134,9 +135,13 @@ def _held_out_everything(spectrum: Spectrum) -> Choice:
     ranks = surface.shape[1]
     plain = surface[0] + _margins(ranks, _NO_SHRINKAGE)
     shrunk = surface[1:] + _margins(ranks, _SHRINKAGES[1])
-    margin = np.clip(_MARGIN_FOR_SHRINKING_PER_ROW * spectrum.samples, *_MARGINS_FOR_SHRINKING)
-    if plain.min() <= shrunk.min() + margin:
-        best = int(np.argmin(plain))
+    best = int(np.argmin(plain))
+    if spectrum.chance_of_spread(best, spectrum.live_dim) < _LEVEL_OF_WHITE_NOISE:
+        # What the paper's model would discard is not white, so that model has no claim to be preferred.
+        to_beat = surface[1:].min() + _MARGINS_FOR_SHRINKING[0]
+    else:
+        to_beat = shrunk.min() + np.clip(_MARGIN_FOR_SHRINKING_PER_ROW * spectrum.samples, *_MARGINS_FOR_SHRINKING)
+    if plain[best] <= to_beat:
         return Choice(best, float(floors[best]), _NO_SHRINKAGE)
     weights = np.exp((surface.min() - surface) / _TEMPERATURE)
     return _average(spectrum, weights / weights.sum(), floors[:ranks])

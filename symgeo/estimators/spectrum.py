@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 
 from symgeo.errors import InputError
 
@@ -72,6 +73,14 @@ class Spectrum:
         if 2 * self.redundant >= self.dim:
             return self.dim
         return max(self.dim - self.redundant, len(self.eigenvalues))
+
+    def chance_of_spread(self, rank: int, columns: int) -> float:
+        """John's test: that white noise in so many columns spreads as widely as the eigenvalues after `rank` do."""
+        dim, rest = columns - rank, self.eigenvalues[rank:]
+        if dim < 2 or not len(rest):
+            return 1.0
+        dispersion = dim * np.sum((rest / rest.sum()) ** 2) - 1
+        return float(chdtrc(dim * (dim + 1) / 2 - 1, max((self.freedom - rank) * dim * dispersion / 2, 0)))
 
     def count_above(self, level: float) -> int:
         """Eigenvalues that tie with `level` up to rounding are not above it."""

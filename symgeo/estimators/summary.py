@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import chi2
 from sklearn.preprocessing import StandardScaler
 
 from symgeo.estimators.epsilon_pca import EpsilonPCA
@@ -54,8 +53,7 @@ def anisotropy(spectrum: Spectrum) -> str | None:
     centre, spread = largest_eigenvalue_scale(dim, freedom)
     if TracyWidom(1).sf((relative[0] - centre) / spread) < _LEVEL:
         return "the top eigenvalue lies above the Marchenko-Pastur bulk"
-    dispersion = (relative**2).sum() / dim - 1
-    if chi2.sf(freedom * dim * dispersion / 2, dim * (dim + 1) / 2 - 1) < _LEVEL:
+    if spectrum.chance_of_spread(0, dim) < _LEVEL:
         return "the eigenvalues are more spread out than the Marchenko-Pastur law allows"
     return None
 

@@ -12,7 +12,8 @@ from numpy.polynomial import polynomial
 
 from symgeo.numerics.laguerre import typical_eigenvalues
 
-_CELLS_A_ROOT = 16  # in the middle of the spectrum
+_BATCH_VALUES = 8192  # eigenvalues at a time
+_CELLS_A_ROOT = 18  # in the middle of the spectrum
 _STENCIL = np.arange(-5, 7) - 0.5  # grid points about the middle of a cell
 _MARGIN = 2.0  # of the grid beyond the edges, in units of order^(-1/6); few singular values stray further
 _SETTLED = 1e-6  # a Newton step, in cells, after which the error is about its square
@@ -51,10 +52,29 @@ class RootFinder:
         nodal = offsets.prod(axis=0) * np.exp(log_weight)
         self._to_grid = np.vstack([nodal / offsets / spacings.prod(axis=1)[:, None], nodal])
 
-    def __call__(self, diagonal: np.ndarray, beside_squared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which of the matrices, one a row, were solved, and the ascending eigenvalues of those."""
+    def solve(self, diagonals: np.ndarray, beside_squared: np.ndarray) -> np.ndarray:
+        """Replace most diagonals, one a row, by the ascending eigenvalues. Return the rows that are left."""
+        trials, order = diagonals.shape
+        size = _BATCH_VALUES // order
+        left = np.ones(trials, dtype=bool)
+        # Fresh memory for each batch would cost more in page faults than the arithmetic does.
+        room = np.empty((2, size, self._to_grid.shape[1]))
+        for start in range(0, trials, size):
+            # The last batch is filled up, so that a trial's rounding does not depend on how many follow it.
+            batch = np.minimum(np.arange(start, start + size), trials - 1)
+            solved, roots = self._solve_batch(diagonals[batch], beside_squared[batch], room)
+            wanted = start + solved < trials
+            diagonals[start + solved[wanted]] = roots[wanted]
+            left[start + solved[wanted]] = False
+        return np.flatnonzero(left)
+
+    def _solve_batch(
+        self, diagonal: np.ndarray, beside_squared: np.ndarray, room: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Which of the matrices were solved, and the eigenvalues of those."""
         order = diagonal.shape[1]
-        values = self._at_nodes(diagonal.T / self._unit, beside_squared.T / self._unit**2).T @ self._to_grid
+        at_nodes = self._at_nodes(diagonal.T / self._unit, beside_squared.T / self._unit**2)
+        values = np.matmul(at_nodes.T, self._to_grid, out=room[0])
         half = len(_STENCIL) // 2
         negative = values < 0
         changes = negative[:, half - 1 : -half] != negative[:, half : 1 - half]
@@ -63,7 +83,10 @@ class RootFinder:
         trial, cell = trial[complete[trial]], cell[complete[trial]]
 
         stencils = sliding_window_view(values, len(_STENCIL), axis=1)[trial, cell]
-        offset = _root_in_cell(_TO_COEFFICIENTS @ stencils.T, stencils[:, half - 1], stencils[:, half])
+        coefficients = room[1].ravel()[: stencils.size].reshape(stencils.T.shape)
+        offset = _root_in_cell(
+            np.matmul(_TO_COEFFICIENTS, stencils.T, out=coefficients), stencils[:, half - 1], stencils[:, half]
+        )
         roots = ((self._start + self._cell * (cell + (half - 0.5) + offset)) ** 2).reshape(-1, order)
         # The trace checks the interpolation, and a root that did not settle is nan.
         solved = np.flatnonzero(complete)

@@ -17,7 +17,6 @@ MOST_DIMENSIONS = 10**6
 MOST_SAMPLES = 10**15
 _MOST_VALUES = 10**9
 _ORDERS_TOGETHER = range(12, 201)
-_BATCH_VALUES = 8192  # eigenvalues at a time, so that the arrays stay in the cache
 
 _root_finder = lru_cache(maxsize=4)(RootFinder)
 
@@ -62,27 +61,13 @@ def draw_spectra(dim: int, samples: int, generator: np.random.Generator, trials:
     spectra, below = squares[:, :order].copy(), squares[:, order:]
     beside_squared = spectra[:, :-1] * below
     spectra[:, 1:] += below
-    if order > 1:
-        for trial in _solve_together(spectra, beside_squared, freedom):
-            spectra[trial], failed = lapack.dsterf(spectra[trial], np.sqrt(beside_squared[trial]), True, True)
-            if failed:
-                raise np.linalg.LinAlgError("the tridiagonal eigenvalue iteration did not converge")
+    unsolved = np.arange(trials if order > 1 else 0)
+    if order in _ORDERS_TOGETHER:
+        with one_thread(), np.errstate(all="ignore"):
+            unsolved = _root_finder(order, freedom).solve(spectra, beside_squared)
+    for trial in unsolved:
+        spectra[trial], failed = lapack.dsterf(spectra[trial], np.sqrt(beside_squared[trial]), True, True)
+        if failed:
+            raise np.linalg.LinAlgError("the tridiagonal eigenvalue iteration did not converge")
     # In a square matrix rounding can, very rarely, push the least eigenvalue across zero.
     return np.abs(spectra[:, ::-1]) / samples
-
-
-def _solve_together(diagonals: np.ndarray, beside_squared: np.ndarray, freedom: int) -> np.ndarray:
-    """Replace most diagonals by their eigenvalues, where that beats LAPACK. Return the trials that are left."""
-    trials, order = diagonals.shape
-    left = np.ones(trials, dtype=bool)
-    if order in _ORDERS_TOGETHER:
-        find, size = _root_finder(order, freedom), _BATCH_VALUES // order
-        with one_thread(), np.errstate(all="ignore"):
-            for start in range(0, trials, size):
-                # The last batch is filled up, so that a trial's rounding does not depend on how many follow it.
-                batch = np.minimum(np.arange(start, start + size), trials - 1)
-                solved, roots = find(diagonals[batch], beside_squared[batch])
-                wanted = start + solved < trials
-                diagonals[start + solved[wanted]] = roots[wanted]
-                left[start + solved[wanted]] = False
-    return np.flatnonzero(left)

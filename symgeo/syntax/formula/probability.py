@@ -10,10 +10,10 @@ from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import latex, latex_list, writes_latex
 from symgeo.syntax.latex_layout import bracketed
 from symgeo.syntax.text import ATOM, RELATION, SUM, Written, text, text_form, text_list, writes_text
-from symgeo.terms import ONE, TRUE, Sort, Term, conjunction, is_random
+from symgeo.terms import ONE, TRUE, ZERO, Sort, Term, conjunction, is_random
 from symgeo.terms import matrix_arithmetic as with_matrices
 
-_NAMES = {"expectation": "E", "matrix_expectation": "E", "variance": "Var", "covariance": "Cov"}
+_NAMES = {"mean": "E", "expectation": "E", "matrix_expectation": "E", "variance": "Var", "covariance": "Cov"}
 _LETTERS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}"}
 
 
@@ -191,9 +191,36 @@ def _call_text(term: Term) -> Written:
     return f"{term.data or term.op.removeprefix('law_').removeprefix('is_')}({text_list(term.args)})", ATOM
 
 
-@writes_text("is_distributed")
+@writes_text("is_distributed", "has_law")
 def _distributed_text(term: Term) -> Written:
     return f"{text(term.args[0], SUM)} ~ {text(term.args[1])}", RELATION
+
+
+@writes_text("joint_entropy")
+def _joint_entropy_text(term: Term) -> Written:
+    return f"entropy({text_list(term.args)})", ATOM
+
+
+@writes_latex("joint_entropy")
+def _joint_entropy_latex(term: Term) -> Written:
+    return r"\mathrm{H}" + bracketed(latex_list(term.args)), ATOM
+
+
+def _source(term: Term, write: Callable[[Term], str]) -> str:
+    """Explicit variables with different sources are independent. Those with one source are read off one outcome."""
+    index = term.args[1] if term.op == "draw" else term.args[0]
+    return term.data if index is ZERO else f"{term.data}[{write(index)}]"
+
+
+@writes_text("draw")
+def _draw_text(term: Term) -> Written:
+    return f"draw({_source(term, text)}, {text(term.args[0])})", ATOM
+
+
+@writes_text("outcomes")
+def _outcomes_text(term: Term) -> Written:
+    rows = (f"{text(value)} w.p. {text(mass)}" for mass, value in zip(term.args[1::2], term.args[2::2], strict=True))
+    return f"outcomes({_source(term, text)}, {', '.join(rows)})", ATOM
 
 
 @writes_latex(*_NAMES)
@@ -238,7 +265,7 @@ def _law_entropy_latex(term: Term) -> Written:
     return r"\mathrm{H}" + bracketed(latex(term.args[0])), ATOM
 
 
-@writes_latex("is_distributed")
+@writes_latex("is_distributed", "has_law")
 def _distributed_latex(term: Term) -> Written:
     return rf"{latex(term.args[0], SUM)} \sim {latex(term.args[1])}", RELATION
 

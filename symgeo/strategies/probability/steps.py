@@ -1,0 +1,102 @@
+"""The moves that every tactic of probability makes: to one outcome, and from expectations to plain numbers."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from symgeo.kernel.context import Context
+from symgeo.kernel.goals import Certificate, Goal
+from symgeo.kernel.rules import logic, outcomes
+from symgeo.kernel.rules.finite_sums import Pairs
+from symgeo.kernel.rules.outcomes import asserted, exchanged
+from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.steps import forgetting
+from symgeo.terms import Term, call
+from symgeo.terms.probability import has_chance
+
+
+class Equality(NamedTuple):
+    """`proof` is for `asserted(old == new)`."""
+
+    old: Term
+    new: Term
+    proof: Certificate
+
+
+class Lemma(NamedTuple):
+    """`proof` is for `valid(fact)`."""
+
+    fact: Term
+    proof: Certificate
+
+
+def equation(context: Context, old: Term, new: Term) -> Goal:
+    return Goal(context, asserted(call("==", old, new)))
+
+
+def pairs_of(equalities: Iterable[Equality]) -> Pairs:
+    return tuple((old, new) for old, new, _ in equalities)
+
+
+def continued(start: Equality, equalities: Sequence[Equality]) -> Equality:
+    """The equality with parts of its right side replaced."""
+    if not equalities:
+        return start
+    pairs, proofs = pairs_of(equalities), (start.proof, *(equality.proof for equality in equalities))
+    return Equality(
+        start.old, exchanged(start.new, pairs), Certificate(outcomes.through_equal, (start.new, pairs), proofs)
+    )
+
+
+def carried(proof: Certificate, source: Context, target: Context) -> Certificate:
+    """A proof in one context, as a proof in another that has further facts after those."""
+    return proof if source == target else Certificate(logic.forget, (target.facts[len(source.facts) :],), (proof,))
+
+
+def with_lemmas(search: Search, goal: Goal, lemmas: Sequence[Lemma], then: Plan) -> Proof:
+    """Each lemma was shown in the goal's own context."""
+    contexts = [goal.context]
+    for lemma in lemmas:
+        contexts.append(contexts[-1].given(lemma.fact))
+    proof = _following(search, Goal(contexts[-1], goal.proposition), then)
+    for lemma, context in reversed(list(zip(lemmas, contexts, strict=False))):
+        proof = proof and Certificate(logic.have, (lemma.fact,), (carried(lemma.proof, goal.context, context), proof))
+    return proof
+
+
+def _following(search: Search, goal: Goal, plan: Plan) -> Proof:
+    if isinstance(plan, Certificate):
+        return plan
+    return search.prove(goal, plan) if isinstance(plan, int) else plan(goal)
+
+
+def restating(search: Search, goal: Goal, equalities: Sequence[Equality], then: Plan) -> Proof:
+    if not equalities:
+        return _following(search, goal, then)
+    plans: dict[int, Plan] = {index: equality.proof for index, equality in enumerate(equalities)}
+    return search.by(outcomes.restate, goal, pairs_of(equalities), plans={**plans, -1: then})
+
+
+def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
+    """Forget the facts that share no symbol with the goal, even through other facts."""
+    facts, reached = goal.context.facts, set(goal.proposition.free)
+    while reached and (near := [fact for fact in facts if fact.free & reached and not fact.free <= reached]):
+        reached.update(*(fact.free for fact in near))
+    idle = [fact for fact in facts if reached and fact.free and fact.free.isdisjoint(reached)]
+    return forgetting(search, goal, idle, then=depth) if idle else search.prove(goal, depth)
+
+
+def plainly(search: Search, goal: Goal, depth: int) -> Proof:
+    """Hand the goal to the general search, with a plain name for each expectation."""
+    if not (has_chance(goal.proposition) or any(map(has_chance, goal.context.facts))):
+        return search.prove(goal, depth)
+    left = search.subgoals(outcomes.as_numbers, goal)
+    # The plain goal is the likelier to fail, and the cheaper.
+    proof = _uncluttered(search, left[-1], depth) if left else None
+    return proof and search.by(outcomes.as_numbers, goal, depth=depth, plans={-1: proof})
+
+
+def pointwise(search: Search, goal: Goal, depth: int) -> Proof:
+    """For an asserted proposition, random or not."""
+    if not search.subgoals(outcomes.at_any_outcome, goal):
+        return plainly(search, goal, depth)
+    return search.by(outcomes.at_any_outcome, goal, plans={-1: lambda there: plainly(search, there, depth)})

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import copy
+import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from itertools import takewhile
 from typing import Any, Self
 
+from symgeo import library
 from symgeo.claims.definitions import definitions_in, read_definitions
 from symgeo.claims.experiment import Experiment
 from symgeo.claims.limits import with_approaches, with_sequences
@@ -181,6 +185,8 @@ class Claim(Proposition):
     formulas; all three are checked. With an `experiment`, some variables are measured, and the claim is only tested.
     """
 
+    _theorem_ids: tuple[str, ...] | None = None
+
     def __init__(
         self,
         id: str,
@@ -222,8 +228,14 @@ class Claim(Proposition):
             raise InputError(f"claim {id!r}: {error}") from None
 
     def _use(self, use: Any) -> Use:
+        if isinstance(use, str):
+            return Use(theorem(use))
+        if isinstance(use, Mapping) and use.keys() == {"id", "values"}:
+            use = theorem(use["id"]).at(use["values"])
         if not isinstance(use, Use | Proposition):
-            raise InputError(f"`uses` lists claims and citations, not the {type(use).__name__} {use!r}")
+            raise InputError(
+                f"`uses` lists claims, citations and ids of the library, not the {type(use).__name__} {use!r}"
+            )
         if isinstance(use, Proposition) or not use.written:
             return Use(use) if isinstance(use, Proposition) else use
         names = self._names(use.lemma)
@@ -231,6 +243,11 @@ class Claim(Proposition):
         names.definitions |= use.lemma._scope.definitions
         values = {symbol: read_expression(value, names) for symbol, value in use.written}
         return Use(use.lemma, tuple((_sizes_taken(values) | values).items()))
+
+    @property
+    def theorem_ids(self) -> Collection[str]:
+        """The theorems of the library that a proof may use: all, unless the claim is one of them."""
+        return library.entries().keys() if self._theorem_ids is None else self._theorem_ids
 
     @property
     def lemmas(self) -> list[Claim]:
@@ -247,6 +264,38 @@ class Claim(Proposition):
     def __repr__(self) -> str:
         domain = f" where {', '.join(self.domain_text)}" if self.domain_text else ""
         return f"<Claim {self.id}: {self.statement}{domain}>"
+
+
+class Theorem(Citation):
+    """A theorem of the library. It is assumed only where its own certificate is missing or does not replay."""
+
+    def __init__(
+        self, id: str, name: str, statement: Any, *, applies_to: Any = (), cited: str = "", **more: Any
+    ) -> None:
+        super().__init__(name, statement, **{key: more[key] for key in ("where", "define") if key in more})
+        self.id, self.is_cited = id, bool(cited)
+        self._arguments = {"statement": statement, "about": name, "source": cited, "expect": "proved", **more}
+        # Each group lists formulas that a goal must all have for the search to try the theorem unasked.
+        self.applies_to = [
+            tuple(unfold(read_expression(pattern, self._names())) for pattern in several(group)) for group in applies_to
+        ]
+
+    @cached_property
+    def claim(self) -> Claim:
+        earlier = tuple(takewhile(self.id.__ne__, library.entries()))
+        return Claim(self.id, **self._arguments)._with(_theorem_ids=earlier)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return theorem, (self.id,)
+
+
+@cache
+def theorem(id: str) -> Theorem:
+    if id not in library.entries():
+        close = difflib.get_close_matches(id.lower(), library.entries(), n=1)
+        advice = f"did you mean {close[0]!r}?" if close else "the manual lists them"
+        raise InputError(f"uses {id!r}, which is not an earlier claim or a theorem of the library; {advice}")
+    return Theorem(**library.entries()[id])
 
 
 def _sizes_taken(values: Mapping[Term, Term]) -> dict[Term, Term]:

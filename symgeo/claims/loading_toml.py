@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from symgeo.claims.claim import Claim, Use
+from symgeo.claims.claim import Claim, Use, theorem
 from symgeo.claims.definitions import read_definitions
 from symgeo.claims.derivation import Step, derive
 from symgeo.errors import InputError
@@ -112,7 +112,5 @@ def _use(use: Any, earlier: Mapping[str, Claim]) -> Use:
     _refuse_unknown(table, ("id", "values"))
     if type(table.get("id")) is not str:
         raise InputError('uses lists ids, or tables such as { id = "lemma", values = { x = "1/2" } }')
-    if table["id"] not in earlier:
-        raise InputError(f"uses {table['id']!r}, which is not an earlier claim of this file")
     _check_formulas("values", table.get("values", {}))
-    return earlier[table["id"]].at(table.get("values", {}))
+    return (earlier.get(table["id"]) or theorem(table["id"])).at(table.get("values", {}))

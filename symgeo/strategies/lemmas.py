@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symgeo.claims.claim import Claim, Use
+from symgeo import library
+from symgeo.claims.claim import Claim, Theorem, Use, theorem
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
@@ -13,29 +14,43 @@ from symgeo.strategies.operators import operators_in
 from symgeo.strategies.scalar.facts import with_instances
 from symgeo.strategies.scalar.guided import by_outline, is_outlined
 from symgeo.strategies.scalar.variables import having
-from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.theorems import instances
 from symgeo.terms import ONE, RELATIONS, Term, call, conjuncts, unfold
+
+_MOST_SINGLY = 4
 
 
 def prove_claim(search: Search, claim: Claim, depth: int) -> Proof:
-    def finish(goal: Goal) -> Proof:
-        return _by_chain(search, goal, claim.steps) or _with_derivatives(search, goal, depth)
-
-    def using(goal: Goal, uses: Sequence[Use]) -> Proof:
+    def using(goal: Goal, uses: Sequence[Use], depth: int = depth) -> Proof:
         for index, use in enumerate(uses):
             subgoals = search.subgoals(logic.lemma, goal, use)
             # A lemma whose conditions cannot be shown here is left out.
             if subgoals and all(search.prove(condition, depth) for condition in subgoals[:-1]):
                 rest = uses[index + 1 :]
                 return search.by(
-                    logic.lemma, goal, use, depth=depth, plans={-1: lambda more, rest=rest: using(more, rest)}
+                    logic.lemma, goal, use, depth=depth, plans={-1: lambda more, rest=rest: using(more, rest, depth)}
                 )
-        return finish(goal)
+        return _by_chain(search, goal, claim.steps) or _with_derivatives(search, goal, depth)
 
-    uses = [*claim.uses, *map(Use, claim.steps)]
+    goal = truth_goal(claim)
+    named = [use.lemma for use in claim.uses if isinstance(use.lemma, Theorem) and not use.values]
+    uses = [*instances(goal, named), *claim.uses, *map(Use, claim.steps)]
     if is_outlined(search):
-        return by_outline(search, truth_goal(claim), uses, depth)
-    return using(truth_goal(claim), uses)
+        return by_outline(search, goal, uses, depth)
+    if proof := using(goal, uses):
+        return proof
+    if depth == 0:
+        return None
+    # A theorem with a certificate is preferred, since one that is only cited shows under `assumes`.
+    fitting = instances(goal, (theorem(id) for id in claim.theorem_ids if "applies_to" in library.entries()[id]))
+    proved = [use for use in fitting if isinstance(use.lemma, Theorem) and not use.lemma.is_cited]
+    choices = dict.fromkeys([*((use,) for use in fitting[:_MOST_SINGLY]), tuple(proved), tuple(fitting)])
+    return first(using(goal, [*uses, *more], depth - 1) for more in sorted(filter(None, choices), key=_cites))
+
+
+def _cites(uses: Sequence[Use]) -> bool:
+    return any(isinstance(use.lemma, Theorem) and use.lemma.is_cited for use in uses)
 
 
 def _by_chain(search: Search, goal: Goal, steps: Sequence[Claim]) -> Proof:

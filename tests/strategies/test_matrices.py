@@ -146,7 +146,8 @@ def test_a_lemma_applies_to_matrices_of_another_size():
     sum_of_diagonal = Claim("lemma", Eq(Trace(A), Sum(A[j, j], (j, 0, n - 1))))
     statement = Eq(Trace(D), Sum(D[j, j], (j, 0, m - 1)))
     assert has_proof(Claim("user", statement, uses=sum_of_diagonal.at(n=m, A=D)))
-    assert not has_proof(Claim("user", statement, uses=sum_of_diagonal.at(A=D)))
+    assert has_proof(Claim("user", statement, uses=sum_of_diagonal.at(A=D)))
+    assert not has_proof(Claim("user", statement, uses=sum_of_diagonal.at(n=m + 1, A=D)))
 
 
 def test_a_derivation_of_matrices():
@@ -185,7 +186,7 @@ def test_bad_input_names_its_cause(make, cause):
 
 def test_printing():
     statement = Claim("shown", Eq(expectation(Trace(x.T * A.I * x), given=z), Trace(A - B.T))).statement
-    assert str(statement) == "E[x.T*A**-1*x | z] == trace(A - B.T)"
+    assert str(statement) == "E[x.T*inv(A)*x | z] == trace(A - B.T)"
     assert latex(statement) == r"\mathbb{E}[x^{\top}\,A^{-1}\,x \mid z] = \operatorname{tr}(A - B^{\top})"
     assert pickle.loads(pickle.dumps(statement)) is statement
 

@@ -137,7 +137,9 @@ def _trace_text(term: Term) -> Written:
 
 @writes_text("is_equal", "matrix_order")
 def _comparison_text(term: Term) -> Written:
-    return f"{text(term.args[0], SUM)} {term.data or '=='} {text(term.args[1], SUM)}", RELATION
+    are_numbers = all(side.op == "matrix_explicit" and len(side.args) == 1 for side in term.args)
+    left, right = (side.args[0] if are_numbers else side for side in term.args)
+    return f"{text(left, SUM)} {term.data or '=='} {text(right, SUM)}", RELATION
 
 
 @writes_text("matrix_scale")

@@ -34,6 +34,7 @@ from .claims.document import Hypotheses as Hypotheses
 from .deriving.closed_form import ClosedForm as ClosedForm
 from .deriving.closed_form import closed_form as closed_form
 from .deriving.closed_form import derive_closed_form as derive_closed_form
+from .explaining.explanation import explain as explain
 from .numerics.limit_spectrum.law import LimitSpectrum as LimitSpectrum
 from .numerics.tail_table import tail_integrals as tail_integrals
 from .numerics.tracy_widom import TracyWidom as TracyWidom

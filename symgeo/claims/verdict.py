@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from symgeo.claims.claim import Claim
+from symgeo.syntax.propositions import verdict_latex
 from symgeo.terms import Term
 
 Outcome = Literal["proved", "refuted", "supported", "undecided"]
@@ -73,6 +74,4 @@ class Verdict:
         return f"{self.outcome}{f' at {point}' if point else ''}: {self.reason}"
 
     def _repr_latex_(self) -> str:
-        from symgeo.syntax.propositions import verdict_latex
-
         return f"$\\displaystyle {verdict_latex(self)}$"

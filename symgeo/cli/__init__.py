@@ -9,7 +9,7 @@ import click
 from symgeo import __version__
 from symgeo.errors import InputError
 
-_COMMANDS = ["check", "closed-form", "verify", "report", "audit", "table", "simulate", "rank"]
+_COMMANDS = ["check", "closed-form", "verify", "report", "audit", "referee", "table", "simulate", "rank"]
 
 
 class _Commands(click.Group):

@@ -5,6 +5,7 @@ import re
 import click
 
 from symgeo.cli import claim_options as options
+from symgeo.errors import InputError
 
 
 class _Command(click.Command):
@@ -32,6 +33,7 @@ class _Command(click.Command):
     show_default=True,
     help="The outcome that gives exit status 0; holds is proved or supported.",
 )
+@click.option("--latex", is_flag=True, help="The statement and the conditions are LaTeX.")
 @options.timeout
 @options.seed
 @options.no_solver
@@ -42,6 +44,7 @@ def check(
     where: tuple[str, ...],
     integer: tuple[str, ...],
     expect: str,
+    latex: bool,
     timeout: float,
     seed: int,
     no_solver: bool,
@@ -51,6 +54,12 @@ def check(
     """Prove or refute one statement, such as 'log(x) <= x - 1'."""
     from symgeo.running import outcomes, runner
 
+    if latex:
+        from symgeo.syntax.latex_reading.formula import from_latex
+
+        statement, where = from_latex(statement), tuple(map(from_latex, where))
+    elif any("\\" in text for text in (statement, *where)):
+        raise InputError("this looks like LaTeX; add --latex")
     names = [name for listed in integer for name in listed.split(",")]
     verdict = runner.check(
         statement, where=where, integer=names, expect=expect, timeout=timeout, seed=seed, solver=not no_solver

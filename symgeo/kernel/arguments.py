@@ -14,7 +14,7 @@ from typing import Any, ForwardRef, Literal, NamedTuple, Union, get_args, get_or
 
 from flint import fmpz
 
-from symgeo.claims.claim import Claim, Proposition, Use
+from symgeo.claims.claim import Claim, Proposition, Theorem, Use, theorem
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Rule
 from symgeo.terms import Term, unfold
@@ -76,15 +76,17 @@ class ArgumentWriter:
             # Through FLINT, since Python limits the digits that it converts.
             return {"fraction": f"{fmpz(value.numerator)}/{fmpz(value.denominator)}"}
         if isinstance(value, Use):
-            require(value.lemma in self._places, "the claim does not use that lemma or cite that theorem")
             values = tuple((unfold(symbol), unfold(given)) for symbol, given in value.values)
+            if isinstance(value.lemma, Theorem):
+                return {"theorem": value.lemma.id, "values": self.written(values)}
+            require(value.lemma in self._places, "the claim does not use that lemma or cite that theorem")
             return {"listed": self._places[value.lemma], "values": self.written(values)}
         raise Rejected(f"a rule cannot take a {type(value).__name__}")
 
 
 class ArgumentReader:
     def __init__(self, claim: Claim, terms: Sequence[Term]) -> None:
-        self._terms, self._listed = terms, _listed(claim)
+        self._terms, self._listed, self._theorem_ids = terms, _listed(claim), claim.theorem_ids
 
     def arguments(self, rule: Rule, data: Any) -> tuple[Hashable, ...]:
         """Those with a default may be left out at the end."""
@@ -112,9 +114,14 @@ class ArgumentReader:
             case {"fraction": str(text)} if kind is Fraction and (parts := _FRACTION.fullmatch(text)):
                 return Fraction(int(fmpz(parts[1])), int(fmpz(parts[2])))
             case {"listed": place, "values": values} if kind is Use:
-                pairs: Any = self._value(slot._replace(annotation=tuple[tuple[Term, Term], ...]), values)
-                return Use(item(self._listed, place), pairs)
+                return self._use(slot, item(self._listed, place), values)
+            case {"theorem": str(id), "values": values} if kind is Use and id in self._theorem_ids:
+                return self._use(slot, theorem(id), values)
         raise Rejected(f"{slot.name} is not a permitted {getattr(kind, '__name__', kind)}")
+
+    def _use(self, slot: Slot, lemma: Proposition, values: Any) -> Use:
+        pairs: Any = self._value(slot._replace(annotation=tuple[tuple[Term, Term], ...]), values)
+        return Use(lemma, pairs)
 
     def _either(self, slot: Slot, data: Any) -> Hashable:
         *others, last = sorted(get_args(slot.annotation), key=lambda option: option is not NoneType)

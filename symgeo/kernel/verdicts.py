@@ -1,18 +1,21 @@
 """The only place where a `proved` or `refuted` verdict is made."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
-from symgeo.claims.claim import Citation, Claim
+from symgeo.claims.claim import Citation, Claim, Theorem
 from symgeo.claims.verdict import Verdict
 from symgeo.kernel.certificates import Proved, Refuted, read_certificate, write_certificate
 from symgeo.kernel.context import Context
-from symgeo.kernel.errors import require
+from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Certificate, Goal, Grounds, check, undefined, valid
 from symgeo.kernel.instances import Values, admissibility
 from symgeo.kernel.linear import negation
 from symgeo.kernel.rules.logic import lemma_values
 from symgeo.kernel.rules.points import exists
+from symgeo.library import certificate_path
 from symgeo.terms import Term, conjunction, conjuncts, substitute, unfold, up_to_renaming
 
 
@@ -52,7 +55,9 @@ def _assumed(claim: Claim, grounds: Grounds, lemmas: Mapping[Claim, Verdict]) ->
     stated = set(map(up_to_renaming, conjuncts(unfold(claim.statement))))
     own = set(claim.lemmas)
     for use in grounds.uses:
-        if isinstance(use.lemma, Citation):
+        if isinstance(use.lemma, Theorem):
+            names += _behind(use.lemma)
+        elif isinstance(use.lemma, Citation):
             require(any(use.lemma is listed.lemma for listed in claim.uses), "the claim does not cite that theorem")
             instance = substitute(unfold(use.lemma.statement), dict(lemma_values(use)))
             require(not stated <= set(map(up_to_renaming, conjuncts(instance))), "a claim cannot cite itself")
@@ -66,6 +71,16 @@ def _assumed(claim: Claim, grounds: Grounds, lemmas: Mapping[Claim, Verdict]) ->
         else:
             names += verdict.assumes
     return [*names, *grounds.cited]
+
+
+@cache
+def _behind(theorem: Theorem) -> tuple[str, ...]:
+    """What a theorem of the library assumes: itself, unless its certificate replays. That uses only earlier ones."""
+    with suppress(OSError, ValueError, Rejected):
+        verdict = checked(theorem.claim, certificate_path(theorem.id).read_text(encoding="utf-8"), {})
+        if verdict.outcome == "proved":
+            return verdict.assumes
+    return (theorem.name,)
 
 
 def proved(claim: Claim, proof: Certificate, point: Certificate, lemmas: Mapping[Claim, Verdict]) -> Verdict:
@@ -93,8 +108,12 @@ def _proved(claim: Claim, proof: Certificate, point: Certificate, lemmas: Mappin
     require(not check(domain_goal(claim), point).uses, "the domain must be shown to have a point without lemmas")
     grounds = check(truth_goal(claim), proof)
     assumes = tuple(dict.fromkeys(_assumed(claim, grounds, lemmas)))
-    methods = ("its steps",) * bool(claim.steps) + ("the statements that it uses",) * bool(claim.uses and grounds.uses)
-    return Verdict(claim, "proved", f"by {_listed(methods + grounds.methods) or 'signs and bounds'}", assumes)
+    theorems = [use.lemma.name for use in grounds.uses if isinstance(use.lemma, Theorem)]
+    methods = ["its steps"] if claim.steps else []
+    if claim.uses and len(grounds.uses) > len(theorems):
+        methods.append("the statements that it uses")
+    listed = _listed(tuple(dict.fromkeys([*methods, *theorems, *grounds.methods])))
+    return Verdict(claim, "proved", f"by {listed or 'signs and bounds'}", assumes)
 
 
 def _refuted(claim: Claim, values: Values, failure: int, certificate: Certificate) -> Verdict:

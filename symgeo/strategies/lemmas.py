@@ -13,7 +13,7 @@ from symgeo.kernel.verdicts import truth_goal
 from symgeo.strategies.operators import operators_in
 from symgeo.strategies.scalar.facts import with_instances
 from symgeo.strategies.scalar.guided import by_outline, is_outlined
-from symgeo.strategies.scalar.variables import having
+from symgeo.strategies.scalar.steps import having
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.theorems import instances
 from symgeo.terms import ONE, RELATIONS, Term, call, conjuncts, unfold

@@ -148,6 +148,8 @@ def _scaled_text(term: Term) -> Written:
     written = text(matrix, PRODUCT if matrix.op == "matrix_mul" else POWER)
     if scalar.op == "div" and scalar.args[0] is ONE:
         return f"{text(matrix, PRODUCT)}/{text(scalar.args[1], POWER)}", PRODUCT
+    if scalar is num(-1) and matrix.op == "matrix_scale" and not text(matrix).startswith("-"):
+        return f"-{text(matrix)}", PRODUCT
     return ("-" if scalar is num(-1) else text(scalar, PRODUCT) + "*") + written, PRODUCT
 
 
@@ -207,6 +209,8 @@ def _scaled_latex(term: Term) -> Written:
     while last.op in ("mul", "neg"):
         last = last.args[-1]
     factor = "-" if scalar is num(-1) else latex(scalar, SIGN if last.operator.binds else PRODUCT) + r"\,"
+    if scalar is num(-1) and matrix.op == "matrix_scale" and not latex(matrix).startswith("-"):
+        return f"-{latex(matrix)}", PRODUCT
     return factor + latex(matrix, PRODUCT if matrix.op == "matrix_mul" or matrix.operator.binds else POWER), PRODUCT
 
 

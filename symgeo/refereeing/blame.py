@@ -1,0 +1,190 @@
+"""Whether a refuted link is an error. A counterexample is not enough: the hypothesis that it breaks may be far away."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from symgeo.refereeing.context import Context, base_of
+from symgeo.refereeing.cues import Role
+from symgeo.refereeing.edits import Edit
+from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.kinds import family
+from symgeo.refereeing.premises import quantities
+from symgeo.refereeing.questions import Question
+from symgeo.syntax.latex_reading.tree import MOMENTS, Node, symbol
+from symgeo.syntax.latex_reading.writing import describe
+
+_NEAR = 12  # sentences
+_OTHER_ARITHMETIC = re.compile(r"contradict\w*|absurd|\bmodulo\b|\bcharacteristic (?:two|⟨|\d)|finite field")
+_VAGUE = re.compile(
+    r"\b(exists?|for some|sufficiently|enough|suitabl\w+|appropriate\w*|universal|absolute constants?|large|small)\b"
+)
+_EQUATIONS = ("=", ":=", "=:", r"\equiv", r"\in", r"\leftarrow", r"\approx", r"\propto", r"\to")
+
+
+@dataclass
+class Case:
+    """A refuted question, with the edit that was proved to mend it, if one was."""
+
+    context: Context
+    question: Question
+    edit: Edit | None
+    is_plain_identity: bool  # both sides have the same quantities, even without any premise
+
+    @property
+    def link(self) -> Entry:
+        return self.question.problem.link
+
+    @cached_property
+    def names(self) -> set[Node]:
+        problem = self.question.problem
+        return set(quantities(problem.goal) | quantities(problem.selection.goal))
+
+    @cached_property
+    def letters(self) -> set[str]:
+        problem = self.question.problem
+        return {base_of(name) for name in problem.goal.free | problem.selection.goal.free}
+
+    @cached_property
+    def unused(self) -> list[Entry]:
+        """What the document says of the link's symbols, and the counterexample was not held to."""
+        used = set(self.question.sources)
+        found = self.context.mentions(self.letters, self.link)
+        siblings = {entry for entry in found if entry.formula is self.link.formula and not entry.role.is_given}
+        known = {entry.node for entry in used} - {None}
+        return [entry for entry in found if entry not in used and entry not in siblings and entry.node not in known]
+
+    def is_near(self, entry: Entry) -> bool:
+        link = self.link
+        is_own = entry.scope.is_argued and (entry.scope in link.scope.chain() or entry.scope.proves is link.scope)
+        is_close = (
+            abs(entry.sentence.number - link.sentence.number) <= _NEAR and entry.scope.section is link.scope.section
+        )
+        is_named = set(entry.formula.labels) & set(link.sentence.references)
+        return is_own or is_close or bool(is_named) or entry.sentence.is_note
+
+    def doubt(self) -> str:
+        """What might save the link. It is an error only if nothing might."""
+        doubts = [*self._about_the_text(), *self._about_the_reading(), *self._equations()]
+        if not self._is_evident_slip():
+            doubts += [*self._far_equations(), *self._unknown_parts()]
+            if not (self._is_false_everywhere() and not self.question.loose and not self._descriptions()):
+                doubts += self._conditions_elsewhere()
+        return doubts[0] if doubts else ""
+
+    def _is_false_everywhere(self) -> bool:
+        """No range of the variables can save an equation that is false on an open set, or a reversed inequality."""
+        question = self.question
+        if question.problem.goal.text == "==" and not question.statement.has("cases", "limit", "P"):
+            is_smooth = not any(
+                part.text in ("abs", "max", "min", "floor", "ceiling") for part in question.statement.walk()
+            )
+            return question.look.fails_everywhere and (is_smooth or self.edit is not None)
+        return (
+            question.look.fails_everywhere
+            and (self.edit is None or self.edit.kind == "direction")
+            and self._has_edit_or_sign()
+        )
+
+    def _has_edit_or_sign(self) -> bool:
+        return self.edit is not None or self.link.role.is_given
+
+    def _is_evident_slip(self) -> bool:
+        """Both sides have the same quantities, and one small change to a large formula makes them agree."""
+        goal = self.question.problem.goal
+        if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
+            return False
+        if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS, "transpose"):
+            return False  # X² may be X
+        return self._is_false_everywhere() and not self.question.loose
+
+    def _about_the_text(self) -> Iterator[str]:
+        link = self.link
+        if link.tentative:
+            yield f"the word {link.tentative!r} suggests that it is not asserted as it stands"
+        for sentence in link.scope.sentences:
+            is_close = link.scope.is_argued or abs(sentence.number - link.sentence.number) <= _NEAR
+            if is_close and (found := _OTHER_ARITHMETIC.search(sentence.text)):
+                yield f"the text near it speaks of {found.group()!r}"
+        for entry in self.question.sources:
+            binds = entry.defined is not None or self.question.problem.goal.text != "=="
+            if entry.role is Role.ASSERTED and not self.is_plain_identity:
+                yield f"it may follow from something other than {entry.place}"
+            elif binds and not self.is_near(entry) and not self.is_plain_identity:
+                yield f"what {entry.place} says may no longer apply"
+
+    def _about_the_reading(self) -> Iterator[str]:
+        question, goal = self.question, self.question.problem.selection.goal
+        if question.reduction.principles:
+            yield "only the terms were compared, and the totals may still agree"
+        if {symbol("i"), symbol("j")} & question.statement.free - question.integers and goal.text == "==":
+            yield "i or j may be the imaginary unit"
+        if any(part.op == "number" and len(part.text.partition(".")[2].lstrip("0")) > 1 for part in goal.walk()):
+            yield "its decimals may be rounded"
+        if goal.has("diff") and self.edit is None:
+            yield "another symbol may depend on the variable of the derivative"
+        if question.abstraction.is_conditional and not question.is_coarse:
+            yield "the expectation is conditional, or under a law that was not read"
+
+    def _equations(self) -> Iterator[str]:
+        for entry in self.unused:
+            is_constraint = entry.sign in _EQUATIONS and (
+                entry.order < self.link.order or entry.role is not Role.ASSERTED
+            )
+            if is_constraint and self.is_near(entry) and self._is_about(entry):
+                yield f"{entry.place} says {_shortened(entry.latex)}, which was not {'used' if entry.node else 'read'}"
+
+    def _is_about(self, entry: Entry) -> bool:
+        if entry.node is None:
+            subject = entry.latex.partition(f" {entry.sign} ")[0].partition("_")[0]
+            return subject in self.letters or entry.symbols <= self.letters
+        if entry.node.op != "relation":
+            return entry.node.op == "or" and bool(quantities(entry.node) & self.names)
+        is_pinned = entry.defined is not None and family(entry.defined) in self.names
+        return is_pinned or quantities(entry.node) <= self.names
+
+    def _far_equations(self) -> Iterator[str]:
+        for entry in self.unused:
+            if entry.sign in _EQUATIONS and entry.role.is_given and self._is_about(entry):
+                yield f"{entry.place} says {_shortened(entry.latex)}, which may still apply"
+
+    def _unknown_parts(self) -> Iterator[str]:
+        for part in self.question.unknowns:
+            yield f"it may rest on a property of {_shortened(describe(part))}"
+        kinds = self.question.problem.kinds
+        for name in self.question.random:
+            if not any(name == family(random).head for random in kinds.random):
+                yield f"{name.text} is not declared to be random"
+
+    def _descriptions(self) -> list[Entry]:
+        return [entry for entry in self.unused if not entry.sign and entry.node is None and self.is_near(entry)]
+
+    def _conditions_elsewhere(self) -> Iterator[str]:
+        """A link that is true somewhere is an error only if the text says, in full, where it is meant to hold."""
+        question = self.question
+        for entry in self.unused:
+            is_condition = entry.role is not Role.ASSERTED or entry.order < self.link.order
+            if is_condition and (self.is_near(entry) or entry.sign) and self._constrains(entry):
+                said = f"says {_shortened(entry.latex)}" if entry.sign else f"describes {_shortened(entry.latex)}"
+                yield f"{entry.place} {said}, which the counterexample may break"
+        for sentence in {self.link.sentence, *(entry.sentence for entry in question.sources)}:
+            if found := _VAGUE.search(sentence.text):
+                yield f"the word {found.group()!r} may restrict it"
+        declared = {base_of(name) for entry in question.sources if entry.node for name in entry.node.free}
+        quantified = set(re.findall(r"(?:all|any|every|each) ⟨(\d+)⟩", self.link.sentence.text))
+        for number in quantified:
+            declared |= {token.text for token in self.link.sentence.formulas[int(number)].tokens}
+        for name in sorted(self.letters - declared):
+            yield f"the text gives no range for {name}"
+        if question.problem.goal.text == "==" and question.loose and self.edit is None and not quantified:
+            yield "it may be an equation that the variables are meant to satisfy"
+
+    def _constrains(self, entry: Entry) -> bool:
+        if entry.node is None:
+            return entry.formula.is_display is False or entry.role.is_given or entry.symbols <= self.letters
+        return (bool(quantities(entry.node) & self.names) and entry.defined is None) or self._is_about(entry)
+
+
+def _shortened(latex: str) -> str:
+    return latex if len(latex) <= 60 else latex[:57] + "..."

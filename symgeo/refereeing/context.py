@@ -1,0 +1,192 @@
+"""Which entries of a document hold at a link, and which others speak of its symbols."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from symgeo.refereeing.cues import Role
+from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.outline import Outline, Scope, Sentence
+from symgeo.syntax.latex_reading.tree import INFINITY, Node
+
+_MOST_FROM_A_SCOPE = 80  # bounds the work for a link, so that time grows as the document does
+_MOST_MENTIONS = 60
+_TYPES = ("real", "integer", "shape", "complex")
+
+
+def base_of(name: Node) -> str:
+    """A symbol without its primes and labels, as `Entry.symbols` has it."""
+    depth = 0
+    for position, character in enumerate(name.text):
+        depth += (character == "{") - (character == "}")
+        if depth == 0 and character in "_^'":
+            return name.text[:position]
+    return name.text
+
+
+def is_usable(entry: Entry) -> bool:
+    if entry.node is None or entry.role is Role.MENTIONED or entry.node.has("order"):
+        return False
+    if entry.node.op == "relation" and any(INFINITY in (side, *side.args[:1]) for side in entry.node.args):
+        return False
+    return entry.role.is_given or not entry.tentative
+
+
+class Context:
+    def __init__(self, outline: Outline, entries: Sequence[Entry]) -> None:
+        self.outline, self.entries = outline, entries
+        self._in_sentence: dict[Sentence, list[Entry]] = defaultdict(list)
+        self._lasting: dict[Scope, list[Entry]] = defaultdict(list)  # what each scope has learnt, in order
+        self._in_proofs: dict[Scope, list[Entry]] = defaultdict(list)
+        self._labelled: dict[str, list[Entry]] = defaultdict(list)
+        self._mentions: dict[str, list[Entry]] = defaultdict(list)
+        self.links = [entry for entry in entries if entry.is_link]
+        for entry in entries:
+            self._file(entry)
+
+    def _file(self, entry: Entry) -> None:
+        scope = entry.scope
+        self._in_sentence[entry.sentence].append(entry)
+        for name in entry.symbols:
+            self._mentions[name].append(entry)
+        if not is_usable(entry):
+            return
+        for label in entry.formula.labels:
+            self._labelled[label].append(entry)
+        if entry.role is not Role.CASE or scope.kind == "theorem":
+            self._lasting[scope].append(entry)
+        if scope.proves is not None and entry.role is not Role.CASE:
+            self._in_proofs[scope.proves].append(entry)
+        is_exported = {
+            "assumption": entry.role is not Role.CASE,
+            "definition": entry.role is Role.DEFINITION,
+            "theorem": entry.role is Role.ASSERTED,
+        }
+        if is_exported.get(scope.kind) and scope.parent is not None:
+            self._lasting[scope.parent].append(entry)
+
+    @cached_property
+    def _notation(self) -> dict[str, list[Entry]]:
+        """Definitions outside any proof, of names that the document defines in one way only."""
+        by_name: dict[Node, list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            if entry.role is Role.DEFINITION and entry.defined is not None:
+                by_name[entry.defined if entry.defined.op != "call" else entry.defined.args[0]].append(entry)
+        notation: dict[str, list[Entry]] = defaultdict(list)
+        for name, (first, *others) in by_name.items():
+            is_general = first.scope.kind in ("section", "document", "definition") and is_usable(first)
+            is_formal = first.sign in (":=", "=:") or first.scope.kind == "definition"
+            if is_general and is_formal and all(other.value == first.value for other in others):
+                notation[base_of(name.head)].append(first)
+        return notation
+
+    def facts_at(self, link: Entry) -> list[Entry]:
+        """What holds at the link, the nearest first."""
+        own = self._in_sentence[link.sentence]
+        found = [entry for entry in reversed(own) if entry.order < link.order and is_usable(entry)]
+        found += [entry for entry in own if entry.order > link.order and entry.role.is_given and is_usable(entry)]
+        found = [entry for entry in found if not self._is_other_case(entry, link)]
+        found += self._referenced(link)
+        if link.scope.kind == "theorem":
+            found += [entry for entry in self._in_proofs[link.scope][::-1] if not entry.role.is_given or entry.defined]
+        for scope in link.scope.chain():
+            earlier = self._lasting[scope]
+            end = bisect_left(earlier, link.order, key=lambda entry: entry.order)
+            found += [
+                e for e in earlier[max(end - _MOST_FROM_A_SCOPE, 0) : end][::-1] if not self._is_other_case(e, link)
+            ]
+        names = link.symbols.union(*(entry.symbols for entry in found[:20]))
+        found += [entry for name in sorted(names) for entry in self._notation.get(name, ()) if entry.order < link.order]
+        found = [entry for entry in dict.fromkeys(found) if self._may_serve(entry, link)]
+        hypotheses = {entry.node for entry in found if entry.role.is_given}
+        return _without_hidden(entry for entry in found if self._guards(entry) <= hypotheses)
+
+    def _referenced(self, link: Entry) -> list[Entry]:
+        found = []
+        for label in link.sentence.references:
+            found += self._labelled.get(label, [])[::-1]
+            scope = self.outline.labelled.get(label)
+            if scope is not None and scope.kind in ("theorem", "definition", "assumption"):
+                roles = (Role.ASSERTED, Role.DEFINITION) if scope.kind != "assumption" else Role
+                found += [entry for entry in self._lasting[scope] if entry.role in roles]
+        return found
+
+    def _is_other_case(self, entry: Entry, link: Entry) -> bool:
+        """A condition goes with the statement beside it: in "if A then B, and if C then D", A is not known at D."""
+        if entry.role is not Role.CASE:
+            return False
+        own = self._in_sentence[entry.sentence]
+        if entry.sentence is not link.sentence:
+            rivals = [e for e in self._lasting[entry.scope] if e.role is Role.CASE and e.sentence is not entry.sentence]
+            return any(rival.symbols == entry.symbols and rival.sign and entry.sign for rival in rivals)
+        low, high = sorted((entry.order, link.order))
+        between = [other for other in own if low < other.order < high]
+        if entry.order > link.order and entry.formula.is_display and entry.line != link.end_line:
+            return entry.formula is not link.formula or any(
+                e.role is Role.CASE and e.line != entry.line for e in between
+            )
+        passes_a_statement = any(other.role is Role.ASSERTED for other in between)
+        cases = [
+            other for other in own if other.role is Role.CASE and other.symbols == entry.symbols and other is not entry
+        ]
+        return passes_a_statement and any(
+            other.formula is not entry.formula or other.line != entry.line for other in cases
+        )
+
+    def _may_serve(self, entry: Entry, link: Entry) -> bool:
+        """No statement may prove itself, nor a step of its own proof."""
+        if entry is link or link in entry.parts:
+            return False
+        return entry.role.is_given or entry.scope not in {scope.proves for scope in link.scope.chain()}
+
+    def _guards(self, entry: Entry) -> set[Node | None]:
+        """The conditions under which an entry was stated, and without which it must not be used."""
+        if entry.role is Role.CASE or entry.node is None:
+            return set()
+        stated = [other for other in self._in_sentence[entry.sentence] if other.role is Role.CASE]
+        is_about_numbers = not entry.node.has("call", "opaque", "over", "E", "P", "Var")
+        if entry.scope.kind == "theorem" and entry.role is Role.ASSERTED and is_about_numbers:
+            stated += [other for other in self._lasting[entry.scope] if other.role.is_given]
+        if entry.role.is_given:  # "where" and "let" do not depend on a range such as i = 1, ..., n
+            stated = [
+                other for other in stated if other.sign in ("<", ">", r"\le", r"\ge", "=") and other.order < entry.order
+            ]
+        return {other.node for other in stated if other.sign and other.symbols & entry.symbols}
+
+    def mentions(self, names: Iterable[str], link: Entry) -> list[Entry]:
+        """The entries, anywhere, that have one of these symbols and may bear on the link."""
+        own = set(link.scope.chain())
+        found: dict[Entry, None] = {}
+        for name in sorted(names):
+            everywhere = self._mentions[name]
+            middle = bisect_left(everywhere, link.order, key=lambda entry: entry.order)
+            for entry in everywhere[max(middle - 10 * _MOST_MENTIONS, 0) : middle + _MOST_MENTIONS]:
+                is_private = entry.scope.is_argued and entry.scope not in own and entry.scope.proves not in own
+                if entry is not link and not entry.parts and not is_private:
+                    found[entry] = None
+        return sorted(found, key=lambda entry: abs(entry.order - link.order))
+
+
+def _without_hidden(entries: Iterable[Entry]) -> list[Entry]:
+    """A new definition of a name, or a new declaration of it in an inner scope, hides what was said of it before."""
+    kept: list[Entry] = []
+    renewed: dict[Node, Entry] = {}
+    for entry in entries:
+        assert entry.node is not None
+        hiders = [renewed[part] for part in entry.node.walk() if part in renewed]
+        if not any(_hides(hider, entry) for hider in hiders):
+            kept.append(entry)
+            declared = entry.node.args[0] if entry.node.op in _TYPES else None
+            if name := (entry.defined if entry.role is Role.DEFINITION else declared):
+                renewed.setdefault(name, entry)
+    return kept
+
+
+def _hides(newer: Entry, older: Entry) -> bool:
+    if newer.sentence is older.sentence or older.order > newer.order or older.sentence.is_note:
+        return False
+    if newer.role is Role.DEFINITION and older.defined == newer.defined:
+        return True
+    is_outer = older.scope is not newer.scope and older.scope is not newer.scope.proves
+    return is_outer and older.scope.kind != "assumption" and older.role is not Role.DEFINITION

@@ -1,0 +1,71 @@
+"""The conditions that authors leave unsaid: that what they write is defined. Each is listed with the verdict."""
+
+from collections.abc import Iterator
+
+from symgeo.refereeing.premises import places, throughout
+from symgeo.syntax.latex_reading.tree import INFINITY, ONE, ZERO, Node, apply, negative, relation
+
+_POSITIVE_ARGUMENT = ("log", "gamma", "digamma", "beta")
+
+
+def definedness(formula: Node) -> list[Node]:
+    found = [
+        throughout(condition, ranges)
+        for part, ranges in places(formula)
+        for condition in _of_part(part)
+        if condition.free and not condition.has("integrate", "limit", "diff", "identity")
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _is_whole(node: Node) -> bool:
+    return node.text.isdigit() or (node.op == "neg" and _is_whole(node.args[0]))
+
+
+def _of_part(node: Node) -> Iterator[Node]:
+    match node.op:
+        case "div":
+            yield from _nonzero(node.args[1])
+        case "pow" if not _is_whole(node.args[1]):
+            yield from _positive(node.args[0], ">")
+        case "pow" if node.args[1].op == "neg":
+            yield from _nonzero(node.args[0])
+        case "function" if node.text in _POSITIVE_ARGUMENT:
+            for argument in node.args:
+                yield from _positive(argument, ">")
+        case "function" if node.text == "sqrt":
+            yield from _positive(node.args[0], ">=")
+        case "function" if node.text == "factorial":
+            yield from (Node("integer", (name,)) for name in node.free if node.args[0].op in ("symbol", "add"))
+            yield relation(">=", node.args[0], ZERO)
+        case "function" if node.text == "inv":
+            yield Node("property", node.args, "invertible")
+        case "E" | "Var" | "Cov":
+            yield apply("finite", node)
+        case "sum" | "product" if INFINITY not in (node.args[3], negative(node.args[2])):
+            low, high = node.args[2:]
+            is_offset = high.op == "add" and len(high.args) == 2 and high.args[1] == negative(ONE) and low == ZERO
+            yield relation(">=", high.args[0], ONE) if is_offset else relation(">=", high, low)
+
+
+def _nonzero(node: Node) -> Iterator[Node]:
+    if node.op in ("mul", "div", "neg"):
+        for part in node.args:
+            yield from _nonzero(part)
+    elif node.op == "pow":
+        yield from _nonzero(node.args[0])
+    elif node.op == "function" and node.text == "sqrt":
+        yield from _positive(node.args[0], ">")
+    elif not (node.op == "function" and node.text in ("exp", "gamma", "factorial", "beta")):
+        yield relation("!=", node, ZERO)
+
+
+def _positive(node: Node, sign: str) -> Iterator[Node]:
+    varying = [part for part in node.args if part.free] if node.op in ("mul", "div") else [node]
+    is_scaled = (
+        len(varying) == 1 and varying[0] != node and not any(p.has("neg", "function") for p in node.args if not p.free)
+    )
+    if is_scaled:
+        yield from _positive(varying[0], sign)
+    elif not (node.op == "function" and node.text in ("exp", "gamma", "factorial")):
+        yield relation(sign, node, ZERO)

@@ -1,0 +1,86 @@
+"""What the words before a formula say of it: that it is assumed, defined, quoted or asserted."""
+
+import re
+from enum import Enum
+
+
+class Role(Enum):
+    HYPOTHESIS = "a hypothesis"
+    CASE = "a condition"  # holds for its own sentence
+    DEFINITION = "a definition"
+    CITED = "a cited result"
+    ASSERTED = "asserted"
+    MENTIONED = "mentioned"
+
+    @property
+    def is_given(self) -> bool:
+        return self not in (Role.ASSERTED, Role.MENTIONED)
+
+
+_CUES = {
+    Role.DEFINITION: r"defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|let(?:ting)?|set(?=\s*⟨)|setting"
+    r"|put(?=\s*⟨)|putting(?=\s*⟨)"
+    r"|writ(?:e|ing)(?=\s*⟨)|call(?:ed)?|introduc(?:e|ing)|substitut(?:e|ing|ion)(?=\s*⟨)|abbreviat\w+|where|here"
+    r"|choos(?:e|ing)|choice|pick(?:ing)?|tak(?:e|ing)(?=\s*⟨)|update(?: rule)?|notation",
+    Role.HYPOTHESIS: r"suppos(?:e|ing)|assum(?:e|es|ed|ing|ption)|fix|consider|given(?! by)|such that|s\.t\.|satisfying"
+    r"|subject to|requir(?:e|es|ing)|with(?=[\w\s-]{0,20}⟨)"
+    r"|take(?= integers| real| any| an? )|following an?|constraints?",
+    Role.CASE: r"if|iff|when|whenever|unless|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
+    r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)|solve|solutions? (?:of|to)|roots? of|\\forall|\\exists",
+    Role.CITED: r"recall(?:ing)?|well.known|it is known",
+    Role.ASSERTED: r"then|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|know|arrive|compute|bound)|thus|hence"
+    r"|one (?:\w+ )?(?:has|gets|obtains|finds)|therefore|so|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|follows"
+    r"|holds?|becomes?|leaves|leads|shows?|prove|since|because|not(?:e|ing|ice)|observe|obeys|satisfies|reads|equals"
+    r"|clearly|equivalently|simplifies|is(?=[\s:]*⟨)|are(?=[\s:]*⟨)|given by|\\implies|\\iff",
+}
+_CUE = re.compile("|".join(rf"(?<![\w-])(?P<{role.name}>{words})(?![\w-])" for role, words in _CUES.items()), re.I)
+_TENTATIVE = re.compile(
+    r"\b(suffic(?:es|ient to)|want|wish|need(?:s|ed)? to|goal|remains to|would|might"
+    r"|equivalent to|only if|iff|not|no|never"
+    r"|false|wrong\w*|incorrect\w*|fails?|mistake\w*|instead of|typo|erroneous\w*|naive\w*|tempting"
+    r"|counterexample|whether"
+    r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly|heuristic\w*|ignoring"
+    r"|neglect\w*|abus\w+|with (?:high )?probability(?= at least| ⟨\d+⟩,)|solv(?:e|es)|equation for|condition)\b|n't",
+    re.I,
+)
+
+
+def role_after(words: str, *, is_display: bool) -> Role | None:
+    """The role of a formula that follows these words of its sentence. None if they do not say."""
+    cues = list(_CUE.finditer(words + "⟨"))
+    if not cues:
+        return None
+    cue = cues[-1]
+    role, between = Role[cue.lastgroup or ""], words[cue.end() :]
+    if role is Role.ASSERTED:
+        is_part_of_supposition = cue.group().lower() in ("is", "are", "satisfies", "holds", "given by")
+        earlier = role_after(words[: cue.start()], is_display=is_display) if is_part_of_supposition else None
+        near = len(cues) > 1 and "," not in words[cues[-2].end() : cue.start()]
+        return earlier if earlier and near and cues[-2].group().lower() != "for" else role
+    # In "if A, B" and "for all x, B" the comma ends the condition.
+    has_ended = re.search(r"⟩[^⟨]*[,:][^⟨]*$", between) and not re.search(r"\b(and|or|as|by|be)[\s:]*$", between)
+    is_list = re.search(r"⟩\s*,\s*$", between) and not is_display
+    if (
+        has_ended
+        and not is_list
+        and (role is not Role.DEFINITION or cue.group().lower() in ("where", "here") or is_display)
+    ):
+        return Role.ASSERTED if is_display else None
+    if cue.group().lower() == "with" and is_display and "⟨" not in between and len(between.split()) > 2:
+        return None
+    return role
+
+
+def tentative_word(words: str) -> str:
+    """A word which shows that the author may not be asserting the formula as it stands."""
+    found = _TENTATIVE.search(words)
+    return found.group() if found else ""
+
+
+def names_a_value(words: str) -> bool:
+    """Whether the words lead up to what a quantity is, as in "the density is" or "write it as"."""
+    return bool(re.search(r"\b(is|are|as|by|be)[\s:,]*$", words))
+
+
+def cites(words: str) -> bool:
+    return "@cite" in words or bool(re.search(r"\([^()]*@ref[^()]*\)", words))

@@ -1,0 +1,116 @@
+"""What the prose says that a symbol is: "a positive integer n", "let f be convex", "X has mean μ"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# Each word, with what it makes of its subject. A word that is not here leaves the description not understood.
+_MEANINGS = {
+    "positive": r"positive",
+    "negative": r"negative",
+    "nonnegative": r"non-?negative",
+    "nonzero": r"non-?zero",
+    "integer": r"integers?|whole",
+    "natural": r"natural",
+    "real": r"reals?",
+    "number": r"numbers?|constants?|scalars?|parameters?",
+    "complex": r"complex",
+    "random": r"random|estimators?|r\.v\.s?",
+    "independent": r"independent",
+    "iid": r"iid|i\.i\.d\.?",
+    "vector": r"vectors?|eigenvectors?",
+    "matrix": r"matrix|matrices",
+    "set": r"(sub)?sets?|(sub)?groups?|subspaces?|events?",
+    "function": r"functions?|maps?|measures?|kernels?|distributions?|density",
+    "symmetric": r"symmetric",
+    "pd": r"pd",
+    "psd": r"psd",
+    "orthogonal": r"orthogonal",
+    "invertible": r"invertible|non-?singular",
+    "convex": r"convex",
+    "concave": r"concave",
+    "increasing": r"(non-?de|in)creasing",
+    "probability": r"probability",
+}
+_IDIOMS = {
+    r"positive[ -]semi-?definite": "psd",
+    r"positive[ -]definite": "pd",
+    r"independent,?( and)? identically distributed": "iid",
+    r"real-valued|pairwise independent|strictly|of the same size|with finite second moments?": "",
+    r"probability (measure|distribution|density|vector)": r"\1",
+}
+_FILLERS = r"an?|the|any|all|each|every|some|two|three|arbitrary|fixed|given|variables?|finite|and"
+_BOUNDARY = (
+    r"let|for|fix|take|given|consider|suppose|assume|be|is|are|of|with|where|if|that|then|when|here|to|in|on|by|as|over"
+    r"|having|has|have|such|exists?|choose|pick|satisfying|whose|which|so|since"
+)
+_LIST = r"⟨\d+⟩(?:\s*(?:,|,? and)\s*⟨\d+⟩)*"
+_MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var"}
+
+
+class Declaration(NamedTuple):
+    formula: int  # its number in the sentence
+    properties: frozenset[str]
+    is_understood: bool
+    moment_of: int | None = None  # the formula whose mean or variance this one is
+
+
+def declarations(text: str) -> Iterator[Declaration]:
+    """One for each formula of a sentence."""
+    text = re.sub(r"\([^()⟨]*@(ref|cite)[^()⟨]*\)", "", text).lower()
+    for idiom, word in _IDIOMS.items():
+        text = re.sub(idiom, word, text)
+    last_random = None
+    for mention in re.finditer(_LIST, text):
+        numbers = [int(number) for number in re.findall(r"\d+", mention.group())]
+        before = _noun_phrase_before(text[: mention.start()])
+        after, is_complete = _predicate_after(text[mention.end() :])
+        moment = _MOMENTS.get(before[-1]) if before else None
+        if moment and last_random is not None and len(numbers) == 1 and not after:
+            yield Declaration(numbers[0], frozenset({moment}), is_complete, last_random)
+            continue
+        meanings = [_meaning(word) for word in (*before, *after)]
+        properties = frozenset(filter(None, meanings))
+        if {"not", "no"} & {*before, *after} or "or" in after or ("function" in properties and "random" in properties):
+            properties = frozenset()
+        if properties & {"random", "iid", "independent"}:
+            last_random = numbers[0]
+        for number in numbers:
+            # In "a function ⟨0⟩, and ⟨1⟩ is ...", neither phrase need describe both.
+            yield Declaration(
+                number,
+                properties if not (before and after and len(numbers) > 1) else frozenset(),
+                None not in meanings and is_complete,
+            )
+
+
+def _meaning(word: str) -> str | None:
+    if re.fullmatch(_FILLERS, word):
+        return ""
+    return next((meaning for meaning, pattern in _MEANINGS.items() if re.fullmatch(pattern, word)), None)
+
+
+def _noun_phrase_before(text: str) -> list[str]:
+    phrase = re.split(rf"[⟩,;:()]|\b(?:{_BOUNDARY})\b", text)[-1]
+    words = phrase.split()
+    articles = [position for position, word in enumerate(words) if word in ("a", "an", "the")]
+    words = words[max(articles, default=0) :]
+    return [] if words == ["and"] else words
+
+
+def _predicate_after(text: str) -> tuple[list[str], bool]:
+    """The words of "⟨0⟩ is a positive integer", and whether nothing more is said after them."""
+    verb = re.match(r"\s*(?:be|is|are|to be)\b", text)
+    rest = text[verb.end() :] if verb else text
+    end = re.search(rf"[⟨,;:()]|\.(?:\s|$)|\b(?:{_BOUNDARY}|following|taking)\b|$", rest)
+    assert end is not None
+    words = rest[: end.start()].split()
+    goes_on = re.match(
+        r"(?:with|such|satisfying|having)\b(?![\w\s]*⟨)|(?:of|whose|which|in|on|following|taking|that)\b",
+        rest[end.start() :],
+    )
+    if end.group() == "⟨" and verb and words[-1:] != ["and"]:
+        return [], False  # as in "is a ⟨1⟩-smooth function"
+    if verb:
+        return words, not goes_on
+    return [], not goes_on and words in ([], ["and"], ["we"], ["we", "get"], ["one"])

@@ -1,0 +1,373 @@
+"""Decides one link: proves it, or else finds out whether it is wrong and what would mend it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from symgeo.claims.verdict import Verdict
+from symgeo.errors import InputError
+from symgeo.refereeing.blame import Case
+from symgeo.refereeing.context import Context
+from symgeo.refereeing.cues import Role
+from symgeo.refereeing.edits import Edit, edits, missing_conditions, rescaled
+from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.evaluation import UNDEFINED, NoValueError
+from symgeo.refereeing.kinds import Kinds
+from symgeo.refereeing.premises import quantities
+from symgeo.refereeing.questions import Posed, Problem, Question
+from symgeo.refereeing.screening import look_at
+from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, apply, negative, number, relation
+from symgeo.syntax.latex_reading.writing import describe
+
+_MOST_EDITS, _MOST_SLOW_EDITS, _MOST_CONDITIONS = 600, 80, 40
+_MOST_ASKED, _MOST_ASKED_BLIND = 2, 10  # edits sent to the prover, when floating point has and has not vetted them
+_LARGEST_GOAL = 600
+
+Answer = Verdict | InputError
+
+
+@dataclass
+class Outcome:
+    status: str
+    reason: str
+    question: Question | None = None
+    verdict: Verdict | None = None
+    edit: Edit | None = None  # proved to mend the link
+    conditions: tuple[Node, ...] = ()  # proved to save it
+
+
+Inquiry = Generator[Posed, Answer, Outcome]
+
+
+def _is(answer: Answer | None, outcome: str) -> bool:
+    return isinstance(answer, Verdict) and answer.outcome == outcome
+
+
+class Judge:
+    """Each inquiry yields the claims that it needs decided, and is sent their verdicts."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._premise_worthy: dict[Entry, bool] = {}
+
+    def inquire(self, link: Entry) -> Inquiry:
+        if link.formula.mark == "skip":
+            return Outcome("unread", "a note says to skip it")
+        if link.node is None:
+            is_given = link.role.is_given and link.sign
+            return (
+                Outcome("given", f"{link.role.value}, not read: {link.trouble}")
+                if is_given
+                else Outcome("unread", link.trouble)
+            )
+        try:
+            return (yield from _Inquiry(self, link, link.node).run())
+        except InputError as error:
+            return Outcome("undecided", str(error))
+        except RecursionError:
+            return Outcome("undecided", "it is nested too deeply to check")
+
+    def may_serve(self, entry: Entry) -> bool:
+        """An earlier link is no premise if it looks like a false identity, and of no use if it is plain algebra."""
+        if entry.parts:
+            return all(self.may_serve(part) or self._looks_true(part) for part in entry.parts)
+        if entry not in self._premise_worthy:
+            question = self._bare(entry)
+            is_suspect = question is None or (
+                not question.loose and bool(question.look.failed) and self._is_equation(entry)
+            )
+            self._premise_worthy[entry] = not is_suspect and not self._looks_true(entry)
+        return self._premise_worthy[entry]
+
+    def _is_equation(self, entry: Entry) -> bool:
+        return entry.node is not None and entry.node.text == "=="
+
+    def _looks_true(self, entry: Entry) -> bool:
+        question = self._bare(entry)
+        return question is not None and question.look.holds
+
+    def _bare(self, entry: Entry) -> Question | None:
+        if entry.node is None or entry.node.op != "relation" or entry.node.size > _LARGEST_GOAL:
+            return None
+        try:
+            return Problem(entry, entry.node, (), unfolds=False, kinds=Kinds(entry.vocabulary, ())).coarse
+        except InputError:
+            return None
+
+
+class _Inquiry:
+    def __init__(self, judge: Judge, link: Entry, goal: Node) -> None:
+        self.judge, self.link, self.goal = judge, link, goal
+        self.answers: dict[Posed, Answer] = {}
+
+    @cached_property
+    def facts(self) -> list[Entry]:
+        return self.judge.context.facts_at(self.link)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.link.vocabulary, [entry.node for entry in self.facts if entry.node])
+
+    def problem(self, goal: Node, facts: list[Entry], *, unfolds: bool = True) -> Problem:
+        return Problem(self.link, goal, facts, unfolds=unfolds, kinds=self.kinds)
+
+    def ask(self, question: Question) -> Generator[Posed, Answer, Answer]:
+        if question.posed not in self.answers:
+            self.answers[question.posed] = yield question.posed
+        return self.answers[question.posed]
+
+    def run(self) -> Inquiry:
+        if self.link.role.is_given:
+            return (yield from self.check_given())
+        if obstacle := self.obstacle():
+            return Outcome("undecided", obstacle)
+        problems = self.problems()
+        for problem in problems:
+            if proved := (yield from self.prove(problem)):
+                return proved
+        usable = [problem for problem in problems if problem.coarse.points != []]
+        if not usable or (len(usable) < len(problems) and problems[0] not in usable):
+            return (yield from self.without_points(problems[0]))
+        return (yield from self.diagnose(usable[-1], usable[0]))
+
+    def obstacle(self) -> str:
+        goal = self.goal
+        if goal.op != "relation":
+            return "only equations and inequalities are checked"
+        if goal.size > _LARGEST_GOAL:
+            return "it is too large to check"
+        if goal.has("order"):
+            return "the limit and the constants that its order term refers to are not known"
+        is_infinite = [INFINITY in (side, negative(side)) for side in goal.args]
+        if any(is_infinite) and not (goal.text == "==" and goal.args[0].op == "limit"):
+            return "a side is infinite"
+        return ""
+
+    def problems(self) -> list[Problem]:
+        """From the hypotheses alone, then with the definitions, then with the earlier links."""
+        given = [entry for entry in self.facts if entry.role.is_given]
+        everything = [entry for entry in self.facts if entry.role.is_given or self.judge.may_serve(entry)]
+        near = [e for e in everything if e.role.is_given or abs(e.sentence.number - self.link.sentence.number) <= 2]
+        goal = _rounded(self.goal)
+        found = [
+            self.problem(goal, given, unfolds=False),
+            *(self.problem(goal, facts) for facts in (given, near, everything)),
+        ]
+        distinct = {(p.selection.goal, tuple(premise.node for premise in p.selection.premises)): p for p in found[::-1]}
+        return [problem for problem in found if problem in distinct.values()]
+
+    def prove(self, problem: Problem) -> Generator[Posed, Answer, Outcome | None]:
+        for question in problem.questions:
+            look = question.look
+            is_untested = not look.passed and not look.failed and question.points != []
+            if look.holds or (is_untested and question is problem.exact and not _hinges_on_unknowns(question)):
+                answer = yield from self.ask(question)
+                if isinstance(answer, Verdict) and answer.outcome == "proved":
+                    return Outcome("proved", answer.reason, question, answer)
+        return None
+
+    def without_points(self, problem: Problem) -> Inquiry:
+        answer = yield from self.ask(problem.coarse)
+        if isinstance(answer, Verdict) and answer.outcome == "proved":
+            return Outcome("proved", answer.reason, problem.coarse, answer)
+        is_empty = isinstance(answer, InputError) and "empty" in str(answer)
+        reason = "the conditions contradict each other" if is_empty else "no point was found that meets the conditions"
+        return Outcome("undecided", reason, problem.coarse)
+
+    def diagnose(self, problem: Problem, barest: Problem) -> Inquiry:
+        exact = problem.exact
+        answer = self.answers.get(exact.posed)
+        is_unshaken = not exact.look.failed and not _is(answer, "refuted")
+        if is_unshaken and (any(question.look.holds for question in problem.questions) or problem.reduced is None):
+            return self.unsettled(problem, answer)
+        candidates = [q for q in (problem.coarse, problem.reduced, exact) if q and not _hinges_on_unknowns(q)]
+        guide = next((q for q in candidates if not q.loose and q.look.failed), exact)
+        edit = yield from self.mend(guide)
+        is_slip = edit is not None and (
+            self.goal.text == "==" or not guide.unknowns or self.link.is_chained or not guide.loose
+        )
+        accused = [q for q in dict.fromkeys([exact, guide]) if is_slip or (not q.loose and _is_self_contained(q))]
+        for question in accused:
+            if question.look.failed or _is(self.answers.get(question.posed), "refuted"):
+                refutation = yield from self.ask(question)
+                if isinstance(refutation, Verdict) and refutation.outcome == "refuted":
+                    is_plain = not barest.exact.loose and not barest.selection.definitions
+                    return (yield from self.accuse(Case(self.judge.context, question, edit, is_plain), refutation))
+        return self.unsettled(problem, self.answers.get(exact.posed))
+
+    def unsettled(self, problem: Problem, answer: Answer | None) -> Outcome:
+        for question in reversed(problem.questions):
+            supported = self.answers.get(question.posed)
+            if isinstance(supported, Verdict) and supported.outcome == "supported":
+                return Outcome("supported", supported.reason, question, supported)
+        exact = problem.exact
+        if isinstance(answer, InputError):
+            return Outcome("undecided", f"the prover cannot take it: {answer}", exact)
+        if answer is not None and answer.outcome == "undecided":
+            return Outcome("undecided", answer.reason, exact, answer)
+        needed = ", ".join(describe(part)[:50] for part in (exact.loose or exact.unknowns)[:3])
+        return Outcome(
+            "undecided", f"it needs more than was found about {needed}" if needed else "no proof was found", exact
+        )
+
+    def mend(self, question: Question) -> Generator[Posed, Answer, Edit | None]:
+        """The first small edit that is proved to make the link true."""
+        is_equation = self.goal.text == "=="
+        if _hinges_on_unknowns(question) or len(question.loose) > (3 if is_equation else 0) or _is_bare_name(question):
+            return None
+        problem = question.problem
+        for edit in self.promising_edits(question):
+            with suppress(InputError):
+                mended = self.problem(edit.goal, list(problem.facts)).ask(question.reduce, coarse=question.is_coarse)
+                if mended is not None and _is((yield from self.ask(mended)), "proved"):
+                    return edit
+        return None
+
+    def promising_edits(self, question: Question) -> list[Edit]:
+        look, goal = question.look, question.problem.goal
+        candidates = [*edits(goal), *rescaled(goal, _ratio(question))]
+        if not look.failed:
+            is_refuted = _is(self.answers.get(question.posed), "refuted")
+            return _spread(candidates, goal)[:_MOST_ASKED_BLIND] if is_refuted else []
+        points = [*look.failed, *look.passed]
+        promising = []
+        for edit in candidates[: _MOST_SLOW_EDITS if question.statement.has("integrate") else _MOST_EDITS]:
+            statement = question.restated(edit.goal)
+            if statement is not None and look_at(statement, points, is_quick=True).holds and not _is_vacuous(edit):
+                promising.append(edit)
+                if len(promising) == _MOST_ASKED:
+                    break
+        return promising
+
+    def accuse(self, case: Case, refutation: Verdict) -> Inquiry:
+        question = case.question
+        is_undefined = "undefined" in refutation.reason and not (self.goal.has("limit") and not question.look.passed)
+        doubt = "a side is undefined there" if is_undefined else self.other_base(question) or case.doubt()
+        conditions, source = yield from self.save(case)
+        if source is not None:
+            doubt = f"it holds if what {source.place} says applies here"
+        if not doubt:
+            return Outcome("error", refutation.reason, question, refutation, case.edit, conditions)
+        return Outcome("query", doubt, question, refutation, case.edit if not conditions else None, conditions)
+
+    def other_base(self, question: Question) -> str:
+        if r"\log" not in self.link.latex or not question.points:
+            return ""
+        for base in ("2", "10"):
+            statement = question.restated(_in_base(question.problem.goal, number(base)))
+            if statement is not None and look_at(statement, question.points).holds:
+                return f"it seems to hold if logarithms are to base {base}"
+        return ""
+
+    def save(self, case: Case) -> Generator[Posed, Answer, tuple[tuple[Node, ...], Entry | None]]:
+        """Conditions under which the link is proved: the document's own, from elsewhere, or else the usual ones."""
+        question = case.question
+        stated = [
+            entry
+            for entry in case.unused
+            if entry.role.is_given and entry.node and entry.node.op in ("relation", "and")
+        ]
+        options = [((entry.node,), entry) for entry in stated if entry.node and quantities(entry.node) & case.names][
+            :20
+        ]
+        if not question.look.fails_everywhere and not question.abstraction.arrays:
+            names = [
+                name
+                for name in sorted(quantities(question.problem.selection.goal), key=describe)
+                if name.op == "symbol"
+            ]
+            needed = tuple(self.problem(question.problem.goal, [], unfolds=False).exact.implied)
+            usual = [needed] * bool(needed and not question.look.failed) + list(
+                islice(missing_conditions(names), _MOST_CONDITIONS)
+            )
+            options += [(conditions, None) for conditions in usual]
+        asked = 0
+        for conditions, source in options:
+            saved = question.given(*conditions)
+            if asked <= _MOST_ASKED and (saved.look.holds or (saved.points is None and source is not None)):
+                asked += 1
+                if _is((yield from self.ask(saved)), "proved"):
+                    return conditions, source
+        return (), None
+
+    def check_given(self) -> Inquiry:
+        """A definition is not checked, except that what it calls a probability must not be negative."""
+        goal = self.goal
+        if (
+            goal.op == "relation"
+            and goal.text == "=="
+            and goal.args[0].op == "P"
+            and not goal.args[1].has("P", "order")
+        ):
+            given = [entry for entry in self.facts if entry.role.is_given]
+            question = self.problem(relation(">=", goal.args[1], ZERO), given).exact
+            if question.look.fails_everywhere and not question.unknowns:
+                answer = yield from self.ask(question)
+                if isinstance(answer, Verdict) and answer.outcome == "refuted":
+                    outcome = yield from self.accuse(Case(self.judge.context, question, None, False), answer)
+                    outcome.reason = f"this probability is negative: {outcome.reason}"
+                    return outcome
+        return Outcome("given", self.link.role.value if self.link.role is not Role.CASE else "a condition")
+
+
+def _hinges_on_unknowns(question: Question) -> bool:
+    return any(part in question.unknowns for part in question.loose)
+
+
+def _is_self_contained(question: Question) -> bool:
+    """Whether the same unknown parts stand on both sides, so that the step looks like plain algebra."""
+    statement, unknowns = question.statement, set(question.abstraction.unknowns)
+    if any(entry.role is Role.ASSERTED for entry in question.sources) and statement.text != "==":
+        return False
+    return statement.op != "relation" or statement.args[0].free & unknowns == statement.args[1].free & unknowns
+
+
+def _is_bare_name(question: Question) -> bool:
+    """As in x = 2y with nothing known of x: an edit would only restate it."""
+    return any(side.op in ("symbol", "index") for side in question.statement.args) and bool(question.loose)
+
+
+def _is_vacuous(edit: Edit) -> bool:
+    left, right = edit.goal.args
+    return (left == right and left.size < 6) or (edit.kind == "name" and edit.goal.size < 12)
+
+
+def _spread(candidates: list[Edit], goal: Node) -> list[Edit]:
+    """Edits to the right side, a few of each kind."""
+    seen: dict[str, int] = {}
+    ranked = []
+    for edit in candidates:
+        if edit.goal.args[0] == goal.args[0] and edit.kind not in ("name", "direction"):
+            seen[edit.kind] = seen.get(edit.kind, 0) + 1
+            ranked.append((seen[edit.kind], len(ranked), edit))
+    return [edit for *_, edit in sorted(ranked, key=lambda rank: rank[:2])]
+
+
+def _ratio(question: Question) -> float:
+    if question.statement.text != "==" or not question.look.failed:
+        return 0.0
+    try:
+        left, right = (question.look.failed[0].evaluate(side) for side in question.statement.args)
+        return left / right if abs(left / right) < 100 else 0.0
+    except (*UNDEFINED, NoValueError):
+        return 0.0
+
+
+def _in_base(node: Node, base: Node) -> Node:
+    node = node.map(lambda arg: _in_base(arg, base))
+    return apply("log", node.args[0], base) if node.op == "function" and node.text == "log" else node
+
+
+def _rounded(goal: Node) -> Node:
+    """`x = 2.72` says that x rounds to 2.72."""
+    for decimal, other in (goal.args[::-1], goal.args):
+        digits = re.fullmatch(r"\d*\.(\d+)", (negative(decimal) if decimal.op == "neg" else decimal).text)
+        if goal.text == "==" and digits and other.op != "number":
+            half_unit = number(f"0.{'0' * len(digits[1])}5")
+            return relation("<=", apply("abs", Node("add", (other, negative(decimal)))), half_unit)
+    return goal

@@ -1,0 +1,104 @@
+"""The referee's finding on one link, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.judging import Outcome
+from symgeo.refereeing.questions import Posed, Question
+from symgeo.syntax.latex_reading.writing import Writer, describe
+
+STATUSES = ("error", "query", "proved", "supported", "undecided", "given", "unread")
+FINDINGS = ("error", "query")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One with no `file` is implied by the formula, as x > 0 is by log x."""
+
+    text: str
+    role: str
+    file: str | None = None
+    line: int | None = None
+
+    def origin(self, file: str) -> str:
+        """Where it comes from, as seen from a link in this file."""
+        if self.file is None:
+            return self.role
+        return f"line {self.line}" if self.file == file else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Link:
+    """One relation of a document. docs/referee.md describes the fields."""
+
+    file: str
+    line: int
+    end_line: int
+    latex: str
+    reading: str | None
+    where: tuple[str, ...]
+    status: str
+    reason: str
+    assumes: tuple[str, ...] = ()
+    witness: Mapping[str, str] | None = None
+    suggestion: str | None = None
+    conditions: tuple[Condition, ...] = ()
+    opaque: Mapping[str, str] = field(default_factory=dict)
+    claim: Posed | None = None
+    section: str = ""
+
+    def record(self) -> dict[str, Any]:
+        """As `--json` prints it."""
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.file}:{self.line}: {self.status}: {self.reading or self.latex}>"
+
+
+def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Link:
+    question, verdict = outcome.question, outcome.verdict
+    sources = question.sources if question else []
+    writer = Writer(source.node for source in (entry, *sources) if source.node)
+    reading = writer.text(entry.node) if entry.node else None
+    conditions = [Condition(writer.text(s.node), s.role.value, s.file, s.line) for s in sources if s.node]
+    conditions += _implied(question) if question else []
+    assumes = [*(verdict.assumes if verdict else ()), *(question.reduction.principles if question else ())]
+    for part in (part for source in sources if not source.role.is_given for part in source.parts or [source]):
+        if statuses.get(part) not in ("proved", "given"):
+            assumes.append(f"{part.place}, which is {statuses.get(part, 'not checked')}")
+    suggestion = " and ".join(map(writer.text, outcome.conditions))
+    suggestion = f"{reading} where {suggestion}" if suggestion else ""
+    opaque = {question.writer.text(name): describe(part) for name, part in _unknowns(question)} if question else {}
+    return Link(
+        entry.file,
+        entry.line,
+        entry.end_line,
+        entry.latex,
+        reading,
+        tuple(dict.fromkeys(condition.text for condition in conditions)),
+        outcome.status,
+        outcome.reason,
+        tuple(dict.fromkeys(assumes)) if outcome.status in ("proved", "supported", *FINDINGS) else (),
+        verdict.record()["witness"] if verdict and outcome.status in FINDINGS else None,
+        (writer.text(outcome.edit.goal) if outcome.edit else suggestion) or None,
+        tuple(dict.fromkeys(conditions)),
+        writer.legend | (opaque if verdict else {}),
+        question.posed if question and verdict else None,
+        entry.scope.section.title,
+    )
+
+
+def _unknowns(question: Question) -> list[Any]:
+    unknowns = question.abstraction.unknowns.items()
+    return [(name, part) for name, part in unknowns if name in question.statement.free and part.op != "index"]
+
+
+def _implied(question: Question) -> list[Condition]:
+    nodes = [*question.setting, *question.reduction.conditions, *question.implied]
+    texts = [question.writer.text(node) for node in nodes if not node.has("identity")]
+    texts += [f"{name} in Integers" for name in question.posed.integer]
+    return [Condition(text, "implied") for text in texts]

@@ -1,0 +1,57 @@
+"""The review as one HTML page that needs no script, font or network."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from xml.etree import ElementTree
+
+import jinja2
+from latex2mathml.converter import convert
+from markupsafe import Markup
+
+from symgeo.refereeing.links import FINDINGS, STATUSES, Link
+
+_TAGS = "math mrow mi mn mo mtext mspace mfrac msqrt mroot mstyle msub msup msubsup munder mover munderover"
+_ELEMENTS = {*_TAGS.split(), "mtable", "mtr", "mtd", "mpadded", "mphantom", "menclose"}
+_ATTRIBUTES = {"mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "displaystyle", "columnalign"}
+
+
+def html_page(title: str, links: Sequence[Link], warnings: Sequence[str]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("symgeo.refereeing"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"math": _math, "heading": _heading}
+    numbered = list(enumerate(links))
+    counts = Counter(link.status for link in links)
+    return environment.get_template("review.html").render(
+        title=title,
+        counts=[(status, counts[status]) for status in STATUSES],
+        warnings=warnings,
+        findings=[pair for status in FINDINGS for pair in numbered if pair[1].status == status],
+        sections=[(name, list(group)) for name, group in groupby(numbered, key=lambda pair: pair[1].section)],
+    )
+
+
+def _heading(latex: str) -> str:
+    return re.sub(r"\\label\{[^{}]*\}|\\(text\w+|emph|math\w+|symgeomath)|[{}$]", "", latex).replace("~", " ")
+
+
+def _math(latex: str) -> Markup:
+    """MathML with only the elements that typeset. LaTeX that does not convert is shown as it was written."""
+    try:
+        root = ElementTree.fromstring(convert(latex.replace("<", r"\lt ").replace(">", r"\gt "), xmlns=""))
+    except Exception:  # the converter has no one kind of error for bad input
+        return Markup("<code>{}</code>").format(latex)
+    for element in root.iter():
+        if element.tag not in _ELEMENTS:
+            return Markup("<code>{}</code>").format(latex)
+        element.attrib = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
+        if element.tag == "mo" and element.text in ("(", ")", "[", "]", "|", "‖"):
+            element.attrib.setdefault("stretchy", "true")
+    root.set("displaystyle", "true")
+    return Markup(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))

@@ -1,0 +1,100 @@
+"""A quick numerical look at a claim, so that the prover is asked only what it may be able to answer."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from symgeo.refereeing.evaluation import UNDEFINED, NoValueError, Point
+from symgeo.syntax.latex_reading.tree import Node
+
+_TRIES, _POINTS, _SLOW_POINTS = 150, 36, 6
+
+
+class Look(NamedTuple):
+    """The points at which a statement was seen to hold and to fail. With neither, floating point could not tell."""
+
+    passed: Sequence[Point] = ()
+    failed: Sequence[Point] = ()
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.passed) and not self.failed
+
+    @property
+    def fails_everywhere(self) -> bool:
+        return len(self.failed) >= 3 and not self.passed
+
+
+def look_at(statement: Node, points: Sequence[Point], *, is_quick: bool = False) -> Look:
+    """`is_quick` stops at the first failure."""
+    passed, failed = [], []
+    enough = _SLOW_POINTS if statement.has("integrate") else _POINTS
+    for point in points[: 2 * enough]:
+        try:
+            (passed if point.holds(statement) else failed).append(point)
+        except UNDEFINED:
+            continue
+        except NoValueError:
+            return Look()
+        if (is_quick and failed) or len(passed) + len(failed) >= enough:
+            break
+    return Look(passed, failed)
+
+
+@lru_cache(maxsize=256)
+def sample(conditions: tuple[Node, ...], integers: frozenset[Node], random: frozenset[Node]) -> list[Point] | None:
+    """Points that meet the conditions. None if floating point cannot tell."""
+    ordered = sorted(conditions, key=lambda condition: (len(condition.free), condition.text != "=="))
+    points: list[Point] = []
+    is_slow = any(condition.has("integrate") for condition in conditions)
+    for seed in range(2 * _SLOW_POINTS if is_slow else _TRIES):
+        point = Point(seed, integers, random)
+        try:
+            if _settle(point, ordered):
+                points.append(point)
+        except UNDEFINED:
+            continue
+        except NoValueError:
+            return None
+        if len(points) >= _POINTS:
+            break
+    return points
+
+
+def _settle(point: Point, conditions: Sequence[Node]) -> bool:
+    """Meet each condition in turn, by moving a variable that no earlier one has, or failing that, any."""
+    fixed: set[Node] = set()
+    for condition in conditions:
+        if not point.holds(condition):
+            movable = sorted(condition.free - point.integers - point.random_names, key=lambda x: (x in fixed, x.text))
+            if condition.op != "relation" or not any(_solve(point, condition, name) for name in movable[:3]):
+                return False
+        fixed |= condition.free
+    return all(map(point.holds, conditions))
+
+
+def _solve(point: Point, condition: Node, name: Node) -> bool:
+    """By the secant method. An inequality is met with a little to spare."""
+    if name.text not in point.values:
+        return False
+    start = point.values[name.text]
+    spare = {"<": -1, ">": 1, "!": 1, "=": 0}[condition.text[0]] * abs(start) * (0.01, 0.3, 1.0)[point.seed // 6 % 3]
+
+    def gap(x: float) -> float:
+        point.values[name.text] = x
+        return point.evaluate(condition.args[0]) - point.evaluate(condition.args[1]) - spare
+
+    with suppress(*UNDEFINED):
+        previous, current = start, start * 1.1 + 0.01
+        previous_gap = gap(previous)
+        for _ in range(12):
+            current_gap = gap(current)
+            if abs(current_gap) < 1e-13:
+                break
+            step = current_gap * (current - previous) / (current_gap - previous_gap)
+            previous, previous_gap, current = current, current_gap, current - step
+        if point.holds(condition):
+            return True
+    point.values[name.text] = start
+    return False

@@ -1,0 +1,136 @@
+"""What a document shows about its symbols by the way that it writes them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from symgeo.syntax.latex_reading.commands import SET_RELATIONS
+from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split, symbols_in
+from symgeo.syntax.latex_reading.tree import Node
+
+TRANSPOSES = {r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathrm{t}", r"\mathsf{\mathrm{T}}"}
+_SET_SIGNS = SET_RELATIONS | {r"\cup", r"\cap", r"\setminus"}
+_NOT_ARITHMETIC = {":", r"\circ", r"\nabla", r"\to", r"\mapsto", r"\otimes", r"\ll", r"\sim", r"\in", *_SET_SIGNS}
+
+
+@dataclass
+class Usage:
+    """The evidence of one stretch of text. In the first three, a symbol with a subscript ends in `_`."""
+
+    called: set[str] = field(default_factory=set)
+    bare: set[str] = field(default_factory=set)
+    arrays: set[str] = field(default_factory=set)
+    sets: set[str] = field(default_factory=set)
+    iterates: set[str] = field(default_factory=set)  # symbols whose superscripts are labels, as in x^* and x^0
+    variables: set[str] = field(default_factory=set)  # given a range or a value, or used as an index
+
+    def add(self, other: "Usage") -> None:
+        for name, symbols in vars(other).items():
+            getattr(self, name).update(symbols)
+
+    def observe(self, items: Items) -> None:
+        for position, item in enumerate(items):
+            if item.kind == "symbol":
+                self._symbol(items, position)
+            elif item.text == "_":
+                self.variables |= symbols_in(item.items) if len(item.items[0].items) < 8 else set()
+                continue
+            elif item.is_group(r"\lVert", r"\langle"):
+                self._vectors(item.items)
+            if item.kind == "command":
+                for part in item.items:
+                    self._operand(part.items)
+            else:
+                self.observe(item.items)
+
+    def _vectors(self, items: Items) -> None:
+        """In a norm or an inner product, each term ends in a vector."""
+        for term in split(items, {"+", "-", ","})[0]:
+            shown = [position for position, item in enumerate(term) if not item.is_script]
+            if shown and term[shown[-1]].kind == "symbol":
+                self.arrays.add(key_of(term[shown[-1]].text, term[shown[-1] + 1 :]))
+
+    def _operand(self, items: Items) -> None:
+        if len(items) == 1 and items[0].kind == "symbol":
+            self.bare.add(items[0].text)
+        self.observe(items)
+
+    def _symbol(self, items: Items, position: int) -> None:
+        name, end = items[position].text, position + 1
+        while end < len(items) and items[end].is_script:
+            end += 1
+        scripts = items[position + 1 : end]
+        key = key_of(name, scripts)
+        raised = {latex_of(script.items[0].items) for script in scripts if script.text == "^"}
+        before = items[position - 1].text if position else ""
+        after = items[end] if end < len(items) else Item("sign", "")
+        if raised & TRANSPOSES or (before in ("det", "tr", "Tr") and position):
+            self.arrays.add(key)
+        if raised & {"*", "0"}:
+            self.iterates.add(name)
+        if before in {r"\in", *_SET_SIGNS} or after.text in _SET_SIGNS:
+            self.sets.add(name)
+        if after.text in (r"\in", ":=", r"\sim", ":") or (position == 0 and after.text in ("<", ">", r"\ge", r"\le")):
+            self.variables |= set() if scripts else {name}
+        if after.is_group("(", "["):
+            if is_argument_list(after.items) and "2" not in raised:
+                self.called.add(key)
+        elif after.text == ":" and any(item.text == r"\to" for item in items[end:]):
+            self.called.add(key)
+        elif not {before, after.text} & _NOT_ARITHMETIC and (raised - {"*"} or not {before, after.text} <= {"", ","}):
+            self.bare.add(key)
+
+
+def key_of(name: str, scripts: Items) -> str:
+    return name + "_" if any(script.text == "_" for script in scripts) else name
+
+
+def is_argument_list(items: Items) -> bool:
+    """Whether nobody would bracket this as a factor: it is one symbol or number, or has commas or bars."""
+    if any(item.kind == "sign" and item.text in SEPARATORS for item in items):
+        return True
+    return bool(items) and items[0].kind in ("symbol", "number") and all(item.is_script for item in items[1:])
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the reader may take from the document. `layers` run from the formula itself out to the whole text."""
+
+    layers: Sequence[Usage] = ()
+    in_document: bool = False
+    declared: Mapping[str, bool] = field(default_factory=dict)  # the author's word on which symbols are called
+    log_base: str = ""
+    imaginary: bool = False  # the text speaks of complex numbers
+    special: frozenset[str] = frozenset()  # those of Γ, ψ, Φ and B that are the special functions
+    gamma_law: str = ""  # whether the second parameter of a gamma law is a "rate" or a "scale"
+    bound: frozenset[str] = frozenset()  # the variables of the sums and integrals being read
+    dummy: str = ""  # the last variable of integration, at which [F]_a^b is evaluated
+
+    def is_called(self, key: str) -> bool | None:
+        """By the nearest evidence; None if that points both ways, or there is none."""
+        if key in self.declared:
+            return self.declared[key]
+        for layer in self.layers:
+            if key in layer.called or key in layer.bare:
+                return None if key in layer.called and key in layer.bare else key in layer.called
+        return True if self.in_document and key.rstrip("_") in ("f", "g", "h", r"\ell") else None
+
+    def shows(self, evidence: str, name: str, reach: int | None = None) -> bool:
+        return any(name in getattr(layer, evidence) for layer in self.layers[:reach])
+
+    def is_array(self, name: str) -> bool:
+        """Whether this is a vector or a matrix. A letter's use in other sections does not count."""
+        is_bold = bool(re.search(r"\\mathbf|\\vec", name))
+        return is_bold or self.shows("arrays", name, 3)
+
+    def has_array(self, formula: Node) -> bool:
+        subscripted = {part.head.text + "_" for part in formula.walk() if part.op == "index"}
+        return any(map(self.is_array, subscripted | {name.text for name in formula.free}))
+
+    def is_variable(self, name: str) -> bool:
+        """For e, i and π, which are otherwise constants."""
+        if name in self.bound:
+            return True
+        if name == r"\pi":
+            return self.shows("variables", name, 3) or self.shows("called", name, 3)
+        return self.shows("variables", name, 2)

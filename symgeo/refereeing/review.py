@@ -115,7 +115,7 @@ def judge_links(
 
 
 def _withdraw_unsound(outcomes: dict[Entry, Outcome]) -> None:
-    """A proof falls with a premise that was found wanting. A theorem is no better proved than the steps of its proof."""
+    """A proof falls with a premise that is in doubt. A theorem is no better proved than the steps of its proof."""
     tainted = {entry for entry, outcome in outcomes.items() if outcome.status in FINDINGS}
     for entry in sorted(outcomes, key=lambda entry: (entry.scope.kind == "theorem", entry.order)):
         outcome = outcomes[entry]

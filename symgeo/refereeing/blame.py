@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from symgeo.refereeing.context import Context, base_of
+from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.edits import Edit
-from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.entries import Entry, base_of
 from symgeo.refereeing.kinds import family
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Question
@@ -30,7 +30,7 @@ class Case:
     context: Context
     question: Question
     edit: Edit | None
-    is_plain_identity: bool  # both sides have the same quantities, even without any premise
+    tried: list[Entry]  # further premises, with which it still seemed to fail
 
     @property
     def link(self) -> Entry:
@@ -49,7 +49,7 @@ class Case:
     @cached_property
     def unused(self) -> list[Entry]:
         """What the document says of the link's symbols, and the counterexample was not held to."""
-        used = set(self.question.sources)
+        used = {*self.question.sources, *self.tried}
         found = self.context.mentions(self.letters, self.link)
         siblings = {entry for entry in found if entry.formula is self.link.formula and not entry.role.is_given}
         known = {entry.node for entry in used} - {None}
@@ -109,9 +109,9 @@ class Case:
                 yield f"the text near it speaks of {found.group()!r}"
         for entry in self.question.sources:
             binds = entry.defined is not None or self.question.problem.goal.text != "=="
-            if entry.role is Role.ASSERTED and not self.is_plain_identity:
+            if entry.role is Role.ASSERTED:
                 yield f"it may follow from something other than {entry.place}"
-            elif binds and not self.is_near(entry) and not self.is_plain_identity:
+            elif binds and not self.is_near(entry):
                 yield f"what {entry.place} says may no longer apply"
 
     def _about_the_reading(self) -> Iterator[str]:
@@ -124,6 +124,8 @@ class Case:
             yield "its decimals may be rounded"
         if goal.has("diff") and self.edit is None:
             yield "another symbol may depend on the variable of the derivative"
+        if any(part.op == "integrate" and part.args[0].free and part.args[1] not in part.args[0].free for part in goal.walk()):
+            yield "an integrand may depend on a variable that it does not show"
         if question.abstraction.is_conditional and not question.is_coarse:
             yield "the expectation is conditional, or under a law that was not read"
 

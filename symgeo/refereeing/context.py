@@ -6,23 +6,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from symgeo.refereeing.cues import Role
-from symgeo.refereeing.entries import Entry
+from symgeo.refereeing.entries import Entry, base_of
 from symgeo.refereeing.outline import Outline, Scope, Sentence
 from symgeo.syntax.latex_reading.tree import INFINITY, Node
 
 _MOST_FROM_A_SCOPE = 80  # bounds the work for a link, so that time grows as the document does
 _MOST_MENTIONS = 60
+_PROOF_STEPS = (Role.ASSERTED, Role.CITED)
 _TYPES = ("real", "integer", "shape", "complex")
-
-
-def base_of(name: Node) -> str:
-    """A symbol without its primes and labels, as `Entry.symbols` has it."""
-    depth = 0
-    for position, character in enumerate(name.text):
-        depth += (character == "{") - (character == "}")
-        if depth == 0 and character in "_^'":
-            return name.text[:position]
-    return name.text
 
 
 def is_usable(entry: Entry) -> bool:
@@ -89,7 +80,7 @@ class Context:
         found = [entry for entry in found if not self._is_other_case(entry, link)]
         found += self._referenced(link)
         if link.scope.kind == "theorem":
-            found += [entry for entry in self._in_proofs[link.scope][::-1] if not entry.role.is_given or entry.defined]
+            found += [entry for entry in self._in_proofs[link.scope][::-1] if entry.role in _PROOF_STEPS]
         for scope in link.scope.chain():
             earlier = self._lasting[scope]
             end = bisect_left(earlier, link.order, key=lambda entry: entry.order)

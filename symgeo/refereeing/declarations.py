@@ -113,4 +113,4 @@ def _predicate_after(text: str) -> tuple[list[str], bool]:
         return [], False  # as in "is a ⟨1⟩-smooth function"
     if verb:
         return words, not goes_on
-    return [], not goes_on and words in ([], ["and"], ["we"], ["we", "get"], ["one"])
+    return [], not goes_on and words[:1] in ([], ["and"], ["we"], ["one"])

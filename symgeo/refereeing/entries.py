@@ -10,6 +10,16 @@ from symgeo.syntax.latex_reading.usage import Vocabulary
 NAMES = ("symbol", "index", "call")
 
 
+def base_of(name: Node) -> str:
+    """A symbol without its primes and labels, as `Entry.symbols` has it."""
+    depth = 0
+    for position, character in enumerate(name.text):
+        depth += (character == "{") - (character == "}")
+        if depth == 0 and character in "_^'":
+            return name.text[:position]
+    return name.text
+
+
 @dataclass(eq=False)
 class Entry:
     sentence: Sentence

@@ -95,7 +95,7 @@ class Judge:
         if entry.node is None or entry.node.op != "relation" or entry.node.size > _LARGEST_GOAL:
             return None
         try:
-            return Problem(entry, entry.node, (), unfolds=False, kinds=Kinds(entry.vocabulary, ())).coarse
+            return Problem(entry, entry.node, Kinds(entry.vocabulary, ()), unfolds=False, is_narrow=True).coarse
         except InputError:
             return None
 
@@ -113,8 +113,8 @@ class _Inquiry:
     def kinds(self) -> Kinds:
         return Kinds(self.link.vocabulary, [entry.node for entry in self.facts if entry.node])
 
-    def problem(self, goal: Node, facts: list[Entry], *, unfolds: bool = True) -> Problem:
-        return Problem(self.link, goal, facts, unfolds=unfolds, kinds=self.kinds)
+    def problem(self, goal: Node, facts: list[Entry], *, unfolds: bool = True, is_narrow: bool = False) -> Problem:
+        return Problem(self.link, goal, self.kinds, facts, unfolds=unfolds, is_narrow=is_narrow)
 
     def ask(self, question: Question) -> Generator[Posed, Answer, Answer]:
         if question.posed not in self.answers:
@@ -133,7 +133,10 @@ class _Inquiry:
         usable = [problem for problem in problems if problem.coarse.points != []]
         if not usable or (len(usable) < len(problems) and problems[0] not in usable):
             return (yield from self.without_points(problems[0]))
-        return (yield from self.diagnose(usable[-1], usable[0]))
+        # An equation with the same quantities on both sides is judged by itself, if no premise seems to save it.
+        is_identity = self.goal.text == "==" and not usable[0].coarse.loose and usable[0].coarse.look.failed
+        is_plain = bool(is_identity and usable[-1].coarse.look.failed and usable[0].exact is usable[0].coarse)
+        return (yield from self.diagnose(usable[0] if is_plain else usable[-1], usable[-1]))
 
     def obstacle(self) -> str:
         goal = self.goal
@@ -154,10 +157,9 @@ class _Inquiry:
         everything = [entry for entry in self.facts if entry.role.is_given or self.judge.may_serve(entry)]
         near = [e for e in everything if e.role.is_given or abs(e.sentence.number - self.link.sentence.number) <= 2]
         goal = _rounded(self.goal)
-        found = [
-            self.problem(goal, given, unfolds=False),
-            *(self.problem(goal, facts) for facts in (given, near, everything)),
-        ]
+        found = [self.problem(goal, given, unfolds=False, is_narrow=True)]
+        found += [self.problem(goal, facts, is_narrow=True) for facts in (given, near, everything)]
+        found += [self.problem(goal, facts) for facts in (given, near, everything)]
         distinct = {(p.selection.goal, tuple(premise.node for premise in p.selection.premises)): p for p in found[::-1]}
         return [problem for problem in found if problem in distinct.values()]
 
@@ -179,7 +181,7 @@ class _Inquiry:
         reason = "the conditions contradict each other" if is_empty else "no point was found that meets the conditions"
         return Outcome("undecided", reason, problem.coarse)
 
-    def diagnose(self, problem: Problem, barest: Problem) -> Inquiry:
+    def diagnose(self, problem: Problem, fullest: Problem) -> Inquiry:
         exact = problem.exact
         answer = self.answers.get(exact.posed)
         is_unshaken = not exact.look.failed and not _is(answer, "refuted")
@@ -191,13 +193,13 @@ class _Inquiry:
         is_slip = edit is not None and (
             self.goal.text == "==" or not guide.unknowns or self.link.is_chained or not guide.loose
         )
-        accused = [q for q in dict.fromkeys([exact, guide]) if is_slip or (not q.loose and _is_self_contained(q))]
+        accused = [q for q in dict.fromkeys([exact, guide]) if is_slip or _is_self_contained(q)]
         for question in accused:
             if question.look.failed or _is(self.answers.get(question.posed), "refuted"):
                 refutation = yield from self.ask(question)
                 if isinstance(refutation, Verdict) and refutation.outcome == "refuted":
-                    is_plain = not barest.exact.loose and not barest.selection.definitions
-                    return (yield from self.accuse(Case(self.judge.context, question, edit, is_plain), refutation))
+                    tried = fullest.coarse.sources if problem is not fullest else []
+                    return (yield from self.accuse(Case(self.judge.context, question, edit, tried), refutation))
         return self.unsettled(problem, self.answers.get(exact.posed))
 
     def unsettled(self, problem: Problem, answer: Answer | None) -> Outcome:
@@ -223,7 +225,7 @@ class _Inquiry:
         problem = question.problem
         for edit in self.promising_edits(question):
             with suppress(InputError):
-                mended = self.problem(edit.goal, list(problem.facts)).ask(question.reduce, coarse=question.is_coarse)
+                mended = problem.with_goal(edit.goal).ask(question.reduce, coarse=question.is_coarse)
                 if mended is not None and _is((yield from self.ask(mended)), "proved"):
                     return edit
         return None
@@ -309,7 +311,7 @@ class _Inquiry:
             if question.look.fails_everywhere and not question.unknowns:
                 answer = yield from self.ask(question)
                 if isinstance(answer, Verdict) and answer.outcome == "refuted":
-                    outcome = yield from self.accuse(Case(self.judge.context, question, None, False), answer)
+                    outcome = yield from self.accuse(Case(self.judge.context, question, None, []), answer)
                     outcome.reason = f"this probability is negative: {outcome.reason}"
                     return outcome
         return Outcome("given", self.link.role.value if self.link.role is not Role.CASE else "a condition")
@@ -322,6 +324,8 @@ def _hinges_on_unknowns(question: Question) -> bool:
 def _is_self_contained(question: Question) -> bool:
     """Whether the same unknown parts stand on both sides, so that the step looks like plain algebra."""
     statement, unknowns = question.statement, set(question.abstraction.unknowns)
+    if question.loose or question.reduction.principles:
+        return False
     if any(entry.role is Role.ASSERTED for entry in question.sources) and statement.text != "==":
         return False
     return statement.op != "relation" or statement.args[0].free & unknowns == statement.args[1].free & unknowns

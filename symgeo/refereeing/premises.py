@@ -84,9 +84,12 @@ def admissibility(law: Node) -> list[Node]:
 
 
 class Selection:
-    """The premises for one goal. With `unfolds`, names are replaced by what the nearest equation says they are."""
+    """The premises for one goal. With `unfolds`, names are replaced by what the nearest equation says they are.
 
-    def __init__(self, goal: Node, facts: Sequence[Entry], *, unfolds: bool) -> None:
+    With `is_narrow`, a fact is left out if it brings in a quantity of unknown meaning.
+    """
+
+    def __init__(self, goal: Node, facts: Sequence[Entry], *, unfolds: bool, is_narrow: bool) -> None:
         self._unfolding = Unfolding(facts if unfolds else ())
         self.goal, self.definitions = self.unfolded(goal)
         written = quantities(goal)
@@ -94,12 +97,18 @@ class Selection:
         for entry in facts:
             if entry.node is not None and entry not in self._unfolding and (unfolds or not entry.defined):
                 node, used = self.unfolded(entry.node)
-                candidates.append((Premise(node, (entry, *used)), bool(quantities(entry.node) & written)))
+                is_wide = not entry.role.is_given or not _unknown_parts(node) <= _unknown_parts(self.goal)
+                if not (is_narrow and is_wide):
+                    candidates.append((Premise(node, (entry, *used)), bool(quantities(entry.node) & written)))
         self.premises = _connected(self.goal, candidates)
 
     def unfolded(self, node: Node) -> tuple[Node, tuple[Entry, ...]]:
         self._unfolding.used = {}
         return self._unfolding(node), tuple(self._unfolding.used)
+
+
+def _unknown_parts(node: Node) -> set[Node]:
+    return {part for part in node.walk() if part.op in (*_WHOLE, *MOMENTS, *BINDERS)}
 
 
 def _connected(goal: Node, candidates: list[tuple[Premise, bool]]) -> list[Premise]:

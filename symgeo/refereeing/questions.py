@@ -48,9 +48,15 @@ def _reduced(goal: Node) -> Reduction | None:
 class Problem:
     """A goal with the facts chosen for it. It can be put to the prover in up to three ways."""
 
-    def __init__(self, link: Entry, goal: Node, facts: Sequence[Entry], *, unfolds: bool, kinds: Kinds) -> None:
+    def __init__(
+        self, link: Entry, goal: Node, kinds: Kinds, facts: Sequence[Entry] = (), *, unfolds: bool, is_narrow: bool
+    ) -> None:
         self.link, self.goal, self.facts, self.kinds = link, goal, facts, kinds
-        self.selection = Selection(goal, facts, unfolds=unfolds)
+        self.unfolds, self.is_narrow = unfolds, is_narrow
+        self.selection = Selection(goal, facts, unfolds=unfolds, is_narrow=is_narrow)
+
+    def with_goal(self, goal: Node) -> Problem:
+        return Problem(self.link, goal, self.kinds, self.facts, unfolds=self.unfolds, is_narrow=self.is_narrow)
 
     def ask(self, reduce: Callable[[Node], Reduction | None], *, coarse: bool) -> Question | None:
         reduction = reduce(self.selection.goal)

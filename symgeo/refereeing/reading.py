@@ -1,6 +1,7 @@
 """Reads every formula of an outline into entries, each with the role that its sentence gives it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -9,8 +10,8 @@ from symgeo.errors import InputError
 from symgeo.refereeing import cues
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.declarations import Declaration, declarations
-from symgeo.refereeing.entries import NAMES, Entry
-from symgeo.refereeing.outline import Formula, Outline, Sentence
+from symgeo.refereeing.entries import NAMES, Entry, base_of
+from symgeo.refereeing.outline import Formula, Outline, Scope, Sentence
 from symgeo.refereeing.properties import declared_facts, subjects_of
 from symgeo.refereeing.vocabularies import Vocabularies
 from symgeo.syntax.latex_reading.chains import Chain, split_chains
@@ -56,7 +57,21 @@ def read_entries(outline: Outline) -> list[Entry]:
         entries += _SentenceReader(sentence, splits, vocabularies).entries(described[sentence])
     for order, entry in enumerate(entries):
         entry.order = order
+    _mark_introductions(entries)
     return entries
+
+
+def _mark_introductions(entries: list[Entry]) -> None:
+    """Nothing can be asserted of a letter that has not been seen: an equation for it says what it is."""
+    seen: dict[str, set[Scope]] = defaultdict(set)
+    for entry in entries:
+        name = entry.node.args[0] if entry.node and entry.sign == "=" else None
+        if name and name.op == "symbol" and entry.role is Role.ASSERTED and not entry.parts:
+            is_new = seen[base_of(name)].isdisjoint(entry.scope.chain())
+            if is_new and name not in entry.value.free:
+                entry.role = Role.DEFINITION
+        for letter in entry.symbols:
+            seen[letter].add(entry.scope)
 
 
 def _split(formula: Formula, last_side: list[Token]) -> _Split:
@@ -128,7 +143,7 @@ class _SentenceReader:
         for node in declared_facts(declaration.properties, subjects, owners):
             symbols = frozenset(name.text.rstrip("'") for name in node.free)
             yield self._entry(formula, formula.tokens, role, node=node, span=owners_span or span, symbols=symbols)
-        is_vague = declaration.properties and not declaration.is_understood
+        is_vague = declaration.properties and not declaration.is_understood and not relations
         if subjects and ((not relations and not (declaration.is_understood and declaration.properties)) or is_vague):
             is_quantified = declaration.is_understood and re.search(r"\b(all|any|every|each)\s*$", words)
             if not is_quantified:
@@ -183,8 +198,6 @@ class _SentenceReader:
                 yield self._link(formula, subject, chain.relations[0], chain.sides[1], role, vocabulary)
         for count, sign in enumerate(chain.relations):
             left, right = chain.sides[count : count + 2]
-            if dummies := re.findall(r"\\int.*(?:\\mathrm\{d\}|\bd) ?(\\[a-z]+|[a-z])", spell(left)):
-                vocabulary = replace(vocabulary, dummy=dummies[-1])
             link = self._link(formula, left, sign, right, role, vocabulary)
             link.is_chained = len(chain.relations) > 1
             if count or not left:
@@ -230,6 +243,8 @@ def _settle_role(link: Entry, count: int, words: str) -> None:
     elif link.role is Role.DEFINITION and count and link.sign in ("=", *_ORDERINGS) and link.scope.kind != "definition":
         is_computed = link.node is not None and link.sign == "=" and min(side.size for side in link.node.args) > 1
         link.role = Role.ASSERTED if is_computed or (link.node is None and link.formula.is_display) else Role.HYPOTHESIS
+    elif link.scope.kind == "proof" and _is_passing_value(link, words):
+        link.role = Role.CASE
     elif link.role is Role.DEFINITION and link.node and not link.defined:
         link.role = Role.HYPOTHESIS
     elif link.role is Role.ASSERTED and count == 0 and link.sign == "=" and left and left.op in (*NAMES, *MOMENTS):
@@ -242,6 +257,12 @@ def _settle_role(link: Entry, count: int, words: str) -> None:
         link.role = Role.CITED
     if link.sign == r"\equiv" and not link.role.is_given:
         link.tentative = r"\equiv"
+
+
+def _is_passing_value(link: Entry, words: str) -> bool:
+    """As in "with b = e" or "setting p = 1/2", which speak for one step."""
+    is_trial = re.search(r"\b(with|setting|putting|taking|plugging|inserting)\b[^⟨]*$", words, re.I)
+    return bool(is_trial) and link.role.is_given and not link.formula.is_display and link.defined is not None
 
 
 def _ends(links: list[Entry]) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from symgeo.refereeing.declarations import Declaration
 from symgeo.refereeing.outline import Scope, Sentence
@@ -21,7 +22,7 @@ _BASES = {"two": "2", "binary": "2", "ten": "10", "e": "", "natural": ""}
 _COMPLEX = r"complex (?!ity)|imaginary|Fourier|characteristic function|\\mathbb\{C\}"
 _SPECIAL = {
     r"\Gamma": r"[gG]amma (function|distribution)|\\Gamma ?(\\left)?\([^()]*[-+/\d]",
-    r"\psi": "digamma",
+    r"\psi": r"digamma|\\psi.{0,200}\\Gamma|\\Gamma.{0,200}\\psi",
     r"\Phi": r"\\Phi[^.]{0,80}(standard (normal|Gaussian))|standard (normal|Gaussian)[^.]{0,80}\\Phi",
     r"\mathrm{B}": "[bB]eta (function|distribution)",
 }
@@ -76,6 +77,13 @@ class Vocabularies:
         is_wave = re.search(r"(e\}?\^|exp)", written) and re.search(r"\\pi|sin|cos", written)
         return replace(shared, layers=[usage, *shared.layers], imaginary=shared.imaginary or bool(is_wave))
 
+    @cached_property
+    def _usual_gamma_law(self) -> str:
+        """That of the sections which have a gamma law and show which it is, if they agree."""
+        texts = (" ".join(sentences) for sentences in self._texts.values())
+        found = {_gamma_law(text) for text in texts if re.search(r"\{Ga(m|mma)?\}", text)} - {""}
+        return found.pop() if len(found) == 1 else ""
+
     def _of_scope(self, scope: Scope) -> Vocabulary:
         chain = list(scope.chain())
         text = " ".join(self._texts[scope.section])
@@ -89,12 +97,14 @@ class Vocabularies:
             log_base=stated[0] if stated else everywhere.pop() if len(everywhere) == 1 else "",
             imaginary=bool(re.search(_COMPLEX, text)),
             special=frozenset(name for name, sign in _SPECIAL.items() if re.search(sign, text)),
-            gamma_law=_gamma_law(text),
+            angles_are_means=bool(re.search(r"expect(ation|ed)", text)),
+            gamma_law=_gamma_law(text) or self._usual_gamma_law,
         )
 
 
 def _gamma_law(text: str) -> str:
     """By the words used, or by the density: a rate is raised to the shape above the line."""
-    is_rate = re.search(r"\brate\b|\\frac\{\\?\w+ ?\^\{?\\?\w+\}?\}\{\\Gamma", text)
-    is_scale = re.search(r"\bscale\b", text)
-    return "" if bool(is_rate) == bool(is_scale) else "rate" if is_rate else "scale"
+    if re.search(r"\\frac\{\\?\w+ ?\^\{?\\?\w+\}?\}\{\\Gamma", text):
+        return "rate"
+    named = set(re.findall(r"\bshape\b[^.]{0,40}?\b(rate|scale)\b", text))
+    return named.pop() if len(named) == 1 else ""

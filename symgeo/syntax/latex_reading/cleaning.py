@@ -134,7 +134,7 @@ class _Cleaner:
             self.take("*")
         if token.text == r"\sqrt":
             degree, self.position = option(self.tokens, self.position)
-            self.out += _braced(self.inner(degree or []), token)
+            self.out += [token._replace(text="["), *self.inner(degree), token._replace(text="]")] if degree else []
         for _ in range(ARITY[token.text]):
             self.out += _braced(self.argument(), token)
 

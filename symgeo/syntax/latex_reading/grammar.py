@@ -37,6 +37,11 @@ class Reader(Cursor):
                 self._check_times(sign, factors[-2], factors[-1])
             elif self.take("/", r"\div"):
                 factors = [Node("div", (combine("mul", factors), self._divisor(start)))]
+            elif self.next.text in ("|", r"\rvert") and {self.peek(1).text, self.peek(2).text} == {"_", "^"}:
+                if start > 1:
+                    raise AmbiguousError("the bar with two ends", "applied to the last term", "to the whole side")
+                self.advance()
+                return operators.between(self, combine("mul", factors), self.scripts())
             elif self.at_factor:
                 factors.append(self.factor())
                 self._check_juxtaposition(factors[-2], factors[-1], start)
@@ -73,9 +78,7 @@ class Reader(Cursor):
         node = self._primary()
         while self.next.is_script or self.next.text == "!":
             if self.take("!"):
-                if self.next.text == "!":
-                    raise AmbiguousError("!!", "a double factorial", "the factorial of a factorial")
-                node = apply("factorial", node)
+                node = Node("opaque", (node,), "(#)!!") if self.take("!") else apply("factorial", node)
             elif self.next.text == "^" and self.peek(1).text != "_":
                 node = raised(self, node, self.advance().items[0].items)
             else:
@@ -89,6 +92,9 @@ class Reader(Cursor):
         if item.kind in ("symbol", "operator") and (chance := read_chance(self)):
             return chance
         match item.kind:
+            case "symbol" if self._at_differential():
+                self.position += 1
+                return Node("opaque", (self.factor(),), r"\mathrm{d}#")
             case "symbol":
                 return read_name(self)
             case "number":
@@ -102,6 +108,12 @@ class Reader(Cursor):
             case "operator":
                 return operators.read_limit(self) if item.text.startswith("lim") else read_function(self)
         return self._sign()
+
+    def _at_differential(self) -> bool:
+        """A dx that stands outside any integral is not d times x."""
+        following = self.peek(1)
+        is_upright = self.next.text == r"\mathrm{d}" and following.kind == "symbol"
+        return is_upright or (self.next.text == "d" and self.vocabulary.shows("integrated", following.text, 3))
 
     def _sign(self) -> Node:
         start, item = self.position, self.next
@@ -130,10 +142,10 @@ class Reader(Cursor):
                 return derivative or Node("div", tuple(map(self.read, parts)))
             case r"\binom":
                 return apply("binomial", *map(self.read, parts))
-            case r"\sqrt" if parts[0]:
+            case r"\sqrt" if len(parts) == 2:
                 return Node("pow", (self.read(parts[1]), Node("div", (ONE, self.read(parts[0])))))
             case r"\sqrt":
-                return apply("sqrt", self.read(parts[1]))
+                return apply("sqrt", self.read(parts[0]))
             case "^" | "_":
                 raise InputError(f"{latex_of([item])} follows nothing")
         return opaque([item])
@@ -151,6 +163,9 @@ class Reader(Cursor):
         parts, signs = split(item.items, SEPARATORS)
         if item.text == r"\langle" and signs == [","] and self.next.text != "_":
             return Node("dot", tuple(map(self.read, parts)))
+        if item.text == r"\langle" and not signs and self.vocabulary.angles_are_means:
+            marks = [Item("sign", r"\langle\rangle"), *([self.advance()] if self.next.text == "_" else [])]
+            return Node("E", (self.read_or_opaque(item.items), opaque(marks)))
         if item.text in _ROUNDINGS and item.close == item.text.replace("l", "r", 1):
             return apply(_ROUNDINGS[item.text], self.read_or_opaque(item.items))
         is_bracket = item.text in _PAIRS and item.close in _PAIRS.values()

@@ -40,12 +40,7 @@ def latex_of(items: Items) -> str:
 def _pieces(items: Items) -> Iterator[str]:
     for item in items:
         yield rf"\operatorname{{{item.text}}}" if item.kind == "operator" else item.text
-        if item.text == r"\sqrt":
-            degree, body = item.items
-            yield from ["[", *_pieces(degree.items), "]"] if degree.items else []
-            yield from _pieces([body])
-        else:
-            yield from _pieces(item.items)
+        yield from _pieces(item.items)
         if item.close:
             yield item.close
 
@@ -120,8 +115,12 @@ def _next_item(raw: Items, position: int) -> tuple[list[Item], int]:
     if item.kind != "sign":
         return [item], position + 1
     if text in ARITY:
-        end = position + 1 + ARITY[text] + (text == r"\sqrt")
-        return _command(text, tuple(raw[position + 1 : end])), end
+        has_degree = text == r"\sqrt" and any(part.is_group("[") for part in raw[position + 1 : position + 2])
+        end = position + 1 + ARITY[text] + has_degree
+        arguments = tuple(raw[position + 1 : end])
+        if len(arguments) < ARITY[text] or not all(part.kind == "group" for part in arguments):
+            raise InputError(f"{text} lacks an argument")
+        return _command(text, arguments), end
     if number := re.match(r"\d+(\.\d+)?|\.\d+", _run(raw, position, r"[0-9.]")):
         return [Item("number", number.group())], position + number.end()
     if letters := _run(raw, position, "[A-Za-z]"):

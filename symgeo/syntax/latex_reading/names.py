@@ -151,8 +151,10 @@ def _is_call(cursor: Cursor, key: str, start: int, powers: list[Items]) -> bool:
         return True
     if is_argument_list(bracket.items):
         return True
-    if powers and latex_of(powers[0]) != "-1":
+    if powers and (latex_of(powers[0]) != "-1" or not vocabulary.in_document):
         return False
+    if powers and not vocabulary.shows("bare", key, 2):
+        return True  # an inverse function
     name, inside = cursor.since(start), latex_of(bracket.items)
     raise AmbiguousError(f"{name}({inside})", f"the product {name} \\cdot ({inside})", f"a call of {name}")
 

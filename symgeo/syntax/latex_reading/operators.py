@@ -127,7 +127,7 @@ def read_integral(cursor: Cursor) -> Node:
     variable = _variable(measure)
     body = cursor.read(integrand, variable) if integrand else ONE
     depends = variable in body.free or not body.free
-    if variable and len(scripts) == 2 and (depends or not body.has("index", "call")):
+    if variable and len(scripts) == 2 and (depends or not body.has("call", "opaque")):
         return Node("integrate", (body, variable, _end(cursor, scripts["_"]), _end(cursor, scripts["^"])))
     if variable and depends and latex_of(scripts.get("_", ())) == _REALS:
         return Node("integrate", (body, variable, negative(INFINITY), INFINITY))
@@ -216,9 +216,11 @@ def between(cursor: Cursor, body: Node, scripts: dict[str, Items]) -> Node:
     ends = [_end(cursor, high[-1]), _end(cursor, low[-1])]
     candidates = body.free - ends[0].free - ends[1].free
     variable = _variable(low[0]) if len(low) == 2 else None
-    if variable is None and symbol(cursor.vocabulary.dummy) in body.free:
-        variable = symbol(cursor.vocabulary.dummy)
-    if variable is None and len(candidates) == 1 and not cursor.vocabulary.dummy:
+    for reach in (1, 2):  # the variable of an integral in this formula, or else near it
+        integrated = {name for name in body.free if cursor.vocabulary.shows("integrated", name.text, reach)}
+        if variable is None and len(choice := (integrated & candidates) or integrated) == 1:
+            (variable,) = choice
+    if variable is None and len(candidates) == 1:
         (variable,) = candidates
     if variable is None:
         raise InputError("the variable that takes the two ends of the bracket is not named")

@@ -105,7 +105,8 @@ def _law(items: Items, vocabulary: Vocabulary) -> Node:
     if name == "Normal" and last.text == r"\sigma":
         raise AmbiguousError(latex_of(items), "a law of that variance", "of that standard deviation")
     if name == "Normal":
-        parameters[-1] = last.args[0] if last.op == "pow" and last.args[1] == TWO else apply("sqrt", last)
+        is_square = last.op == "pow" and last.args[1] == TWO
+        parameters[-1] = last.args[0] if is_square else last if last == ONE else apply("sqrt", last)
     if (name == "Gamma" and not vocabulary.gamma_law) or (name == "Exponential" and last.text not in (r"\lambda", "1")):
         raise AmbiguousError(latex_of(items), "a law with that rate", "with that scale")
     if name == "Gamma" and vocabulary.gamma_law == "rate":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from symgeo.syntax.latex_reading.commands import SET_RELATIONS
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split, symbols_in
@@ -22,6 +23,7 @@ class Usage:
     arrays: set[str] = field(default_factory=set)
     sets: set[str] = field(default_factory=set)
     iterates: set[str] = field(default_factory=set)  # symbols whose superscripts are labels, as in x^* and x^0
+    integrated: set[str] = field(default_factory=set)  # written after the d of an integral or a derivative
     variables: set[str] = field(default_factory=set)  # given a range or a value, or used as an index
 
     def add(self, other: "Usage") -> None:
@@ -30,6 +32,10 @@ class Usage:
 
     def observe(self, items: Items) -> None:
         for position, item in enumerate(items):
+            if item.text == r"\int":
+                self._differentials(items[position:])
+            elif item.text == r"\frac" and all(part.items[:1] == (Item("symbol", "d"),) for part in item.items):
+                self._differentials(item.items[1].items)
             if item.kind == "symbol":
                 self._symbol(items, position)
             elif item.text == "_":
@@ -42,6 +48,10 @@ class Usage:
                     self._operand(part.items)
             else:
                 self.observe(item.items)
+
+    def _differentials(self, items: Items) -> None:
+        pairs = pairwise(items)
+        self.integrated |= {x.text for d, x in pairs if d.text in ("d", r"\mathrm{d}") and x.kind == "symbol"}
 
     def _vectors(self, items: Items) -> None:
         """In a norm or an inner product, each term ends in a vector."""
@@ -89,7 +99,9 @@ def is_argument_list(items: Items) -> bool:
     """Whether nobody would bracket this as a factor: it is one symbol or number, or has commas or bars."""
     if any(item.kind == "sign" and item.text in SEPARATORS for item in items):
         return True
-    return bool(items) and items[0].kind in ("symbol", "number") and all(item.is_script for item in items[1:])
+    is_call = len(items) > 1 and items[-1].is_group("(") and is_argument_list(items[-1].items)
+    rest = items[1:-1] if is_call else items[1:]
+    return bool(items) and items[0].kind in ("symbol", "number") and all(item.is_script for item in rest)
 
 
 @dataclass(frozen=True)
@@ -104,7 +116,7 @@ class Vocabulary:
     special: frozenset[str] = frozenset()  # those of Γ, ψ, Φ and B that are the special functions
     gamma_law: str = ""  # whether the second parameter of a gamma law is a "rate" or a "scale"
     bound: frozenset[str] = frozenset()  # the variables of the sums and integrals being read
-    dummy: str = ""  # the last variable of integration, at which [F]_a^b is evaluated
+    angles_are_means: bool = False  # ⟨X⟩ is an expectation
 
     def is_called(self, key: str) -> bool | None:
         """By the nearest evidence; None if that points both ways, or there is none."""

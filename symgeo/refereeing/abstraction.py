@@ -103,6 +103,8 @@ class Abstraction:
         if node.op in ("norm", "dot"):
             shapes = {kinds.of(arg) for arg in node.args}
             return shapes != {COLUMN} and not (shapes == {MATRIX} and node.text in ("2", "fro"))
+        if node.op == "div":
+            return kinds.of(node.args[1]) != NUMBER
         if node.op == "diff":
             return node.args[0].has(*_UNKNOWN) or kinds.of(node.args[0]) != NUMBER
         if node.op == "pow" and kinds.of(node.args[0]) != NUMBER:

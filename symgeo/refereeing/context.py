@@ -13,6 +13,7 @@ from symgeo.syntax.latex_reading.tree import INFINITY, Node
 _MOST_FROM_A_SCOPE = 80  # bounds the work for a link, so that time grows as the document does
 _MOST_MENTIONS = 60
 _PROOF_STEPS = (Role.ASSERTED, Role.CITED)
+_KINDS = ("matrix", "vector", "random")
 _TYPES = ("real", "integer", "shape", "complex")
 
 
@@ -168,7 +169,7 @@ def _without_hidden(entries: Iterable[Entry]) -> list[Entry]:
         hiders = [renewed[part] for part in entry.node.walk() if part in renewed]
         if not any(_hides(hider, entry) for hider in hiders):
             kept.append(entry)
-            declared = entry.node.args[0] if entry.node.op in _TYPES else None
+            declared = entry.node.args[0] if entry.node.op in _TYPES or entry.node.text in _KINDS else None
             if name := (entry.defined if entry.role is Role.DEFINITION else declared):
                 renewed.setdefault(name, entry)
     return kept
@@ -180,4 +181,5 @@ def _hides(newer: Entry, older: Entry) -> bool:
     if newer.role is Role.DEFINITION and older.defined == newer.defined:
         return True
     is_outer = older.scope is not newer.scope and older.scope is not newer.scope.proves
-    return is_outer and older.scope.kind != "assumption" and older.role is not Role.DEFINITION
+    is_about_it = older.role is not Role.DEFINITION or (newer.node is not None and older.defined == newer.node.args[0])
+    return is_outer and older.scope.kind != "assumption" and is_about_it

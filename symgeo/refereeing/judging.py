@@ -133,9 +133,9 @@ class _Inquiry:
         usable = [problem for problem in problems if problem.coarse.points != []]
         if not usable or (len(usable) < len(problems) and problems[0] not in usable):
             return (yield from self.without_points(problems[0]))
-        # An equation with the same quantities on both sides is judged by itself, if no premise seems to save it.
-        is_identity = self.goal.text == "==" and not usable[0].coarse.loose and usable[0].coarse.look.failed
-        is_plain = bool(is_identity and usable[-1].coarse.look.failed and usable[0].exact is usable[0].coarse)
+        # A link with the same quantities on both sides is judged by itself, if no premise seems to save it.
+        barest = usable[0].coarse
+        is_plain = not barest.loose and barest.look.failed and usable[-1].coarse.look.failed and usable[0].exact is barest
         return (yield from self.diagnose(usable[0] if is_plain else usable[-1], usable[-1]))
 
     def obstacle(self) -> str:

@@ -19,8 +19,8 @@ class AmbiguousError(InputError):
 
 
 class Cursor(ABC):
-    def __init__(self, items: Items, vocabulary: Vocabulary) -> None:
-        self.items, self.vocabulary, self.position = items, vocabulary, 0
+    def __init__(self, items: Items, vocabulary: Vocabulary, *, is_side: bool = False) -> None:
+        self.items, self.vocabulary, self.is_side, self.position = items, vocabulary, is_side, 0
 
     @abstractmethod
     def expression(self) -> Node:
@@ -43,10 +43,12 @@ class Cursor(ABC):
         vocabulary = self.vocabulary
         if bound is not None:
             vocabulary = replace(vocabulary, bound=vocabulary.bound | {bound.text})
-        inner = type(self)(items, vocabulary)
-        node = inner.expression()
-        if inner.next is not END:
-            raise InputError(f"{latex_of([inner.next])} cannot be read here")
+        return type(self)(items, vocabulary).whole()
+
+    def whole(self) -> Node:
+        node = self.expression()
+        if self.next is not END:
+            raise InputError(f"{latex_of([self.next])} cannot be read here")
         return node
 
     def read_or_opaque(self, items: Items) -> Node:

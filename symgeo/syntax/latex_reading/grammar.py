@@ -93,8 +93,8 @@ class Reader(Cursor):
             return chance
         match item.kind:
             case "symbol" if self._at_differential():
-                self.position += 1
-                return Node("opaque", (self.factor(),), r"\mathrm{d}#")
+                mark = self.advance().text
+                return Node("opaque", (self.factor(),), f"{mark} #")
             case "symbol":
                 return read_name(self)
             case "number":
@@ -110,10 +110,13 @@ class Reader(Cursor):
         return self._sign()
 
     def _at_differential(self) -> bool:
-        """A dx that stands outside any integral is not d times x."""
-        following = self.peek(1)
-        is_upright = self.next.text == r"\mathrm{d}" and following.kind == "symbol"
-        return is_upright or (self.next.text == "d" and self.vocabulary.shows("integrated", following.text, 3))
+        """Δx, and a dx that stands outside any integral, are not products."""
+        mark, following = self.next.text, self.peek(1)
+        if following.kind != "symbol":
+            return False
+        if mark == r"\Delta":
+            return not self.vocabulary.shows("variables", mark, 3)
+        return mark == r"\mathrm{d}" or (mark == "d" and self.vocabulary.shows("integrated", following.text, 3))
 
     def _sign(self) -> Node:
         start, item = self.position, self.next
@@ -189,6 +192,8 @@ class Reader(Cursor):
             return opaque([item, self.advance()])  # as in (μ ⊗ κ)(E)
         if item.text != "(" and inside.op == "symbol" and len(self.items) == 1:
             raise InputError(f"{latex_of([item])} is a set, not a quantity")
+        if self.is_side and len(self.items) == 1 and inside.op != "add" and any(part.op in ("index", "opaque") for part in inside.walk()):
+            return opaque([item])  # (a_ij) is the array of these entries
         names = [name.text for name in inside.free]
         if is_applied and names and all(self.vocabulary.is_called(name) for name in names):
             return opaque([item, self.advance()])  # as in (f + g)(x)

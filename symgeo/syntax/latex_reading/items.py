@@ -155,6 +155,8 @@ def _command(name: str, arguments: tuple[Item, ...]) -> list[Item]:
         return [_word(written)] if upright_word else list(contents)
     if name not in DECORATIONS:
         return [Item("command", name, arguments)]
+    if name == r"\mathbf" and [item.kind for item in contents] in (["sign"], ["operator"]):
+        return list(contents)
     if contents and contents[0].kind in ("symbol", "number") and all(item.is_script for item in contents[1:]):
         is_font = name.startswith(r"\math")
         if is_font or all(item.text == "_" for item in contents[1:]):

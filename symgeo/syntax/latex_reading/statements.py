@@ -26,7 +26,7 @@ _LAWS = {
 
 
 def read_quantity(items: Items, vocabulary: Vocabulary) -> Node:
-    return Reader((), vocabulary).read(items)
+    return Reader(items, vocabulary, is_side=True).whole()
 
 
 def read_relation(left: Items, sign: str, right: Items, vocabulary: Vocabulary) -> Node:

@@ -137,14 +137,15 @@ class Context:
         if entry.role is Role.CASE or entry.node is None:
             return set()
         stated = [other for other in self._in_sentence[entry.sentence] if other.role is Role.CASE]
-        is_about_numbers = not entry.node.has("call", "opaque", "over", "E", "P", "Var")
-        if entry.scope.kind == "theorem" and entry.role is Role.ASSERTED and is_about_numbers:
+        if entry.scope.kind == "theorem" and entry.role is Role.ASSERTED:
             stated += [other for other in self._lasting[entry.scope] if other.role.is_given]
         if entry.role.is_given:  # "where" and "let" do not depend on a range such as i = 1, ..., n
             stated = [
                 other for other in stated if other.sign in ("<", ">", r"\le", r"\ge", "=") and other.order < entry.order
             ]
-        return {other.node for other in stated if other.sign and other.symbols & entry.symbols}
+        stated = [other for other in stated if other.sign and other.symbols & entry.symbols]
+        # A set that was not read, such as that of all measures, is taken to be the same in both places.
+        return {other.node for other in stated if other.node or other.sign not in (r"\in", r"\to", r"\subseteq")}
 
     def mentions(self, names: Iterable[str], link: Entry) -> list[Entry]:
         """The entries, anywhere, that have one of these symbols and may bear on the link."""

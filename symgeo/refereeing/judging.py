@@ -338,7 +338,9 @@ def _is_bare_name(question: Question) -> bool:
 
 def _is_vacuous(edit: Edit) -> bool:
     left, right = edit.goal.args
-    return (left == right and left.size < 6) or (edit.kind == "name" and edit.goal.size < 12)
+    if edit.goal.text != "==" and edit.kind in ("sign", "exponent") and edit.new in (left, right):
+        return True  # -x <= |y| and x² >= 0 mend nothing
+    return (left == right and left.size < 6) or (edit.kind == "name" and (edit.goal.size < 12 or left == right))
 
 
 def _spread(candidates: list[Edit], goal: Node) -> list[Edit]:

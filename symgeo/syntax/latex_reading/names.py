@@ -7,7 +7,7 @@ from symgeo.syntax.latex_reading.commands import RELATIONS
 from symgeo.syntax.latex_reading.cursor import AmbiguousError, Cursor, opaque
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split
 from symgeo.syntax.latex_reading.tree import IMAGINARY, ONE, PI, Node, apply, number, symbol
-from symgeo.syntax.latex_reading.usage import TRANSPOSES, is_argument_list, key_of
+from symgeo.syntax.latex_reading.usage import TRANSPOSES, is_argument_list, key_of, shields_a_script
 
 _EULER = ("e", r"\mathrm{e}")
 _SPECIAL = {r"\Gamma": ("gamma", 1), r"\psi": ("digamma", 1), r"\Phi": ("Phi", 1), r"\mathrm{B}": ("beta", 2)}
@@ -149,7 +149,7 @@ def _is_call(cursor: Cursor, key: str, start: int, powers: list[Items]) -> bool:
         return known
     if base in _ORDERS or re.match(r"\\math(rm|cal|bb)\{\w|\\mathbb", base):
         return True
-    if is_argument_list(bracket.items):
+    if is_argument_list(bracket.items) and not shields_a_script(cursor.items[cursor.position :]):
         return True
     if powers and (latex_of(powers[0]) != "-1" or not vocabulary.in_document):
         return False

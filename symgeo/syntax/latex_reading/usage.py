@@ -83,7 +83,7 @@ class Usage:
         if after.text in (r"\in", ":=", r"\sim", ":") or (position == 0 and after.text in ("<", ">", r"\ge", r"\le")) or (position == 0 and name == r"\Delta" and after.text == "="):
             self.variables |= set() if scripts else {name}
         if after.is_group("(", "["):
-            if is_argument_list(after.items) and "2" not in raised:
+            if is_argument_list(after.items) and "2" not in raised and not shields_a_script(items[end:]):
                 self.called.add(key)
         elif after.text == ":" and any(item.text == r"\to" for item in items[end:]):
             self.called.add(key)
@@ -93,6 +93,11 @@ class Usage:
 
 def key_of(name: str, scripts: Items) -> str:
     return name + "_" if any(script.text == "_" for script in scripts) else name
+
+
+def shields_a_script(items: Items) -> bool:
+    """As in (x^*)^2, where the bracket is there for the power, and is no sign of a call."""
+    return len(items) > 1 and items[1].text == "^" and any(item.text in ("^", "'") for item in items[0].items)
 
 
 def is_argument_list(items: Items) -> bool:

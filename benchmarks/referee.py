@@ -16,9 +16,9 @@ from pathlib import Path
 import sympy
 
 from symgeo.errors import InputError
-from symgeo.syntax.latex_reading.formula import from_latex
 from symgeo.refereeing.links import FINDINGS, STATUSES, Link
 from symgeo.refereeing.review import Prover, judge_links, new_prover, read_document
+from symgeo.syntax.latex_reading.formula import from_latex
 
 SLIPS = [
     (r"(?<=[\w})\]] )\+(?= )", "-"),
@@ -48,7 +48,9 @@ def errata(folder: Path, prover: Prover) -> None:
     table = rows(folder / "errata" / "errata.tsv")
     missed, accused = [], []
     for row in table:
-        wrong, right = (review(folder / "errata" / f"{row['id']}-{kind}.tex", folder, prover) for kind in ("wrong", "right"))
+        wrong, right = (
+            review(folder / "errata" / f"{row['id']}-{kind}.tex", folder, prover) for kind in ("wrong", "right")
+        )
         here = [link for link in wrong if link.line <= int(row["line"]) <= link.end_line]
         if not any(link.status == "error" for link in here):
             missed.append(f"{row['id']} ({', '.join(link.status for link in here)})")
@@ -68,11 +70,17 @@ def _sides(text: str, names: dict[str, sympy.Symbol]) -> tuple[list[str], list[s
 
 def same_value(reading: str, expected: str) -> bool:
     """Names that the two share stand for the same thing, and the others pair off in order."""
-    found = [list(dict.fromkeys(re.findall(r"\b(?!pi\b|oo\b)[A-Za-z_]\w*\b(?!\()", text))) for text in (reading, expected)]
-    ordered = [sorted(set(found[0]) & set(found[1])) + [x for x in own if x not in other] for own, other in (found, found[::-1])]
+    found = [
+        list(dict.fromkeys(re.findall(r"\b(?!pi\b|oo\b)[A-Za-z_]\w*\b(?!\()", text))) for text in (reading, expected)
+    ]
+    ordered = [
+        sorted(set(found[0]) & set(found[1])) + [x for x in own if x not in other]
+        for own, other in (found, found[::-1])
+    ]
     variables = sympy.symbols(f"v:{len(ordered[0]) + len(ordered[1])}")
     (signs, sides), (expected_signs, expected_sides) = (
-        _sides(text, dict(zip(names, variables, strict=False))) for text, names in zip((reading, expected), ordered, strict=True)
+        _sides(text, dict(zip(names, variables, strict=False)))
+        for text, names in zip((reading, expected), ordered, strict=True)
     )
     source = random.Random(0)
     points = [{variable: source.uniform(1.1, 3) for variable in variables} for _ in range(3)]
@@ -93,7 +101,13 @@ def readings(folder: Path, _: Prover) -> None:
         if row["reading"] == "ambiguous":
             outcome = "ambiguous, refused" if reading is None else "ambiguous, read"
         else:
-            outcome = "clear, refused" if reading is None else "clear, right" if same_value(reading, row["reading"]) else "misread"
+            outcome = (
+                "clear, refused"
+                if reading is None
+                else "clear, right"
+                if same_value(reading, row["reading"])
+                else "misread"
+            )
         counts[outcome] += 1
         if outcome not in ("clear, right", "ambiguous, refused"):
             print(f"  {outcome}: {row['latex']} as {reading}")
@@ -107,9 +121,14 @@ def documents(folder: Path, prover: Prover) -> None:
         start = cpu_seconds()
         links = review(folder / row["name"] / row["main"], folder / row["name"], prover)
         counts = Counter(link.status for link in links)
-        counts.update(links=len(links), read=sum(link.reading is not None for link in links), cpu=round(cpu_seconds() - start))
+        counts.update(
+            links=len(links), read=sum(link.reading is not None for link in links), cpu=round(cpu_seconds() - start)
+        )
         total += counts
-        print(f"| {row['name']} | {' | '.join(str(counts[key]) for key in ('links', 'read', *STATUSES, 'cpu'))} |", flush=True)
+        print(
+            f"| {row['name']} | {' | '.join(str(counts[key]) for key in ('links', 'read', *STATUSES, 'cpu'))} |",
+            flush=True,
+        )
         for link in links:
             if link.status == "error":
                 print(f"  {link.file}:{link.line}: {link.latex}")
@@ -143,7 +162,9 @@ def slips(folder: Path, prover: Prover) -> None:
             plant(before, random.Random(0))
             context = read_document(root / row["main"], allow=[root])[0]
             kept = {(entry.file, entry.line, entry.latex) for entry in context.links}
-            spoilt = {(x.file, x.end_line) for x in before if x.status == "proved" and (x.file, x.line, x.latex) not in kept}
+            spoilt = {
+                (x.file, x.end_line) for x in before if x.status == "proved" and (x.file, x.line, x.latex) not in kept
+            }
             old = {(link.file, link.line, link.latex) for link in before}
             changed = [entry for entry in context.links if (entry.file, entry.line, entry.latex) not in old]
             after = judge_links(context, prover, changed)

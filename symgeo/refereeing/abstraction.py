@@ -7,10 +7,12 @@ from symgeo.syntax.latex_reading.tree import (
     BINDERS,
     MOMENTS,
     ONE,
+    TWO,
     ZERO,
     Node,
     apply,
     combine,
+    negative,
     number,
     relation,
     substitute,
@@ -20,6 +22,7 @@ from symgeo.syntax.latex_reading.writing import bound_variables, describe, is_pl
 
 _UNKNOWN = ("opaque", "call", "over", "size", "grad")
 _ANALYTIC = frozenset({*BINDERS, *MOMENTS, "diff", "norm", "dot"}) - {"all"}
+_HALF = Node("div", (ONE, TWO))
 _DISCRETE = ("sum", "product", "all")
 Bound = tuple[tuple[Node, str], ...]  # each running variable, with the operator that binds it
 
@@ -59,6 +62,12 @@ class Abstraction:
         parts = [part for formula in formulas for part in formula.walk()]
         self._laws = {law_of(part) for part in parts if part.op in MOMENTS}
         self._whole = {part for formula in formulas for part in _outside_scripts(formula)}
+        self._rooted = {part.args[0] for part in parts if self._is_root(part)}
+        self.sizes = dict(kinds.sizes)
+        for total in (part for part in parts if part.op == "sum" and part.args[2] == ONE):
+            for part in total.args[0].walk():  # a vector has as many entries as are summed
+                if part.op == "index" and part.args[1:] == (total.args[1],) and kinds.of(part.head) == COLUMN:
+                    self.sizes.setdefault(part.head, total.args[3:])
         if not coarse:
             running = set().union(*map(bound_variables, formulas))
             self._sequences = {family(part) for part in parts if part.op == "index" and part.free & running}
@@ -67,7 +76,21 @@ class Abstraction:
     def is_conditional(self) -> bool:
         return self._laws - {None} != set()
 
+    def _is_root(self, node: Node) -> bool:
+        is_half = node.op == "pow" and node.args[1] in (_HALF, negative(_HALF))
+        return is_half and node.args[0].op == "symbol" and self.kinds.of(node.args[0]) == MATRIX
+
+    def _with_root(self, node: Node) -> Node:
+        """Where A^(1/2) occurs, it is the unknown, and A is its square."""
+        matrix = node if node in self._rooted else node.args[0]
+        root = self._unknown(Node("pow", (matrix, _HALF)), ())
+        if node == matrix:
+            return Node("mul", (root, root))
+        return root if node.args[1] == _HALF else apply("inv", root)
+
     def __call__(self, node: Node, bound: Bound = ()) -> Node:
+        if self._rooted and (node in self._rooted or self._is_root(node)):
+            return self._with_root(node)
         if self._is_unknown(node, bound):
             return self._unknown(node, bound)
         match node.op:
@@ -138,8 +161,8 @@ class Abstraction:
         is_whole = all(part.op in ("symbol", "number", "add", "neg", "mul") for each in indices for part in each.walk())
         runs_on_reals = any(variable in node.free and op not in _DISCRETE for variable, op in bound)
         kind = self.kinds.of(node)
-        is_entry = kind == NUMBER and base in self._whole and base in self.kinds.sizes and not self.coarse
-        if is_entry and is_whole and len(indices) == len(self.kinds.sizes[base]):
+        is_entry = kind == NUMBER and base in self._whole and base in self.sizes and not self.coarse
+        if is_entry and is_whole and len(indices) == len(self.sizes[base]):
             return Node("entry", (self._symbol(base), *indices))
         if family(node) not in self._sequences or not is_whole or runs_on_reals or kind != NUMBER:
             return self._unknown(node, bound)
@@ -178,7 +201,9 @@ class Abstraction:
         """What is known of the unknowns that stand alone, from their form: a norm is not negative."""
         known = []
         for name, node in self.unknowns.items():
-            if name in used and self.kinds.of(node) == NUMBER:
+            if name in used and self._is_root(node):
+                known.append(Node("property", (name,), "pd"))
+            elif name in used and self.kinds.of(node) == NUMBER:
                 if node.op in ("norm", "size", "P", "Var") or (node.op == "function" and node.text == "abs"):
                     known.append(relation(">=", name, ZERO))
                 if node.op == "P":

@@ -124,7 +124,10 @@ class Case:
             yield "its decimals may be rounded"
         if goal.has("diff") and self.edit is None:
             yield "another symbol may depend on the variable of the derivative"
-        if any(part.op == "integrate" and part.args[0].free and part.args[1] not in part.args[0].free for part in goal.walk()):
+        if any(
+            part.op == "integrate" and part.args[0].free and part.args[1] not in part.args[0].free
+            for part in goal.walk()
+        ):
             yield "an integrand may depend on a variable that it does not show"
         if question.abstraction.is_conditional and not question.is_coarse:
             yield "the expectation is conditional, or under a law that was not read"
@@ -174,12 +177,9 @@ class Case:
             if found := _VAGUE.search(sentence.text):
                 yield f"the word {found.group()!r} may restrict it"
         declared = {base_of(name) for entry in question.sources if entry.node for name in entry.node.free}
-        quantified = set(re.findall(r"(?:all|any|every|each) ⟨(\d+)⟩", self.link.sentence.text))
-        for number in quantified:
-            declared |= {token.text for token in self.link.sentence.formulas[int(number)].tokens}
-        for name in sorted(self.letters - declared):
+        for name in sorted(self.letters - declared - self.link.quantified):
             yield f"the text gives no range for {name}"
-        if question.problem.goal.text == "==" and question.loose and self.edit is None and not quantified:
+        if question.problem.goal.text == "==" and question.loose and self.edit is None:
             yield "it may be an equation that the variables are meant to satisfy"
 
     def _constrains(self, entry: Entry) -> bool:

@@ -10,7 +10,7 @@ from symgeo.syntax.latex_reading.tree import BINDERS, ONE, TWO, ZERO, Node, comb
 from symgeo.syntax.latex_reading.writing import describe
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_KINDS = ("direction", "sign", "factor", "exponent", "fraction", "index", "name")
+_KINDS = ("direction", "sign", "number", "exponent", "factor", "fraction", "index", "name")
 _LEAVES = ("symbol", "index", "call")
 _UNQUANTIFIED = ("relation", "and", "range", "dots")
 
@@ -42,8 +42,10 @@ def edits(goal: Node) -> list[Edit]:
             if repeats[part] > 1 and part.op not in ("symbol", "number"):
                 side = _replaced(goal.args[path[0]], part, new)
                 found.append(Edit(kind, _replaced_at(goal, path[:1], side), part, new))
-    distinct = {edit.goal: edit for edit in reversed(found) if edit.goal != goal}
-    return sorted(distinct.values(), key=lambda edit: _KINDS.index(edit.kind))
+    distinct: dict[Node, Edit] = {}
+    for edit in sorted(found, key=lambda edit: _KINDS.index(edit.kind)):
+        distinct.setdefault(edit.goal, edit)
+    return [edit for edit in distinct.values() if edit.goal != goal]
 
 
 def _parts(node: Node, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Node, Node]]:
@@ -86,7 +88,7 @@ def _changes(
     if part.op == "number" and part.text.isdigit():
         value = int(part.text)
         near = [value + 1, abs(value - 1), 2 * value, value // 2 if value % 2 == 0 else 1]
-        kind = "exponent" if (parent.op, position) == ("pow", 1) else "factor"
+        kind = "exponent" if (parent.op, position) == ("pow", 1) else "number"
         yield from ((kind, new) for new in (*map(number, near), *numbers) if new != ZERO or parent.op == "relation")
     elif (is_term and part.op != "neg") or parent.op == "neg":
         yield "factor", Node("mul", (TWO, part))

@@ -1,9 +1,11 @@
 """Each thing that a document says about its symbols: one relation, or one property that the prose declares."""
 
+import re
 from dataclasses import dataclass, field
 
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.outline import Formula, Scope, Sentence
+from symgeo.syntax.latex_reading.tokens import spell
 from symgeo.syntax.latex_reading.tree import MOMENTS, Node
 from symgeo.syntax.latex_reading.usage import Vocabulary
 
@@ -48,6 +50,17 @@ class Entry:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
+
+    @property
+    def quantified(self) -> set[str]:
+        """The letters of which its sentence says "for all"."""
+        phrases = re.findall(
+            r"\b(?:all|any|every|each)\b[\w\s-]{0,30}((?:⟨\d+⟩(?:,| and|, and)? ?)+)", self.sentence.text
+        )
+        formulas = [self.sentence.formulas[int(number)] for number in re.findall(r"\d+", "".join(phrases))]
+        written = spell(self.formula.tokens)
+        bound = re.findall(r"\\forall[\s\\,;]*?(\\[a-z]{2,}|[A-Za-z])", written)
+        return {token.text for formula in formulas if not formula.is_display for token in formula.tokens} | set(bound)
 
     @property
     def defined(self) -> Node | None:

@@ -3,8 +3,13 @@
 import math
 import random
 from collections.abc import Callable
+from typing import NamedTuple
 
-from symgeo.syntax.latex_reading.tree import Node
+import numpy as np
+
+from symgeo.refereeing import float_arrays
+from symgeo.refereeing.float_arrays import Value
+from symgeo.syntax.latex_reading.tree import ONE, Node
 
 _OUTCOMES = (0.2, 0.35, 0.45)  # the probabilities of the space on which random variables are drawn
 _MOST_STEPS = 40_000
@@ -29,27 +34,40 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "digamma": lambda x: (math.lgamma(x + 1e-5) - math.lgamma(x - 1e-5)) / 2e-5,
     "indicator": float,
     "implies": lambda p, q: q or not p,
-    # Vectors and matrices are given one entry.
+    # Of a matrix that is 1 by 1.
     "det": float,
     "trace": float,
     "inv": lambda a: 1 / a,
 }
-UNDEFINED = (ArithmeticError, ValueError)
+UNDEFINED = (ArithmeticError, ValueError, IndexError, TypeError)  # the last two come of arrays that do not fit
 
 
 class NoValueError(Exception):
     """Floating point cannot tell."""
 
 
-class Point:
-    """Gives each name a value when it is first asked for one. `style` says from which range."""
+class Layout(NamedTuple):
+    """What is known of a question's names, apart from its conditions."""
 
-    def __init__(self, seed: int, integers: frozenset[Node], random_names: frozenset[Node]) -> None:
-        self.seed, self.integers, self.random_names = seed, integers, random_names
+    integers: frozenset[Node] = frozenset()
+    random: frozenset[Node] = frozenset()
+    shapes: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # each array, with its sizes
+    structures: tuple[tuple[Node, str], ...] = ()  # as "pd" or "symmetric"
+    size: Node = ONE  # of an identity matrix
+
+
+class Point:
+    """Gives each name a value when it is first asked for one. The seed also says from which range."""
+
+    def __init__(self, seed: int, layout: Layout) -> None:
+        self.seed, self.layout = seed, layout
         self.values: dict[object, float] = {}
         self.tolerance = 1e-9
+        self._shapes, self._structures = dict(layout.shapes), dict(layout.structures)
         self._outcome = 0
         self._steps = 0
+        for name in {size for sizes in self._shapes.values() for size in sizes if size.op == "symbol"}:
+            self.values[name.text] = 1 + (seed + len(name.text) * (seed // 5)) % 5 % 3
 
     def _draw(self, key: object, *, is_integer: bool) -> float:
         if key not in self.values:
@@ -67,7 +85,7 @@ class Point:
         self._steps, self.tolerance = 0, 1e-9
         return bool(self._value(node, {}))
 
-    def _value(self, node: Node, bound: dict[Node, float]) -> float:
+    def _value(self, node: Node, bound: dict[Node, float]) -> Value:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise NoValueError
@@ -82,25 +100,42 @@ class Point:
                 return math.pi if node.text == "pi" else math.inf
             case "sum" | "product" | "all" | "integrate" | "diff" | "E" | "P" | "Var" | "Cov" | "cases":
                 return self._operator(node, bound)
-            case "call" | "limit" | "sup" | "inf" | "order" | "follows" | "property":
+            case "identity":
+                return float_arrays.identity(round(self._value(self.layout.size, bound)))
+            case "property" if node.text == "invertible" or node.args[0].head in self._structures:
+                return True  # by the way that its value is built
+            case "call" | "grad" | "limit" | "sup" | "inf" | "order" | "follows" | "property":
                 raise NoValueError
-        return self._combined(node, [self._value(arg, bound) for arg in node.args])
+        values = [self._value(arg, bound) for arg in node.args]
+        has_array = self._shapes and any(isinstance(value, np.ndarray) for value in values)
+        return float_arrays.combined(node, values) if has_array else self._combined(node, values)
 
-    def _named(self, node: Node, bound: dict[Node, float]) -> float:
+    def _named(self, node: Node, bound: dict[Node, float]) -> Value:
         name = node.args[0] if node.args else node
         indices = tuple(self._value(index, bound) for index in node.args[1:])
         if node.op == "entry":
-            raise NoValueError
-        outcome = (self._outcome,) if name in self.random_names else ()
+            array = np.atleast_2d(self._named(name, bound))
+            return float(array[round(indices[0]) - 1, round(indices[-1]) - 1 if len(indices) == 2 else 0])
+        outcome = (self._outcome,) if name in self.layout.random else ()
         key = (name.text, node.text, *indices, *outcome) if indices or outcome else name.text
-        return self._draw(key, is_integer=name in self.integers)
+        if name not in self._shapes:
+            return self._draw(key, is_integer=name in self.layout.integers)
+        rows, columns, *_ = (*(round(self._value(size, bound)) for size in self._shapes[name]), 1)
+        if not 0 < rows * columns <= 100:
+            raise NoValueError
+        return float_arrays.build(
+            rows,
+            columns,
+            self._structures.get(name, ""),
+            lambda i, j: self._draw((key, i, j) if i or j else key, is_integer=False),
+        )
 
     def _combined(self, node: Node, values: list[float]) -> float:
         match node.op:
             case "add":
                 total = math.fsum(values)
                 return 0.0 if abs(total) < self.tolerance * 1e-3 * max(map(abs, values)) else total
-            case "mul" | "dot" | "transpose" | "identity":
+            case "mul" | "dot" | "transpose":
                 return math.prod(values)
             case "neg":
                 return -values[0]
@@ -147,7 +182,9 @@ class Point:
         if not math.isfinite(limits[1] - limits[0]) or limits[1] - limits[0] > 200:
             raise NoValueError
         terms = [at(k) for k in range(round(limits[0]), round(limits[1]) + 1)]
-        return {"sum": math.fsum, "product": math.prod, "all": all}[node.op](terms)  # type: ignore[operator]
+        if node.op == "all":
+            return all(terms)
+        return float_arrays.total(terms) if node.op == "sum" else math.prod(terms)
 
     def _moment(self, node: Node, bound: dict[Node, float]) -> float:
         outer = self._outcome
@@ -155,7 +192,7 @@ class Point:
         for self._outcome in range(len(_OUTCOMES)):
             rows.append([self._value(arg, bound) for arg in node.args])
         self._outcome = outer
-        first, last = (math.fsum(p * row[k] for p, row in zip(_OUTCOMES, rows, strict=True)) for k in (0, -1))
+        first, last = (sum(p * row[k] for p, row in zip(_OUTCOMES, rows, strict=True)) for k in (0, -1))
         if node.op in ("E", "P"):
             return first
         return math.fsum(p * (row[0] - first) * (row[-1] - last) for p, row in zip(_OUTCOMES, rows, strict=True))

@@ -133,10 +133,7 @@ class _Inquiry:
         usable = [problem for problem in problems if problem.coarse.points != []]
         if not usable or (len(usable) < len(problems) and problems[0] not in usable):
             return (yield from self.without_points(problems[0]))
-        # A link with the same quantities on both sides is judged by itself, if no premise seems to save it.
-        barest = usable[0].coarse
-        is_plain = not barest.loose and barest.look.failed and usable[-1].coarse.look.failed and usable[0].exact is barest
-        return (yield from self.diagnose(usable[0] if is_plain else usable[-1], usable[-1]))
+        return (yield from self.diagnose(usable))
 
     def obstacle(self) -> str:
         goal = self.goal
@@ -181,33 +178,47 @@ class _Inquiry:
         reason = "the conditions contradict each other" if is_empty else "no point was found that meets the conditions"
         return Outcome("undecided", reason, problem.coarse)
 
-    def diagnose(self, problem: Problem, fullest: Problem) -> Inquiry:
+    def diagnose(self, problems: list[Problem]) -> Inquiry:
+        """A link with the same quantities on both sides is judged on its hypotheses and definitions alone."""
+        fullest = problems[-1]
+        if any(question.look.holds and not self.is_refuted(question) for question in fullest.questions):
+            return self.unsettled(fullest)
+        own = [problem for problem in problems if problem.is_narrow and not problem.has_derived_premises]
+        for problem in dict.fromkeys([*own[-1:], *own[:1], fullest]):
+            is_hiding_definitions = problem is not fullest and problem is not own[-1]
+            if problem is fullest or not problem.exact.loose:
+                outcome = yield from self.charge(problem, fullest, needs_edit=is_hiding_definitions)
+                if outcome is not None:
+                    return outcome
+        return self.unsettled(fullest)
+
+    def is_refuted(self, question: Question) -> bool:
+        return _is(self.answers.get(question.posed), "refuted")
+
+    def charge(
+        self, problem: Problem, fullest: Problem, *, needs_edit: bool
+    ) -> Generator[Posed, Answer, Outcome | None]:
         exact = problem.exact
-        answer = self.answers.get(exact.posed)
-        is_unshaken = not exact.look.failed and not _is(answer, "refuted")
-        if is_unshaken and (any(question.look.holds for question in problem.questions) or problem.reduced is None):
-            return self.unsettled(problem, answer)
-        candidates = [q for q in (problem.coarse, problem.reduced, exact) if q and not _hinges_on_unknowns(q)]
-        guide = next((q for q in candidates if not q.loose and q.look.failed), exact)
+        guide = next((question for question in problem.questions if not question.loose and question.look.failed), exact)
         edit = yield from self.mend(guide)
-        is_slip = edit is not None and (
-            self.goal.text == "==" or not guide.unknowns or self.link.is_chained or not guide.loose
-        )
-        accused = [q for q in dict.fromkeys([exact, guide]) if is_slip or _is_self_contained(q)]
-        for question in accused:
-            if question.look.failed or _is(self.answers.get(question.posed), "refuted"):
+        if edit is None and guide is not exact:
+            edit = yield from self.mend(exact)
+        for question in dict.fromkeys([exact, guide]):
+            is_suspect = edit is not None or (not needs_edit and question is exact and _is_self_contained(question))
+            if is_suspect and (question.look.failed or self.is_refuted(question)):
                 refutation = yield from self.ask(question)
                 if isinstance(refutation, Verdict) and refutation.outcome == "refuted":
-                    tried = fullest.coarse.sources if problem is not fullest else []
+                    tried = fullest.exact.sources if fullest.exact.look.failed else []
                     return (yield from self.accuse(Case(self.judge.context, question, edit, tried), refutation))
-        return self.unsettled(problem, self.answers.get(exact.posed))
+        return None
 
-    def unsettled(self, problem: Problem, answer: Answer | None) -> Outcome:
+    def unsettled(self, problem: Problem) -> Outcome:
         for question in reversed(problem.questions):
             supported = self.answers.get(question.posed)
             if isinstance(supported, Verdict) and supported.outcome == "supported":
                 return Outcome("supported", supported.reason, question, supported)
         exact = problem.exact
+        answer = self.answers.get(exact.posed)
         if isinstance(answer, InputError):
             return Outcome("undecided", f"the prover cannot take it: {answer}", exact)
         if answer is not None and answer.outcome == "undecided":
@@ -234,8 +245,7 @@ class _Inquiry:
         look, goal = question.look, question.problem.goal
         candidates = [*edits(goal), *rescaled(goal, _ratio(question))]
         if not look.failed:
-            is_refuted = _is(self.answers.get(question.posed), "refuted")
-            return _spread(candidates, goal)[:_MOST_ASKED_BLIND] if is_refuted else []
+            return _spread(candidates, goal)[:_MOST_ASKED_BLIND] if self.is_refuted(question) else []
         points = [*look.failed, *look.passed]
         promising = []
         for edit in candidates[: _MOST_SLOW_EDITS if question.statement.has("integrate") else _MOST_EDITS]:
@@ -324,7 +334,7 @@ def _hinges_on_unknowns(question: Question) -> bool:
 def _is_self_contained(question: Question) -> bool:
     """Whether the same unknown parts stand on both sides, so that the step looks like plain algebra."""
     statement, unknowns = question.statement, set(question.abstraction.unknowns)
-    if question.loose or question.reduction.principles:
+    if question.loose:
         return False
     if any(entry.role is Role.ASSERTED for entry in question.sources) and statement.text != "==":
         return False

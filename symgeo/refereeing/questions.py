@@ -11,9 +11,10 @@ from symgeo.refereeing import reductions
 from symgeo.refereeing.abstraction import Abstraction
 from symgeo.refereeing.conventions import definedness
 from symgeo.refereeing.entries import Entry
-from symgeo.refereeing.evaluation import Point
+from symgeo.refereeing.evaluation import Layout, Point
 from symgeo.refereeing.kinds import COLUMN, Kinds, family, letter_of
 from symgeo.refereeing.premises import Premise, Selection, admissibility, instances, places, quantities, throughout
+from symgeo.refereeing.properties import OF_FUNCTIONS, OF_MATRICES
 from symgeo.refereeing.reductions import Reduction
 from symgeo.refereeing.screening import Look, look_at, sample
 from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node, apply, symbol
@@ -54,6 +55,10 @@ class Problem:
         self.link, self.goal, self.facts, self.kinds = link, goal, facts, kinds
         self.unfolds, self.is_narrow = unfolds, is_narrow
         self.selection = Selection(goal, facts, unfolds=unfolds, is_narrow=is_narrow)
+
+    @property
+    def has_derived_premises(self) -> bool:
+        return any(not entry.role.is_given for entry in self.coarse.sources)
 
     def with_goal(self, goal: Node) -> Problem:
         return Problem(self.link, goal, self.kinds, self.facts, unfolds=self.unfolds, is_narrow=self.is_narrow)
@@ -104,7 +109,8 @@ class Question:
         conditions = [self.abstraction(node) for node in (*reduction.conditions, *extra)]
         for node, premise in stated:
             condition = self.abstraction(node)
-            if has_arrays or not condition.free & set(self.abstraction.arrays):
+            is_of_a_square = condition.op == "property" and condition.args[0].op == "mul"  # its root has the property
+            if not is_of_a_square and (has_arrays or not condition.free & set(self.abstraction.arrays)):
                 conditions.append(condition)
                 self.premises.append(premise)
         names = self.statement.free.union(*(condition.free for condition in conditions))
@@ -123,7 +129,7 @@ class Question:
                 if (
                     has_moments
                     if is_probabilistic
-                    else not (self.is_coarse and (core is not node or core.op == "property"))
+                    else not (self.is_coarse and (core is not node or core.text in OF_FUNCTIONS))
                 ):
                     yield node, premise
 
@@ -160,7 +166,7 @@ class Question:
         return [
             node
             for name, node in self.abstraction.unknowns.items()
-            if name in self.statement.free and node.op != "index"
+            if name in self.statement.free and node.op not in ("index", "pow")
         ]
 
     def _original(self, leaf: Node) -> Node:
@@ -169,6 +175,7 @@ class Question:
     @cached_property
     def _leaves(self) -> list[tuple[Node, tuple[tuple[Node, Node, Node], ...]]]:
         formulas = (self.statement, *self.conditions)
+        formulas = tuple(formula for formula in formulas if not formula.has("range"))
         running = set().union(*map(bound_variables, formulas))
         found = (place for formula in formulas for place in places(formula))
         leaves = (
@@ -220,7 +227,7 @@ class Question:
     @cached_property
     def shapes(self) -> tuple[list[Node], Node, bool]:
         """The declarations of the arrays, the size of an identity matrix, and whether the sizes are the text's own."""
-        arrays, sizes = self.abstraction.arrays, self.problem.kinds.sizes
+        arrays, sizes = self.abstraction.arrays, self.abstraction.sizes
         leaves = [(leaf, ranges) for leaf, ranges in self._leaves if leaf.head in arrays]
         stated = {leaf: sizes.get(family(arrays[leaf.head][1])) for leaf, _ in leaves}
         is_stated = all(stated.values()) and not self.statement.has("identity")
@@ -234,7 +241,12 @@ class Question:
 
     @cached_property
     def points(self) -> list[Point] | None:
-        return sample(self.conditions, self.integers, self.random)
+        declared = [next(part for part in node.walk() if part.op == "shape") for node in self.shapes[0]]
+        shapes = tuple((node.args[0].head, node.args[1:]) for node in declared)
+        properties = [node for node in self.conditions if node.op == "property" and node.args[0].op == "symbol"]
+        structures = tuple((node.args[0], node.text) for node in properties if node.text in OF_MATRICES)
+        sizes = frozenset().union(*(size.free for _, shape in shapes for size in shape))
+        return sample(self.conditions, Layout(self.integers | sizes, self.random, shapes, structures, self.shapes[1]))
 
     @cached_property
     def look(self) -> Look:
@@ -253,7 +265,8 @@ class Question:
         loose = (quantities(left) ^ quantities(right)).difference(
             *map(quantities, tying), self.integers - left.free - right.free
         )
-        return sorted((self._original(name.head) for name in loose), key=describe)
+        quantified = self.problem.link.quantified
+        return sorted((self._original(name.head) for name in loose if name.head.text not in quantified), key=describe)
 
     @cached_property
     def writer(self) -> Writer:
@@ -279,7 +292,8 @@ class Question:
         conditions = [part for c in (*self.setting, *self.conditions, *self.implied) for part in _conjuncts(c)]
         listed = [c for c in conditions if not (c.op == "integer" and c.args[0] in self.integers)]
         used = self.statement.free.union(*(condition.free for condition in listed))
-        integers = sorted(written(name) for name in self.integers & used)
+        ranging = {part.args[0] for condition in listed for part in condition.walk() if part.op == "range"}
+        integers = sorted(written(name) for name in (self.integers & used) - ranging)
         return Posed(written(self.statement), tuple(dict.fromkeys(map(written, listed))), tuple(integers))
 
 

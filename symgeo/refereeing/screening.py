@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from symgeo.refereeing.evaluation import UNDEFINED, NoValueError, Point
+from symgeo.refereeing.evaluation import UNDEFINED, Layout, NoValueError, Point
 from symgeo.syntax.latex_reading.tree import Node
 
 _TRIES, _POINTS, _SLOW_POINTS = 150, 36, 6
@@ -43,13 +43,13 @@ def look_at(statement: Node, points: Sequence[Point], *, is_quick: bool = False)
 
 
 @lru_cache(maxsize=256)
-def sample(conditions: tuple[Node, ...], integers: frozenset[Node], random: frozenset[Node]) -> list[Point] | None:
+def sample(conditions: tuple[Node, ...], layout: Layout) -> list[Point] | None:
     """Points that meet the conditions. None if floating point cannot tell."""
     ordered = sorted(conditions, key=lambda condition: (len(condition.free), condition.text != "=="))
     points: list[Point] = []
     is_slow = any(condition.has("integrate") for condition in conditions)
     for seed in range(2 * _SLOW_POINTS if is_slow else _TRIES):
-        point = Point(seed, integers, random)
+        point = Point(seed, layout)
         try:
             if _settle(point, ordered):
                 points.append(point)
@@ -67,7 +67,9 @@ def _settle(point: Point, conditions: Sequence[Node]) -> bool:
     fixed: set[Node] = set()
     for condition in conditions:
         if not point.holds(condition):
-            movable = sorted(condition.free - point.integers - point.random_names, key=lambda x: (x in fixed, x.text))
+            movable = sorted(
+                condition.free - point.layout.integers - point.layout.random, key=lambda x: (x in fixed, x.text)
+            )
             if condition.op != "relation" or not any(_solve(point, condition, name) for name in movable[:3]):
                 return False
         fixed |= condition.free
@@ -83,7 +85,7 @@ def _solve(point: Point, condition: Node, name: Node) -> bool:
 
     def gap(x: float) -> float:
         point.values[name.text] = x
-        return point.evaluate(condition.args[0]) - point.evaluate(condition.args[1]) - spare
+        return float(point.evaluate(condition.args[0]) - point.evaluate(condition.args[1])) - spare
 
     with suppress(*UNDEFINED):
         previous, current = start, start * 1.1 + 0.01

@@ -103,7 +103,9 @@ class Unfolding:
             return None
         point = node.args[1]
         variable = point if point.op == "symbol" and point not in entry.value.free else _arguments(entry)[0]
-        return entry, Node("diff", (substitute(entry.value, {_arguments(entry)[0]: variable}), variable, point), str(order))
+        return entry, Node(
+            "diff", (substitute(entry.value, {_arguments(entry)[0]: variable}), variable, point), str(order)
+        )
 
 
 def _arguments(entry: Entry) -> tuple[Node, ...]:

@@ -192,7 +192,12 @@ class Reader(Cursor):
             return opaque([item, self.advance()])  # as in (μ ⊗ κ)(E)
         if item.text != "(" and inside.op == "symbol" and len(self.items) == 1:
             raise InputError(f"{latex_of([item])} is a set, not a quantity")
-        if self.is_side and len(self.items) == 1 and inside.op != "add" and any(part.op in ("index", "opaque") for part in inside.walk()):
+        if (
+            self.is_side
+            and len(self.items) == 1
+            and inside.op != "add"
+            and any(part.op in ("index", "opaque") for part in inside.walk())
+        ):
             return opaque([item])  # (a_ij) is the array of these entries
         names = [name.text for name in inside.free]
         if is_applied and names and all(self.vocabulary.is_called(name) for name in names):

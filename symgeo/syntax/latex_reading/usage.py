@@ -80,7 +80,10 @@ class Usage:
             self.iterates.add(name)
         if before in {r"\in", *_SET_SIGNS} or after.text in _SET_SIGNS:
             self.sets.add(name)
-        if after.text in (r"\in", ":=", r"\sim", ":") or (position == 0 and after.text in ("<", ">", r"\ge", r"\le")) or (position == 0 and name == r"\Delta" and after.text == "="):
+        is_bounded = position == 0 and (
+            after.text in ("<", ">", r"\ge", r"\le") or (name, after.text) == (r"\Delta", "=")
+        )
+        if is_bounded or after.text in (r"\in", ":=", r"\sim", ":"):
             self.variables |= set() if scripts else {name}
         if after.is_group("(", "["):
             if is_argument_list(after.items) and "2" not in raised and not shields_a_script(items[end:]):

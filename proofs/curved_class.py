@@ -114,11 +114,19 @@ def _inverse_of_largest(rng: np.random.Generator, D: int) -> np.ndarray:
 mean_precision = Claim(
     "mean-precision", Eq(_mean_precision(_m), (1 + _m / 2) * _plane), expect="proved", about="It is isotropic."
 )
+_to_member = KL(_plane, MatMul(_rotation, diagonal(level, _half), _rotation.T))
+plane_projection = Claim(
+    "plane-projection",
+    _to_member >= KL(_plane, _nearest),
+    where=[level > 0, Q.orthogonal(_rotation)],
+    expect="proved",
+)
+plane_bias = Claim("plane-bias", _bias(_m) < 0, where="0 < m <= 5/4", expect="proved")
 negative_bias_pca = Claim(
     "negative-bias-pca",
-    [KL(_plane, MatMul(_rotation, diagonal(level, _half), _rotation.T)) >= KL(_plane, _nearest), _bias(_m) < 0],
+    [_to_member >= KL(_plane, _nearest), _bias(_m) < 0],
     where=[level > 0, Q.orthogonal(_rotation), "0 < m <= 5/4"],
-    uses=[gaussian_mixture, mean_precision],
+    uses=[plane_projection, plane_bias, gaussian_mixture, mean_precision],
     assumes="the eigenvectors of an isotropic Gaussian sample are uniform, and independent of its eigenvalues",
     expect="proved",
     source=kl_paper("sections 3.2 and 6"),

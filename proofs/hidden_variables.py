@@ -199,11 +199,21 @@ two_tables = derive(
     about="The cells are numbered in binary, and the two tables are those with the last bit fixed.",
 )
 
-tables_fit = Claim(
+_product = prod(_CELLS[string] for string in _CHARGED)
+log_rises = Claim("logarithm-rises", "log(a) <= log(b)", where="0 < a <= b", expect="proved")
+tables_fit = derive(
     "tables-divergence",
-    _from_truth(lambda *string: _CELLS[string]) >= _model_error,
+    _from_truth(lambda *string: _CELLS[string]),
+    [
+        Step("==", -log(6) - log(_product) / 6),
+        Step(
+            ">=",
+            -log(6) - log(Rational(4, 729**2)) / 6,
+            uses=[two_tables, log_rises.at(a=_product, b=Rational(4, 729**2))],
+        ),
+        Step("==", _model_error),
+    ],
     where=_TABLES,
-    uses=two_tables,
     example=_UNIFORM,
     expect="proved",
 )

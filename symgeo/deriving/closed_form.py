@@ -1,5 +1,6 @@
 """The closed form of an expression, with the derivation that proves it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -7,7 +8,6 @@ from typing import Any, NamedTuple
 import sympy
 
 from symgeo.claims.claim import Claim
-from symgeo.claims.definitions import read_definitions
 from symgeo.claims.derivation import Step, derive
 from symgeo.claims.document import arrange
 from symgeo.claims.verdict import Verdict
@@ -16,10 +16,8 @@ from symgeo.errors import InputError
 from symgeo.running import runner
 from symgeo.syntax.latex import latex
 from symgeo.syntax.propositions import verdict_latex
-from symgeo.syntax.reading import implied_conditions, read_expression, several
 from symgeo.syntax.sympy_bridge import from_sympy, to_sympy
-from symgeo.terms import Term
-from symgeo.terms.matrices import relation
+from symgeo.terms import Term, is_random
 
 _ID = "closed-form"
 
@@ -98,7 +96,7 @@ def closed_form(
         supported = [result for result in results if result.verdict.outcome == "supported"]
         return supported[0] if supported else _nothing(_existence(_ID, expression, options), timeout, seed)
     except InputError as error:
-        raise InputError(str(error).removeprefix(f"claim {_ID!r}: ")) from None
+        raise InputError(re.sub(rf"^claim '{_ID}[.0-9]*': ", "", str(error))) from None
 
 
 def derive_closed_form(id: str, expression: Any, **options: Any) -> Claim:
@@ -113,18 +111,18 @@ def derive_closed_form(id: str, expression: Any, **options: Any) -> Claim:
 
 def _existence(id: str, expression: Any, options: dict[str, Any]) -> Claim:
     """The claim that the expression equals itself, which says that it is defined."""
-    start = read_expression(expression, read_definitions(options.get("define", ())))
-    where = [*several(options.get("where", ())), *implied_conditions(expression)]
-    domain = {name: options[name] for name in ("integer", "define", "hints") if name in options}
-    return Claim(id, relation("==", start, start), where=where, **domain)
+    domain = {name: options[name] for name in ("where", "integer", "define", "hints") if name in options}
+    (itself,) = derive(id, expression, [Step("==", expression)], **domain).steps
+    if is_random(itself.statement.args[0]) or itself.statement.op not in ("==", "is_equal"):
+        raise InputError("the expression is random, and has no one value; ask for its mean, as in E[X^2]")
+    return itself._with(id=id)
 
 
 def _derivations(id: str, expression: Any, seconds: float, options: dict[str, Any]) -> Iterator[Claim]:
     domain = _existence(id, expression, options)
-    start: Term = domain.statement.args[0]
-    for lines in proposals(start, domain, seconds):
+    for lines in proposals(domain.statement.args[0], domain, seconds):
         steps = [Step("==", line.expression, line.why) for line in lines]
-        yield derive(id, start, steps, **{**options, "where": list(domain.conditions), "integer": ()})
+        yield derive(id, expression, steps, **options)
 
 
 def _run(claim: Claim, timeout: float, seed: int) -> dict[Claim, Verdict]:

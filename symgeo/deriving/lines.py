@@ -14,8 +14,9 @@ from symgeo.strategies import operators
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfTime, Search
+from symgeo.strategies.subjects import is_operator
 from symgeo.syntax.tidying import length
-from symgeo.terms import Term, is_infinite, subterms, unfold
+from symgeo.terms import BINDERS, Sort, Term, is_infinite, is_random, subterms, unfold
 from symgeo.terms.matrices import has_matrices
 
 _DEEPEST = 3
@@ -25,6 +26,9 @@ _MOVES = {
     "integrate": "Evaluate the integral.",
     "summation": "Evaluate the sum.",
     "limit": "Take the limit.",
+    "product": "Evaluate the product.",
+    "mean": "Evaluate the expectation.",
+    **dict.fromkeys(("sup", "inf", "argmax", "argmin"), "Find the optimum."),
 }
 
 
@@ -64,8 +68,14 @@ def _with_scalar_facts(context: Context, term: Term) -> Context:
 
 def open_operators(term: Term) -> list[Term]:
     """Those that a closed form may not hold. A sum over an unknown sequence has no other form, and may stay."""
-    found = operators.operators_in(unfold(term))
-    return [part for part in found if not any(symbol.op == "function" for symbol in part.free)]
+    return [part for part in subterms(unfold(term)) if _is_open(part)]
+
+
+def _is_open(term: Term) -> bool:
+    if any(argument.sort is Sort.LAW or is_random(argument) for argument in term.args):
+        return True
+    is_unknown = any(symbol.op == "function" for symbol in term.free)
+    return (is_operator(term) or term.op in BINDERS - {"lambda"}) and not is_unknown
 
 
 def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluator) -> list[Line]:

@@ -73,7 +73,7 @@ def _excuse(mutant: Mutant, verdict: Verdict, original: Verdict) -> Claim | None
     if verdict.outcome == "refuted":
         # A relation and its negation both fail where a side is undefined.
         return at_witness(original, definedness(original.claim.statement))
-    if verdict.outcome == "supported" and mutant.kind in ("sign", "constant"):
+    if verdict.outcome == "supported" and mutant.kind in ("sign", "constant", "definition"):
         # A mutant that follows from the original is as true as the original.
         conditions = (*mutant.claim.conditions, *conjuncts(original.claim.statement))
         return mutant.claim._with(conditions=conditions, expect="proved", experiment=None, uses=(), steps=())

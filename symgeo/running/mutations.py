@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
@@ -13,7 +13,9 @@ from symgeo.terms import (
     ONE,
     RELATIONS,
     ZERO,
+    Abbreviation,
     Term,
+    abbreviations_in,
     call,
     conjunction,
     conjuncts,
@@ -21,6 +23,7 @@ from symgeo.terms import (
     measures,
     num,
     substitute,
+    transform,
     unfold,
 )
 
@@ -31,11 +34,12 @@ _SUMS = ("add", "matrix_add")
 _SIZED = ("matrix", "matrix_identity", "matrix_zero")
 
 Place = tuple[int, ...]
+Slip = tuple[Place, Term, Term]  # where, what stood there, and what stands there now
 
 
 @dataclass(frozen=True)
 class Mutant:
-    """`kind` is opposite, sign, constant or hypothesis. An opposite cannot have the original's truth value."""
+    """`kind` is opposite, sign, constant, hypothesis or definition. An opposite has the other truth value."""
 
     kind: str
     change: str
@@ -52,6 +56,7 @@ def mutants(verdict: Verdict, most: int, seed: int) -> list[Mutant]:
     for kind in kinds:
         rng.shuffle(kind)
     del kinds[0][1:]
+    kinds.append(list(_definitions(claim, rng, most)))
     distinct: dict[tuple[Term, ...], Mutant] = {}
     for mutant in filter(None, chain.from_iterable(zip_longest(*kinds))):
         distinct.setdefault((mutant.claim.statement, *mutant.claim.conditions), mutant)
@@ -60,7 +65,7 @@ def mutants(verdict: Verdict, most: int, seed: int) -> list[Mutant]:
 
 def _places(term: Term, place: Place = ()) -> Iterator[tuple[Place, Term, Term]]:
     """Each part that a reader sees, with its place and its parent."""
-    count = len(term.data.shown(term.args)) if term.op == "named" else len(term.args)
+    count = len(term.data.parameters) if term.op == "named" else len(term.args)
     count = 0 if term.op in _SIZED else 1 if term.op in matrices.SEQUENCES else count
     for index, part in enumerate(term.args[:count]):
         if not (term.op in BINDERS and index == 1):
@@ -107,25 +112,75 @@ def _opposites(claim: Claim) -> Iterator[Mutant]:
             yield _mutant(claim, "opposite", (index,) * (len(relations) > 1), relation, opposite)
 
 
-def _signs(claim: Claim) -> Iterator[Mutant]:
-    for place, part, parent in _places(claim.statement):
+def _sign_slips(term: Term) -> Iterator[Slip]:
+    for place, part, parent in _places(term):
         is_side = parent.op in _EQUATIONS and place[-1] == 1 and part.op not in _SUMS
         is_signed = parent.op in (*_SUMS, "is_positive_definite", "is_positive_semidefinite") or part.op == "neg"
         if (is_side or is_signed) and part is not ZERO and part.op != "matrix_zero":
-            yield _mutant(
-                claim, "sign", place, part, call("matrix_scale", -1, part) if matrices.is_matrix(part) else -part
-            )
+            yield place, part, _times(-1, part)
+
+
+def _times(factor: int, term: Term) -> Term:
+    if matrices.is_matrix(term):
+        return call("matrix_scale", factor, term)
+    return -term if factor == -1 else factor * term
+
+
+def _constant_slips(term: Term, *, has_tolerances: bool = False) -> Iterator[Slip]:
+    for place, part, parent in _places(term):
+        # The bound on a measurement is a tolerance, and an experiment cannot tell it from a looser one.
+        if part.op in ("num", "decimal") and not (has_tolerances and parent.op in _OPPOSITES):
+            value = Fraction(part.data)
+            changed = num(value + 1 if value.denominator == 1 else 2 * value)
+            yield place[:-1], parent, _replaced(parent, place[-1:], changed)
+
+
+def _signs(claim: Claim) -> Iterator[Mutant]:
+    return (_mutant(claim, "sign", *slip) for slip in _sign_slips(claim.statement))
 
 
 def _constants(claim: Claim) -> Iterator[Mutant]:
-    for place, part, parent in _places(claim.statement):
-        # The bound on a measurement is a tolerance, and an experiment cannot tell it from a looser one.
-        is_tolerance = claim.experiment is not None and parent.op in _OPPOSITES
-        if part.op in ("num", "decimal") and not is_tolerance:
-            value = Fraction(part.data)
-            changed = num(value + 1 if value.denominator == 1 else 2 * value)
-            whole = _replaced(parent, place[-1:], changed)
-            yield _mutant(claim, "constant", place[:-1], parent, whole)
+    slips = _constant_slips(claim.statement, has_tolerances=claim.experiment is not None)
+    return (_mutant(claim, "constant", *slip) for slip in slips)
+
+
+def _definitions(claim: Claim, rng: random.Random, most: int) -> Iterator[Mutant]:
+    """A slip in one definition that the statement rests on. The definitions take turns, and each is first doubled."""
+    slips = []
+    for definition in abbreviations_in(claim.statement):
+        inner = [*_sign_slips(definition.body), *_constant_slips(definition.body)]
+        rng.shuffle(inner)
+        slips.append([(definition, *slip) for slip in [((), definition.body, _times(2, definition.body)), *inner]])
+    rng.shuffle(slips)
+    for definition, place, old, new in islice(filter(None, chain.from_iterable(zip_longest(*slips))), most):
+        name, is_doubled = definition.name, not place and new is _times(2, old)
+        change = f"{name} is doubled" if is_doubled else f"in {name}, {_brief(old)} becomes {_brief(new)}"
+        yield Mutant("definition", change, redefined(claim, definition, _replaced(definition.body, place, new)))
+
+
+def redefined(claim: Claim, definition: Abbreviation, body: Term) -> Claim:
+    """The claim and its steps as they would be with another body for this definition. Its lemmas stay as they are."""
+    changed = {definition: replace(definition, body=body)}
+
+    def step(node: Term) -> Term:
+        if node.op != "named":
+            return node
+        if node.data not in changed:
+            changed[node.data] = replace(node.data, body=anew(node.data.body))
+        return Term("named", node.args, changed[node.data])
+
+    def anew(term: Term) -> Term:
+        return transform(term, step) if definition in abbreviations_in(term) else term
+
+    def copied(original: Claim) -> Claim:
+        return original._with(
+            statement=anew(original.statement),
+            conditions=tuple(map(anew, original.conditions)),
+            hints=tuple(replace(hint, terms=tuple(map(anew, hint.terms))) for hint in original.hints),
+            steps=tuple(map(copied, original.steps)),
+        )
+
+    return copied(claim)
 
 
 def _hypotheses(claim: Claim) -> Iterator[Mutant]:

@@ -1,10 +1,11 @@
 import sympy
 
-from symgeo import Claim, Experiment, Verdict
+from symgeo import Claim, Experiment, Step, Verdict, derive
 from symgeo.claims.loading import load
 from symgeo.running import batch, runner
 from symgeo.running.audit import audit
 from symgeo.running.mutations import mutants
+from symgeo.terms import unfold
 
 
 def findings(claim):
@@ -65,3 +66,16 @@ def test_matrix_claims_are_mutated_without_changing_a_size():
     made = mutants(Verdict(claim, "supported", ""), 20, 0)
     assert sorted(mutant.kind for mutant in made) == ["opposite", "sign", "sign", "sign", "sign"]
     assert all(mutant.claim.symbols == claim.symbols for mutant in made)
+
+
+def test_a_definition_that_the_claim_does_not_pin_down_survives():
+    density, ratio = "p(x, s) = exp(-x^2/(2*s))/sqrt(2*pi*s)", "r(x, s) = log(p(x, 1)/p(x, s))"
+    found = findings(Claim("a", "r(x, s) == x^2*(1/s - 1)/2 + log(s)/2", where="s > 0", define=[density, ratio]))
+    assert (found["p is doubled"], found["r is doubled"]) == ("still true", "killed")
+
+
+def test_a_changed_definition_reaches_the_steps_and_the_definitions_that_use_it():
+    claim = derive("a", "g(x)", [Step("==", "2*x + 1"), Step(">", "2*x")], define=["f(t) = 2*t", "g(t) = f(t) + 1"])
+    made = {mutant.change: mutant.claim for mutant in mutants(Verdict(claim, "proved", ""), 20, 0)}
+    assert str(unfold(made["f is doubled"].steps[0].statement)) == "4*x + 1 == 2*x + 1"
+    assert str(unfold(claim.steps[0].statement)) == "2*x + 1 == 2*x + 1"

@@ -27,7 +27,8 @@ class Verdict:
 
     Such a verdict has the JSON text that the kernel checked as its `certificate`, which
     `symgeo.kernel.certificates.read_certificate` turns into rules and arguments. `steps` are the verdicts of the
-    claim's steps, and `seconds` is CPU time. An experiment's `measurements` are the first that it made.
+    claim's steps, and `seconds` is CPU time. An experiment's `measurements` are the first that it made. `sides`
+    are the values, for a reader, of the relation that fails at the witness.
     """
 
     claim: Claim
@@ -42,6 +43,7 @@ class Verdict:
     certificate: str | None = None
     measurements: tuple[Comparison, ...] = ()
     steps: tuple["Verdict", ...] = ()
+    sides: tuple[str, str] | None = None
 
     @property
     def ok(self) -> bool:
@@ -60,6 +62,7 @@ class Verdict:
             "ok": self.ok,
             "assumes": list(self.assumes),
             "witness": None if self.witness is None else {name: str(value) for name, value in self.witness.items()},
+            "sides": self.sides and list(self.sides),
             "reason": self.reason,
             "effort": dict(self.effort),
             "seconds": round(self.seconds, 3),

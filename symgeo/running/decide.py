@@ -1,6 +1,8 @@
 """Decides one claim in this process: proof and refutation take turns, each trying harder than before."""
 
+import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -14,9 +16,11 @@ from symgeo.strategies.lemmas import prove_claim
 from symgeo.strategies.points.domain_points import find_point
 from symgeo.strategies.points.probing import Status
 from symgeo.strategies.points.refuting import Refuter
+from symgeo.strategies.points.sides import sides_at
 from symgeo.strategies.prover import new_search
+from symgeo.strategies.remedies import holds_where_defined, settling_condition
 from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
-from symgeo.terms import IllFormed, conjuncts, unfold
+from symgeo.terms import IllFormed, Term, conjuncts, unfold
 
 _DEEPEST = 7
 _FEWEST_POINTS = 12
@@ -46,15 +50,37 @@ def decide(
         from symgeo.running.experiments import run_experiment
 
         return _capped(run_experiment(claim, seed), lemmas)
-    return _Attempt(claim, lemmas, seconds, seed).run(depth, interim)
+    attempt = _Attempt(claim, lemmas, seconds, seed)
+    verdict = attempt.run(depth, interim)
+    if verdict.outcome != "refuted":
+        return verdict
+    interim(verdict)
+    verdict = _with_sides(verdict)
+    return verdict if verdict.ok or depth is not None else attempt.with_remedy(verdict)
 
 
 def replay(claim: Claim, lemmas: Mapping[Claim, Verdict], *, certificate: str, **unused: object) -> Verdict:
     """What a stored certificate establishes, with no search."""
     try:
-        return replace(verdicts.checked(claim, certificate, lemmas), replayed=True)
+        return _with_sides(replace(verdicts.checked(claim, certificate, lemmas), replayed=True))
     except (Rejected, IllFormed) as error:
         return Verdict(claim, "undecided", str(error))
+
+
+def _failed_part(verdict: Verdict) -> Term | None:
+    """The part of a refuted statement that is false at the witness, or None if a side is undefined there."""
+    parts = conjuncts(unfold(verdict.claim.statement))
+    failure = json.loads(verdict.certificate or "{}")["failure"]
+    return parts[failure] if failure < len(parts) else None
+
+
+def _with_sides(verdict: Verdict) -> Verdict:
+    if verdict.outcome != "refuted" or not (part := _failed_part(verdict)):
+        return verdict
+    search = new_search(seconds=inf)
+    search.moves_left = _FEW_MOVES
+    point = {unfold(symbol): (verdict.witness or {})[symbol.data] for symbol in verdict.claim.symbols}
+    return replace(verdict, sides=sides_at(search, part, point))
 
 
 def _capped(verdict: Verdict, lemmas: Mapping[Claim, Verdict]) -> Verdict:
@@ -79,6 +105,7 @@ class _Attempt:
             (f"{c.id} is only {lemmas[c].outcome}" for c in claim.lemmas if lemmas[c].outcome != "proved"), ""
         )
         self.nested_too_deeply = False
+        self.remedy = ""
         self.subject_evidence: Verdict | None = None
 
     def run(self, brief_depth: int | None, interim: Callable[[Verdict], None]) -> Verdict:
@@ -88,12 +115,29 @@ class _Attempt:
             if brief_depth is not None:
                 return self._evidence()
             interim(self._evidence())
+            self._look_for_remedy()
+            interim(self._evidence())
             for depth in range(_DEEPEST + 1):
                 if verdict := self._within(inf, partial(self._persist, depth)):
                     return verdict
         except OutOfTime:
             return replace(self._evidence(), timed_out=True)
         return self._evidence()
+
+    def _look_for_remedy(self) -> None:
+        if not self.obstacle and (condition := settling_condition(self.search, self.claim)):
+            self.remedy = f"it is proved under the further condition {condition}"
+
+    def with_remedy(self, refutation: Verdict) -> Verdict:
+        """Tell the author of a claim that fails only at an edge what would mend it."""
+        notes = [refutation.reason]
+        with suppress(OutOfTime):
+            is_undefined = _failed_part(refutation) is None
+            if is_undefined and holds_where_defined(self.search, self.claim):
+                notes.append("the relation holds wherever both sides are defined")
+            if is_undefined or self.claim.symbols:
+                self._look_for_remedy()
+        return replace(refutation, reason="; ".join(filter(None, [*notes, self.remedy])))
 
     def _opening(self, depth: int) -> Verdict | None:
         """Cheap attempts first. The budgets keep a hopeless proof from using up the time of the refutation."""
@@ -171,7 +215,7 @@ class _Attempt:
         stuck = stuck.args[0] if stuck.op == "valid" else stuck
         if conjuncts(stuck) != conjuncts(unfold(self.claim.statement)) and stuck.size <= _LARGEST_SHOWN_GOAL:
             notes.append(f"the search stuck at {stuck}")
-        return notes
+        return [*notes, self.remedy] if self.remedy else notes
 
     def _scalar_evidence(self) -> Verdict:
         claim, probe = self.claim, self.refuter.probe

@@ -22,6 +22,8 @@ def witness_text(verdict: Verdict) -> str:
 def grounds(verdict: Verdict) -> Iterator[str]:
     if verdict.witness:
         yield f"witness: {witness_text(verdict)}"
+    if verdict.sides:
+        yield "sides: the left is {}, and the right is {}".format(*verdict.sides)
     yield f"reason: {verdict.reason}"
     for assumption in verdict.assumes:
         yield f"assumes: {assumption}"

@@ -1,0 +1,61 @@
+"""The value of each side at a counterexample, for a reader. The verdict does not rest on it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from flint import arb, ctx
+
+from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
+from symgeo.kernel.matrices.entries import Entries
+from symgeo.kernel.probability.tables import Tables
+from symgeo.kernel.rules.measures import written_out
+from symgeo.strategies import operators
+from symgeo.strategies.points.numeric import is_explicit, value
+from symgeo.strategies.search import OutOfTime, Search
+from symgeo.terms import RELATIONS, IllFormed, Term, substitute
+
+_BITS = 256
+_FEWEST_DIGITS, _MOST_DIGITS = 4, 40
+_LONGEST_EXACT = 24  # characters
+
+
+def sides_at(search: Search, relation: Term, point: Mapping[Term, Term]) -> tuple[str, str] | None:
+    """Each is exact if that is short, and otherwise has enough digits to tell it from the other."""
+    if relation.op not in RELATIONS:
+        return None
+    with suppress(Rejected, IllFormed, OutOfTime, RecursionError), ctx.workprec(_BITS):
+        terms = [_worked_out(search, substitute(side, point)) for side in relation.args]
+        balls = [value(term, {}) for term in terms]
+        for digits in range(_FEWEST_DIGITS, _MOST_DIGITS):
+            if not all(ball.is_finite() and ball.rad() <= abs(ball.mid()) * 10.0**-digits for ball in balls):
+                break
+            left, right = (ball.mid().str(digits, radius=False) for ball in balls)
+            if left != right or balls[0].overlaps(balls[1]):
+                return _shown(terms[0], left), _shown(terms[1], right)
+        if all(term.op == "num" for term in terms) or all(map(arb.is_finite, balls)):
+            return None if not all(map(_is_short, terms)) else (str(terms[0]), str(terms[1]))
+    return None
+
+
+def _worked_out(search: Search, term: Term) -> Term:
+    context = Context()
+    with suppress(Rejected):
+        term = written_out(term)
+        term = Tables().written(term)
+        term = Entries(context, term).scalar(term)
+    for operator in operators.operators_in(term):
+        if found := operators.evaluate(search, context, operator, 1):
+            term = substitute(term, {operator: found[0]})
+    return context.simplified(term) if is_explicit(term) else term
+
+
+def _is_short(term: Term) -> bool:
+    return is_explicit(term) and len(str(term)) <= _LONGEST_EXACT
+
+
+def _shown(term: Term, decimal: str) -> str:
+    if not _is_short(term):
+        return f"about {decimal}"
+    is_plain = term.op == "num" and term.data.denominator < 100
+    return str(term) if is_plain else f"{term} (about {decimal})"

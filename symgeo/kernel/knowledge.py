@@ -89,6 +89,11 @@ class Knowledge:
             return term.op == "mul" and all(map(self.is_integer, term.args))
         return all(coefficient.denominator == 1 and self.is_integer(part) for part, coefficient in form.items())
 
+    def is_fractional(self, term: Term) -> bool:
+        """Whether a fact says that the term is not a whole number."""
+        whole = Term("floor", (term,))
+        return any(whole in relation.form for relation in self._relations) and 0 not in self.signs(term - whole)
+
     def enclosures(self, bits: int = BITS) -> Enclosures:
         if bits not in self._boxes:
             earlier = self._earlier.enclosures(bits) if self._earlier else Enclosures({}, bits)

@@ -1,13 +1,26 @@
 """Sends each goal to the tactics for its kind."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from symgeo.claims.claim import Hint
+from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
-from symgeo.kernel.rules import domains, logic
-from symgeo.strategies import connectives, integrals, limits, matrices, measures, operators, optima, sums
-from symgeo.strategies.limits import orders
+from symgeo.kernel.rules import algebra, domains, logic
+from symgeo.strategies import (
+    connectives,
+    floors,
+    integrals,
+    limits,
+    matrices,
+    measures,
+    operators,
+    optima,
+    special_functions,
+    sums,
+)
+from symgeo.strategies.limits import joints, orders
 from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
@@ -31,14 +44,28 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
         or orders.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)
         or measures.attack(search, goal, depth)
+        or (_of_special_values(search, goal, depth) if op in RELATIONS else None)
         or (tactic(search, goal, depth) if tactic else None)
     )
+
+
+def _of_special_values(search: Search, goal: Goal, depth: int) -> Proof:
+    """Each of these returns at once from a relation that is not of its kind."""
+    if search.subgoals(algebra.evident, goal) is not None or operators.operators_in(goal.proposition):
+        return None
+    for tactic in (special_functions.by_algebraic_numbers, floors.by_residues, special_functions.by_known_bounds):
+        with suppress(Rejected):
+            if proof := tactic(search, goal, depth):
+                return proof
+    return None
 
 
 def _valid(search: Search, goal: Goal, depth: int) -> Proof:
     if goal.proposition.args[0].op == "and":
         return search.by(logic.each, goal, depth=depth)
-    return operators.around(search, goal, depth, lambda plain: search.by(logic.well_formed, plain, depth=depth))
+    return operators.around(
+        search, goal, depth, lambda plain: search.by(logic.well_formed, plain, depth=depth)
+    ) or joints.attack(search, goal, depth)
 
 
 def _defined(search: Search, goal: Goal, depth: int) -> Proof:
@@ -82,7 +109,7 @@ def _either(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _integer(search: Search, goal: Goal, depth: int) -> Proof:
-    return at_once(search, goal)
+    return at_once(search, goal) or floors.is_whole(search, goal, depth)
 
 
 def _for_each(search: Search, goal: Goal, depth: int) -> Proof:

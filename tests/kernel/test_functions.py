@@ -199,6 +199,13 @@ def test_a_formula_has_the_same_domain_and_values(name):
                 assert is_close(value(formula, {}), truth(name, args))
 
 
+@pytest.mark.parametrize("name", [name for name, record in FUNCTIONS.items() if record.bounds])
+def test_known_bounds(name):
+    for x in map(Fraction, ["-1/2", "1/100", "1/2", "1", "1001/1000", "3/2", "4", "60"]):
+        for bound in FUNCTIONS[name].bounds(num(x)):
+            assert not holds(bound.provided, {}) or holds(call(bound.relation, call(name, x), bound.value), {})
+
+
 @pytest.mark.parametrize("name", [name for name, record in FUNCTIONS.items() if record.monotone])
 def test_monotonicity(name):
     direction, start, strict = FUNCTIONS[name].monotone

@@ -98,6 +98,8 @@ class Special(Angles):
             at_half = at_one * (2 ** (order + 1) - 1) if order else at_one - self.log(self.lift(4))
             steps = sum(unit / (start + step) ** (order + 1) for step in range(int(constant - start)))
             return (at_one if start == 1 else at_half) + steps
+        if not order and constant is not None and constant.denominator in (3, 4, 6) and abs(constant) < _LARGEST_SHIFT:
+            return self._rational_digamma(constant)
         if order <= 1 and self._mirrors("polygamma", value):
             cosine, sine = self.rotation(self.pi * value)
             mirrored = self.polygamma(order, -value + 1)
@@ -107,6 +109,17 @@ class Special(Angles):
         for argument in below:
             result -= argument ** -(order + 1) * unit
         return result
+
+    def _rational_digamma(self, value: Fraction) -> Ratio:
+        """Gauss's digamma theorem, and the recurrence."""
+        start, q = value % 1, value.denominator
+        cosine, sine = self.rotation(self.pi * start)
+        result = self.function("digamma", self.lift(1)) - self.log(self.lift(2 * q)) - self.pi * cosine / sine / 2
+        for k in range(1, (q + 1) // 2):
+            weight = self.rotation(self.pi * (2 * k * start))[0] * 2
+            result += weight * self.log(self.rotation(self.pi * Fraction(k, q))[1])
+        steps = range(min(0, floor(value)), max(0, floor(value)))
+        return result + sum(1 / (start + step) for step in steps) * (1 if value > 0 else -1)
 
     def binomial(self, n: Ratio, k: Ratio) -> Ratio:
         count, total = k.constant, n.constant
@@ -179,6 +192,12 @@ class Special(Angles):
         if s == 2 and z.constant == Fraction(1, 2):
             return (self.zeta(2) - self.log(z) ** 2) / 2
         return self.function("polylog", order, z)
+
+    def imag_dilog(self, u: Ratio, v: Ratio) -> Ratio:
+        if u.is_zero and v.constant in (1, -1):
+            # Catalan's constant.
+            return (self.polygamma(1, self.lift(Fraction(1, 4))) - self.pi**2) * v / 8
+        return v if v.is_zero else self.function("imag_dilog", u, v)
 
     def lambert(self, value: Ratio) -> Ratio:
         """Recognises w*exp(w) for the w >= -1 that the argument's own parts suggest."""

@@ -10,6 +10,7 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Cites, defined, integer
+from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import SIGNS, difference
 from symgeo.kernel.monomials import UNIT, Series
 from symgeo.kernel.regularity import smoothness
@@ -124,10 +125,23 @@ class Expansion(Arithmetic):
         if any(self.trend(error) >= 0 for error in angle.errors):
             return self.constant(call(term.op, self.phase(("angle", term.args[0]))))
         large, constant, small = self.parts(angle)
-        if large.terms:
-            self.angles[self.phase(large)] = large
-            constant += self.phase(large)
-        return self.taylor(term, constant, small)
+        if (half_turns := self._half_turns(large)) is not None:
+            # A whole number of half-turns changes only the sign.
+            turning = Series(((iterated_log(0), PI),))
+            sign = call("cos", self._angle(turning)) if half_turns % 2 else ONE
+            return self.scaled(self.taylor(term, constant, small), sign)
+        return self.taylor(term, constant + self._angle(large) if large.terms else constant, small)
+
+    def _angle(self, turning: Series) -> Term:
+        self.angles[self.phase(turning)] = turning
+        return self.phase(turning)
+
+    def _half_turns(self, large: Series) -> int | None:
+        """The whole number k, if the angle is k pi t and t is whole."""
+        if not (self.whole and len(large.terms) == 1 and large.terms[0][0] == iterated_log(0)):
+            return None
+        count = self.tidy(large.terms[0][1] / PI)
+        return int(count.data) if count.op == "num" and count.data.denominator == 1 else None
 
     def magnitude(self, series: Series) -> Series:
         try:
@@ -150,6 +164,9 @@ class Expansion(Arithmetic):
         series = self.of(term)
         if all(self.trend(monomial) <= 0 for monomial in series.monomials) and UNIT not in series.errors:
             _, constant, small = self.parts(series)
+            span = self.context.known.span(constant)
+            if span.is_bounded and not span.may_hold_integer:
+                return self.constant(fraction(span.lo.floor()))
             if self.is_steady(constant):
                 whole = call("floor", constant)
                 on_step = self.sign(self.tidy(constant - whole)) == 0

@@ -11,6 +11,7 @@ from symgeo.kernel.functions.exponential import exp_span
 from symgeo.kernel.functions.powers import LARGEST_EXACT_ORDER
 from symgeo.kernel.functions.record import (
     NAN,
+    Bound,
     Function,
     Known,
     Monotone,
@@ -90,6 +91,15 @@ def _positive_gammas(n: Term, k: Term) -> list[Term]:
 
 def _log_binomial(n: Term, k: Term) -> Term:
     return call("loggamma", n + 1) - call("loggamma", k + 1) - call("loggamma", n - k + 1)
+
+
+def _stirling_bounds(x: Term) -> list[Bound]:
+    """The partial sums of Stirling's series lie below and above the value in turn."""
+    total, bounds = (x - HALF) * call("log", x) - x + call("log", 2 * PI) / 2, []
+    for n in range(1, 5):
+        bounds.append(Bound(">" if n % 2 else "<", total, call(">", x, 0), "Stirling's bounds"))
+        total += bernoulli(2 * n) / (2 * n * (2 * n - 1)) / x ** (2 * n - 1)
+    return bounds
 
 
 def _is_pole(e: Expander, constant: Term) -> bool:
@@ -189,6 +199,7 @@ RECORDS = [
         partials=slope(lambda u: call("digamma", u)),
         normal=lambda algebra, x: algebra.log(algebra.gamma(x)),
         series=_loggamma_series,
+        bounds=_stirling_bounds,
         monotone=Monotone(1, 3 * HALF),
     ),
     Function(

@@ -7,10 +7,10 @@ from flint import acb, arb
 
 from symgeo.kernel.errors import require
 from symgeo.kernel.functions.expanding import LARGEST_SHIFT, Expander, bernoulli
-from symgeo.kernel.functions.record import COMPLEX_NAN, NAN, Function, Monotone, Partials, either
+from symgeo.kernel.functions.record import COMPLEX_NAN, NAN, Bound, Function, Monotone, Partials, either
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, REALS, Interval
 from symgeo.kernel.monomials import Series
-from symgeo.terms import ONE, Operand, Term, add, call, conjunction, num
+from symgeo.terms import HALF, ONE, Operand, Term, add, call, conjunction, num
 
 
 def _polylog_domain(order: Term, z: Term) -> list[Term]:
@@ -99,6 +99,13 @@ def _zeta_span(s: Interval) -> Interval:
     return Interval.of(s.ball.zeta()) if s.is_bounded and s.lo > -1e6 else REALS
 
 
+def _zeta_bounds(s: Term) -> list[Bound]:
+    """Dirichlet's series against its integral, from the first term and from the second."""
+    values = [(">", 1 / (s - 1) + HALF), ("<", s / (s - 1))]
+    values += [(">", 1 + 2**-s * (2 / (s - 1) + HALF)), ("<", 1 + 2**-s * (2 / (s - 1) + 1))]
+    return [Bound(*pair, call(">", s, 1), "the integral test for the zeta function") for pair in values]
+
+
 def _zeta_series(e: Expander, s: Term) -> Series:
     side, constant, small = e.near(s)
     require(side >= 0, "zeta oscillates towards minus infinity")
@@ -137,7 +144,7 @@ RECORDS = [
         enclosure=_imag_dilog_span,
         value=lambda u, v: acb(u, v).polylog(2).imag if u < 1 and v.is_finite() else NAN,
         partials=_imag_dilog_partials,
-        normal=lambda algebra, u, v: v if v.is_zero else algebra.function("imag_dilog", u, v),
+        normal=lambda algebra, u, v: algebra.imag_dilog(u, v),
         series=_imag_dilog_series,
     ),
     Function(
@@ -152,6 +159,7 @@ RECORDS = [
         holomorphic=acb.zeta,
         normal=lambda algebra, s: algebra.real_zeta(s),
         series=_zeta_series,
+        bounds=_zeta_bounds,
         monotone=Monotone(-1, ONE),
     ),
 ]

@@ -25,6 +25,8 @@ class Known(Protocol):
 
     def signs(self, term: Term) -> Signs: ...
 
+    def is_fractional(self, term: Term) -> bool: ...
+
     def span(self, term: Term) -> Interval: ...
 
 
@@ -41,6 +43,15 @@ class Monotone(NamedTuple):
     direction: int
     start: Term | None = None
     strict: bool = True
+
+
+class Bound(NamedTuple):
+    """Where the condition holds, the value is defined and the call is strictly below (<) or above (>) it."""
+
+    relation: str
+    value: Term
+    provided: Term
+    source: str  # the theorem, as `assumes` lists it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +96,8 @@ class Function:
     signs: Callable[..., Signs] | None = None
     whole: Whole | None = None
     monotone: Monotone | None = None
+    # The plainest first.
+    bounds: Callable[..., Sequence[Bound]] | None = None
 
 
 def everywhere(*_: Term) -> list[Term]:

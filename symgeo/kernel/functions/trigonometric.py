@@ -47,6 +47,12 @@ def _cos(x: Interval) -> Interval:
 
 
 def _sine_signs(known: Known, angle: Term) -> Signs:
+    turns = angle / PI if _over_pi(angle) is angle else _over_pi(angle)
+    is_off_zeros = known.is_fractional(turns)
+    return _half_turn_signs(known, angle) - {0} if is_off_zeros else _half_turn_signs(known, angle)
+
+
+def _half_turn_signs(known: Known, angle: Term) -> Signs:
     """Decided only if the angle stays within one half-turn."""
     span = known.span(angle)
     if not (span.lo > -1e9 and span.hi < 1e9):

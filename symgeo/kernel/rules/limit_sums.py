@@ -13,7 +13,7 @@ from symgeo.terms import INFINITY, ONE, ZERO, Term, call, substitute
 
 def whole_series(limit: Term) -> Term:
     """The series whose partial sums the limit is of."""
-    require(limit.op == "limit" and limit.args[0].op == "summation", "not the limit of a sum")
+    require(limit.op == "limit" and limit.args[0].op == "summation" and is_sequence(limit), "not a sequence of sums")
     total, n, point = limit.args
     series, lead = Term("summation", (*total.args[:3], INFINITY)), collected(total.args[3] - n)
     require(point is INFINITY and n not in series.free, "the terms depend on the length")
@@ -25,15 +25,16 @@ def whole_series(limit: Term) -> Term:
 
 @rule()
 def partial_sums(goal: Goal) -> Iterator[Goal]:
-    limit, value = goal.about("evaluates")
-    yield goal.then(evaluates(whole_series(limit), value))
+    require(goal.proposition.op in ("evaluates", "defined"), "not about the value of a limit")
+    limit, *value = goal.proposition.args
+    yield goal.then(Term(goal.proposition.op, (whole_series(limit), *value)))
 
 
 @rule("Riemann sums")
 def riemann_sums(goal: Goal, n: Term, weight: Term, term: Term, integral: Term) -> Iterator[Goal]:
     """The body is a weight times a sum, and that is the mean of a continuous function over a grid on [0, 1]."""
     limit, value = goal.about("evaluates")
-    require(limit.op == "limit" and limit.args[2] is INFINITY and is_sequence(goal.context, limit), "not a sequence")
+    require(limit.op == "limit" and limit.args[2] is INFINITY and is_sequence(limit), "not a sequence")
     require(integral.op == "integrate" and integral.args[2:] == (ZERO, ONE), "not an integral over [0, 1]")
     inside, (function, y) = near(goal.context, limit, n, 2 * ONE), integral.args[:2]
     total = Sum.of(inside, term)

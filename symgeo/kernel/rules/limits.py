@@ -1,8 +1,7 @@
 """Rules for limits.
 
 A limit is defined if its body is defined near the point and tends to a finite number. One at infinity is taken through
-the whole numbers if its `data` is 0, or if the body makes no sense between them: the variable ends a sum, or is the
-exponent of a negative number.
+the whole numbers if its `data` says so, which is settled when the claim is read.
 """
 
 from collections.abc import Iterator
@@ -13,33 +12,23 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, integer, rule, valid
-from symgeo.kernel.linear import linear
 from symgeo.kernel.monomials import Monomial, Series
 from symgeo.kernel.regularity import continuity, smoothness
 from symgeo.terms import ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
+from symgeo.terms.operators.calculus import WHOLE
 
 
 class Divergent(Rejected):
     """The body is unbounded or oscillates."""
 
 
-def is_sequence(context: Context, limit: Term) -> bool:
-    body, x, point = limit.args
-
-    def steps(term: Term) -> bool:
-        return [part for part in linear(term) if x in part.free] == [x]
-
-    def is_discrete(node: Term) -> bool:
-        if node.op == "pow":
-            return steps(node.args[1]) and x not in node.args[0].free and context.signs(node.args[0]) == {-1}
-        return node.op == "summation" and any(map(steps, node.args[2:]))
-
-    return is_infinite(point) and (limit.data == 0 or any(map(is_discrete, subterms(body))))
+def is_sequence(limit: Term) -> bool:
+    return limit.data == WHOLE
 
 
 def series_of(context: Context, limit: Term, order: int, simplify: bool) -> tuple[Expansion, Series]:
     require(limit.op == "limit", "not a limit")
-    return expand(context, limit, order, is_sequence(context, limit), simplify)
+    return expand(context, limit, order, is_sequence(limit), simplify)
 
 
 def needs(goal: Goal, expansion: Expansion) -> Iterator[Obligation]:
@@ -117,15 +106,15 @@ def near(context: Context, limit: Term, name: Term, reach: Term) -> Context:
     require(name.op == "var" and name not in context.free | limit.free | reach.free, "not a new name")
     if is_infinite(point):
         beyond = call(">=", name, reach) if point.op == "oo" else call("<=", name, -reach)
-        return context.given(*[integer(name)] * is_sequence(context, limit), beyond)
+        return context.given(*[integer(name)] * is_sequence(limit), beyond)
     require(limit.data in (1, -1), "a limit at a point has a side")
     below, above = (point, point + reach) if limit.data > 0 else (point - reach, point)
     return context.given(call(">", name, below), call("<", name, above))
 
 
-def with_body(context: Context, limit: Term, name: Term, body: Term) -> Term:
+def with_body(limit: Term, name: Term, body: Term) -> Term:
     """The same kind of limit, of another function."""
-    return Term("limit", (body, name, limit.args[2]), 0 if is_sequence(context, limit) else limit.data)
+    return Term("limit", (body, name, limit.args[2]), limit.data)
 
 
 def neighbourhood(goal: Goal, limit: Term, reach: Term) -> Iterator[Goal]:
@@ -143,14 +132,14 @@ def equal_nearby(goal: Goal, name: Term, reach: Term, body: Term) -> Iterator[Go
     inside = near(goal.context, limit, name, reach)
     yield Goal(inside, defined(body))
     yield Goal(inside, evaluates(substitute(limit.args[0], {limit.args[1]: name}), body))
-    yield goal.then(Term(goal.proposition.op, (with_body(goal.context, limit, name, body), *value)))
+    yield goal.then(Term(goal.proposition.op, (with_body(limit, name, body), *value)))
 
 
 @rule("the squeeze theorem")
 def squeeze(goal: Goal, name: Term, reach: Term, lower: Term, upper: Term) -> Iterator[Goal]:
     limit, value = goal.about("evaluates")
     yield from neighbourhood(goal, limit, reach)
-    yield from (goal.then(evaluates(with_body(goal.context, limit, name, bound), value)) for bound in (lower, upper))
+    yield from (goal.then(evaluates(with_body(limit, name, bound), value)) for bound in (lower, upper))
     inside, body = near(goal.context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
     yield from (Goal(inside, valid(call("<=", *pair))) for pair in ((lower, body), (body, upper)))
 
@@ -179,13 +168,13 @@ def by_changes(goal: Goal, name: Term, reach: Term, top: Term, bottom: Term, van
     """
     limit, value = goal.about("evaluates")
     yield from neighbourhood(goal, limit, reach)
-    discrete, inside = is_sequence(goal.context, limit), near(goal.context, limit, name, reach)
+    discrete, inside = is_sequence(limit), near(goal.context, limit, name, reach)
     require(all(node.op != "diff" for node in subterms(top / bottom, bound=True)), "write derivatives out first")
     for part in (top, bottom) if vanishing else (1 / bottom,):
-        yield goal.then(evaluates(with_body(goal.context, limit, name, part), 0))
+        yield goal.then(evaluates(with_body(limit, name, part), 0))
     regular = [defined(top / bottom)] if discrete else smoothness(top / bottom, name)
     yield from (Goal(inside, condition) for condition in regular)
     yield Goal(inside, evaluates(substitute(limit.args[0], {limit.args[1]: name}), top / bottom))
     slope = change(bottom, name, discrete)
     yield Goal(inside, valid(call(">" if discrete and not vanishing else "<" if discrete else "!=", slope, 0)))
-    yield goal.then(evaluates(with_body(goal.context, limit, name, change(top, name, discrete) / slope), value))
+    yield goal.then(evaluates(with_body(limit, name, change(top, name, discrete) / slope), value))

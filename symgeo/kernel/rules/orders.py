@@ -7,7 +7,7 @@ from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, Obligation, defined, evaluates, rule, undefined, valid
 from symgeo.kernel.rules import limits
 from symgeo.kernel.rules.connectives import asserted
-from symgeo.terms import HALF, ONE, PI, ZERO, Term, call, substitute
+from symgeo.terms import HALF, PI, Term, call, substitute
 
 
 class Order(NamedTuple):
@@ -38,13 +38,24 @@ class Order(NamedTuple):
     def limit(self, body: Term) -> Term:
         return Term("limit", (body, *self.statement.args[1:]), self.statement.data)
 
-    def tends_to(self, body: Term, value: Term) -> Term:
-        return evaluates(self.limit(body), value)
+    def alike(self, relation: Term, x: Term) -> Term:
+        """Another statement, as x approaches the same point."""
+        return Term("as_tends", (relation, x, self.statement.args[2]), self.statement.data)
 
+    @property
+    def comparisons(self) -> tuple[str, ...]:
+        """How the ratio must compare with bounds on it."""
+        return (">=",) if self.kind == "oo" else ("<=",) if self.one_sided else ("<=", ">=")
 
-def _escapes(order: Order, body: Term, side: int) -> Term:
-    """The body tends to oo (side 1) or to -oo."""
-    return order.tends_to(call("atan", body), side * HALF * PI)
+    def of_bound(self, comparison: str, bound: Term, x: Term) -> Term:
+        """What such a bound must do."""
+        if self.kind == "oo":
+            return self.alike(call("diverges", bound, data=1), x)
+        return self.alike(call("within_order", bound, 0, 1, data=(comparison, self.kind)), x)
+
+    def escapes(self, side: int) -> Term:
+        """The ratio tends to oo (side 1) or to -oo."""
+        return self.alike(call("diverges", self.ratio, data=side), self.statement.args[1])
 
 
 @rule()
@@ -53,7 +64,7 @@ def by_ratio(goal: Goal) -> Iterator[Goal]:
     order = Order.of(asserted(goal, "as_tends"))
     limit = order.limit(order.ratio)
     if order.kind == "oo":
-        yield goal.then(_escapes(order, order.ratio, 1))
+        yield goal.then(evaluates(order.limit(call("atan", order.ratio)), HALF * PI))
     elif order.kind == "O":
         yield goal.then(defined(limit))
     else:
@@ -64,7 +75,19 @@ def by_ratio(goal: Goal) -> Iterator[Goal]:
 def far_below(goal: Goal) -> Iterator[Goal]:
     order = Order.of(asserted(goal, "as_tends"))
     require(order.kind != "oo" and order.one_sided, "not a bound from one side")
-    yield goal.then(_escapes(order, order.ratio, -1))
+    yield goal.then(order.escapes(-1))
+
+
+@rule("the squeeze theorem")
+def by_bounds(goal: Goal, name: Term, reach: Term, bounds: tuple[Term, ...]) -> Iterator[Goal]:
+    """Near the point the ratio is bounded, on each side that matters, by something that has the same property."""
+    order = Order.of(asserted(goal, "as_tends"))
+    require(len(bounds) == len(order.comparisons), "not one bound for each side")
+    limit, sides = order.limit(order.ratio), list(zip(order.comparisons, bounds, strict=True))
+    yield from limits.neighbourhood(goal, limit, reach)
+    inside, ratio = limits.near(goal.context, limit, name, reach), substitute(order.ratio, {limit.args[1]: name})
+    yield from (goal.then(order.of_bound(comparison, bound, name)) for comparison, bound in sides)
+    yield from (Goal(inside, valid(call(comparison, ratio, bound))) for comparison, bound in sides)
 
 
 @rule("a series expansion")
@@ -79,6 +102,18 @@ def by_sizes(goal: Goal, terms: int, simplify: bool) -> Iterator[Obligation]:
     yield from limits.needs(goal, expansion)
     # A coefficient may hold phases, which are new variables: the goal is then about every angle.
     yield from (goal.then(call("<=" if order.one_sided else "==", coefficient, 0)) for _, coefficient in large)
+
+
+@rule("exact algebra")
+def no_gap(goal: Goal) -> Iterator[Obligation]:
+    """The two sides are equal near the point, so any scale will do that is defined there."""
+    order = Order.of(asserted(goal, "as_tends"))
+    relation = order.statement.args[0]
+    require(relation.op == "within_order", "not an order of growth")
+    left, right, scale = relation.args
+    expansion, series = limits.series_of(goal.context, order.limit(left - right + 0 * scale), 2, True)
+    require(not series.monomials, "the sides may differ")
+    return limits.needs(goal, expansion)
 
 
 @rule("a series expansion")
@@ -97,15 +132,15 @@ def too_large(goal: Goal, terms: int, simplify: bool, angle: Term) -> Iterator[O
 
 
 @rule()
-def wrong_limit(goal: Goal, infinite: bool) -> Iterator[Goal]:
-    """The ratio has a limit, finite or not, that the statement rules out."""
+def wrong_limit(goal: Goal, side: int) -> Iterator[Goal]:
+    """The ratio has a limit that the statement rules out: oo (side 1), -oo (side -1), or a finite one (side 0)."""
     order = Order.of(*goal.about("fails"))
-    if order.kind == "oo":
-        yield goal.then(_escapes(order, order.ratio, -1) if infinite else defined(order.limit(order.ratio)))
-    elif infinite and order.one_sided:
-        yield goal.then(_escapes(order, order.ratio, 1))
-    elif infinite:
-        yield goal.then(order.tends_to(ONE / order.ratio, ZERO))
+    if side:
+        ruled_out = (-1,) if order.kind == "oo" else (1,) if order.one_sided else (1, -1)
+        require(side in ruled_out, "the statement allows that")
+        yield goal.then(order.escapes(side))
+    elif order.kind == "oo":
+        yield goal.then(defined(order.limit(order.ratio)))
     else:
         require(order.kind == "o", "a finite limit is a bound")
         yield goal.then(valid(call(">" if order.one_sided else "!=", order.limit(order.ratio), 0)))

@@ -2,6 +2,7 @@
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
+from symgeo.kernel.rules import limit_sums
 from symgeo.strategies.limits import indirect, numerical, values
 from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search
@@ -14,6 +15,11 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[
     if indirect.moving_operators(term):
         return indirect.evaluate(search, context, term, depth)
     return values.by_expansion(search, context, term, depth)
+
+
+def converges(search: Search, goal: Goal, depth: int) -> Proof:
+    """For the goal `defined(term)`, once `evaluate` has failed."""
+    return search.by(limit_sums.partial_sums, goal, depth=depth) or attack(search, goal, depth)
 
 
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
@@ -35,5 +41,5 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 SUBJECT = Subject(
-    evaluate=evaluate, converges=attack, diverges=diverges, attack=attack, approximate=numerical.approximate
+    evaluate=evaluate, converges=converges, diverges=diverges, attack=attack, approximate=numerical.approximate
 )

@@ -59,7 +59,7 @@ def _written_out(
 
 def evaluate(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
     for args, same in _written_out(search, context, limit, depth):
-        if found := operators.evaluate(search, context, limits.with_body(context, limit, args[0], args[2]), depth):
+        if found := operators.evaluate(search, context, limits.with_body(limit, args[0], args[2]), depth):
             goal = Goal(context, evaluates(limit, found[0]))
             if proof := search.by(limits.equal_nearby, goal, *args, depth=depth, plans={-2: same, -1: found[1]}):
                 return found[0], proof
@@ -96,7 +96,7 @@ def _by_continuity(search: Search, context: Context, limit: Term, depth: int) ->
     return None
 
 
-class _Affine(NamedTuple):
+class Affine(NamedTuple):
     """Near the point, the body in the variable `name` is `slope * operator + intercept`."""
 
     name: Term
@@ -107,13 +107,13 @@ class _Affine(NamedTuple):
     intercept: Term
 
     @staticmethod
-    def of(context: Context, limit: Term) -> "_Affine":
+    def of(context: Context, limit: Term) -> "Affine":
         name, reach = _name(context, limit), _reaches(context, limit)[0]
         inside, body = limits.near(context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
         moving = [node for node in subterms(body) if node.op in BINDERS and name in node.free]
         if len(moving) != 1 or not (parts := affine_in(inside, body, moving[0])):
             raise Rejected("the body is not affine in one operator")
-        return _Affine(name, reach, inside, moving[0], *parts)
+        return Affine(name, reach, inside, moving[0], *parts)
 
 
 def _through(
@@ -131,7 +131,7 @@ def _of_partial_sums(search: Search, context: Context, limit: Term, depth: int) 
 
 
 def _of_riemann_sums(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
-    form = _Affine.of(context, limit)
+    form = Affine.of(context, limit)
     total, n = Sum.of(form.inside, form.operator), form.name
     y = fresh("y", form.operator, n, total.k, *context.facts)
     function = form.inside.given(call(">", y, 0)).simplified(total.at(n * y) * n * form.slope)
@@ -144,12 +144,12 @@ def _of_riemann_sums(search: Search, context: Context, limit: Term, depth: int) 
 
 
 def _by_squeezing(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
-    form = _Affine.of(context, limit)
+    form = Affine.of(context, limit)
     sides: list[dict[Term, Term]] = [{}, {}]
     for upper, side in enumerate(sides):
         for bound in comparison.bounds(search, form.inside, form.operator, bool(upper), depth):
             body = form.slope * bound.value + form.intercept
-            if found := operators.evaluate(search, context, limits.with_body(context, limit, form.name, body), depth):
+            if found := operators.evaluate(search, context, limits.with_body(limit, form.name, body), depth):
                 side[found[0]] = body
     for value in (value for value in sides[0] if value in sides[1]):
         pair = [side[value] for side in sides][:: -1 if form.inside.signs(form.slope) == {-1} else 1]
@@ -160,7 +160,7 @@ def _by_squeezing(search: Search, context: Context, limit: Term, depth: int) -> 
 
 def _by_changes(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
     """The body is read as a quotient whose top is the operator plus something explicit. This nests only so often."""
-    form, discrete = _Affine.of(context, limit), limits.is_sequence(context, limit)
+    form, discrete = Affine.of(context, limit), limits.is_sequence(limit)
     nesting = search.memory.get(_by_changes, 0)
     if form.name not in form.slope.free or not isinstance(nesting, int) or nesting >= _MOST_NESTED_QUOTIENTS:
         return None
@@ -170,7 +170,7 @@ def _by_changes(search: Search, context: Context, limit: Term, depth: int) -> Ev
             bottom = form.inside.simplified(sign / form.slope)
             top = sign * form.operator + form.inside.simplified(form.intercept * bottom)
             quotient = limits.change(top, form.name, discrete) / limits.change(bottom, form.name, discrete)
-            other = limits.with_body(context, limit, form.name, quotient)
+            other = limits.with_body(limit, form.name, quotient)
             if found := _through(
                 search, context, limit, other, depth, limits.by_changes, *form[:2], top, bottom, vanishing
             ):

@@ -49,7 +49,7 @@ def approximate(limit: Term, point: Mapping[Term, arb]) -> arb:
 def _sampled(limit: Term, point: Mapping[Term, arb]) -> arb:
     """The last of some values, if their differences shrink; the radius allows for differences that only halve."""
     body, x, target = limit.args
-    steps = _WHOLE_STEPS if limits.is_sequence(Context(), limit) else _REAL_STEPS
+    steps = _WHOLE_STEPS if limits.is_sequence(limit) else _REAL_STEPS
     with ctx.workprec(ctx.prec + 200):
         if is_infinite(target):
             places = [arb(step if target.op == "oo" else -step) for step in steps]

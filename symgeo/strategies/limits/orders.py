@@ -1,6 +1,7 @@
 """The search for certificates about O, o, ~ and infinite limits."""
 
 from symgeo.kernel.asymptotics.scale import Imprecise
+from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import limits, orders
 from symgeo.kernel.rules.orders import Order
@@ -8,7 +9,9 @@ from symgeo.strategies.limits import indirect
 from symgeo.strategies.limits.values import ANGLES
 from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.terms import ZERO
+from symgeo.strategies.steps import once_defined
+from symgeo.strategies.sums import comparison
+from symgeo.terms import ZERO, Term
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -17,7 +20,9 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     statement = proposition.args[0] if proposition.op in ("valid", "fails") else proposition
     if statement.op != "as_tends":
         return None
-    return (_refute if proposition.op == "fails" else _prove)(search, goal, Order.of(statement), depth)
+    proof = (_refute if proposition.op == "fails" else _prove)(search, goal, Order.of(statement), depth)
+    require(proof, "no other method knows of orders")
+    return proof
 
 
 def _is_explicit(order: Order) -> bool:
@@ -26,6 +31,8 @@ def _is_explicit(order: Order) -> bool:
 
 def _prove(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
     def by_sizes(case: Goal) -> Proof:
+        if proof := search.by(orders.no_gap, case, depth=depth) if case is not goal else None:
+            return proof
         own = Order.of(case.proposition.args[0] if case.proposition.op == "valid" else case.proposition)
 
         def precise(terms: int, simplify: bool) -> None:
@@ -42,7 +49,27 @@ def _prove(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
         and (proof := expansion_signs.settling(search, goal, depth, by_sizes))
     ):
         return proof
-    return search.by(orders.by_ratio, goal, depth=depth) or search.by(orders.far_below, goal, depth=depth)
+    direct = (search.by(rule, goal, depth=depth) for rule in (orders.no_gap, orders.by_ratio, orders.far_below))
+    return first(direct) or (None if _is_explicit(order) else _by_bounds(search, goal, order, depth))
+
+
+def _by_bounds(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
+    """For a ratio that is affine in one sum, by the bounds that are known for the sum."""
+    form = indirect.Affine.of(goal.context, order.limit(order.ratio))
+    require(form.operator.op == "summation", "not a sum")
+    rises = -1 not in form.inside.signs(form.slope)
+
+    def useful(side: str) -> Term | None:
+        bounds = comparison.bounds(search, form.inside, form.operator, rises == (side == "<="), depth)
+        values = (form.slope * bound.value + form.intercept for bound in bounds)
+        return next((v for v in values if search.shows(goal.context, order.of_bound(side, v, form.name), depth)), None)
+
+    def compared(inner: Goal) -> Proof:
+        return once_defined(search, inner, depth, then=lambda g: comparison.by_bounds(search, g, form.operator, depth))
+
+    values = tuple(filter(None, map(useful, order.comparisons)))
+    plans = dict.fromkeys(range(-len(values), 0), compared)
+    return search.by(orders.by_bounds, goal, form.name, form.reach, values, depth=depth, plans=plans)
 
 
 def _refute(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
@@ -58,6 +85,6 @@ def _refute(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
 
     return (
         (expansion_signs.settling(search, goal, depth, by_leading_term, left=0) if _is_explicit(order) else None)
-        or first(search.by(orders.wrong_limit, goal, infinite, depth=depth) for infinite in (False, True))
+        or first(search.by(orders.wrong_limit, goal, side, depth=depth) for side in (0, 1, -1))
         or indirect.undefined_nearby(search, goal, depth)
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, islice, product
 from math import floor
 
@@ -18,12 +19,13 @@ from symgeo.kernel.rules.optima import Optimum, eventual
 from symgeo.strategies import operators
 from symgeo.strategies.optima.contenders import Contender, contenders, leaders
 from symgeo.strategies.optima.numerical import approximate, best_found
-from symgeo.strategies.points.candidates import near
-from symgeo.strategies.points.numeric import Point, truth
+from symgeo.strategies.points.candidates import near, recognised
+from symgeo.strategies.points.numeric import Point, holds_operator, truth
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import as_part_of, in_cases, replacing
 from symgeo.strategies.subjects import Evaluation, Subject
+from symgeo.strategies.sums.rewriting import without_operators
 from symgeo.terms import RELATIONS, Term, call, conjunction, num, subterms, variables
 from symgeo.terms.operators.calculus import OPTIMA
 
@@ -32,17 +34,30 @@ _COARSE_BITS = 16
 _STARTS = (1, 1000)
 
 
+def _explicit(search: Search, context: Context, term: Term, depth: int) -> Optimum:
+    """With closed forms in the objective where they can be found. It guides the search; the rules see the original."""
+    optimum = Optimum.of(context, term)
+    found = without_operators(search, optimum.inside, optimum.objective, depth)
+    return optimum._replace(objective=found[0]) if found else optimum
+
+
+@lru_cache(maxsize=256)
 def _standings(optimum: Optimum) -> list[tuple[Point, list[Contender]]]:
     """The best contenders at some values of the parameters."""
     with ctx.workprec(BITS):
-        points = samples(optimum.context, optimum.term)[:16]
-        found = [(point, [each for each, _ in leaders(optimum, point)]) for point in points]
+        points = samples(optimum.context, optimum.term)[:16] if optimum.term.free else [{}]
+        scanned = None if optimum.term.free or holds_operator(optimum.objective) else best_found(optimum, {})
+        guesses = [Contender(recognised(scanned[0]))] if scanned and abs(scanned[0]) < 100 else []
+        found = [(point, [each for each, _ in leaders(optimum, point, *guesses)]) for point in points]
     return [(point, best) for point, best in found if best]
 
 
 def _winners(optimum: Optimum) -> list[Contender]:
-    standings = _standings(optimum)
-    return [each for each in contenders(optimum) if standings and all(each in best for _, best in standings)]
+    """The contenders that are always among the best."""
+    standings = [best for _, best in _standings(optimum)]
+    return (
+        [each for each in dict.fromkeys(standings[0]) if all(each in best for best in standings)] if standings else []
+    )
 
 
 def _tidied(context: Context, term: Term) -> Term:
@@ -84,7 +99,7 @@ def _paths(optimum: Optimum, sequence: Contender) -> Iterator[tuple[Term, int, T
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
-    optimum = Optimum.of(context, term)
+    optimum = _explicit(search, context, term, depth)
     return next(filter(None, (_valued(search, optimum, winner, depth) for winner in _winners(optimum)[:2])), None)
 
 
@@ -142,7 +157,7 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     for term in (node for node in subterms(goal.proposition) if node.op in OPTIMA):
         if any(term in fact.args for fact in goal.context.facts if fact.op in ("<=", ">=")):
             continue
-        optimum = Optimum.of(goal.context, term)
+        optimum = _explicit(search, goal.context, term, depth)
         if len(goal.context.facts) < _MOST_FACTS and not _winners(optimum):
             for condition in islice(_separations(optimum), 1):
                 if proof := in_cases(search, goal, condition, if_so=depth, if_not=depth):
@@ -174,7 +189,7 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def diverges(search: Search, goal: Goal, depth: int) -> Proof:
-    optimum = Optimum.of(goal.context, *goal.proposition.args)
+    optimum = _explicit(search, goal.context, goal.proposition.args[0], depth)
     winners = _winners(optimum)
     paths = [path for winner in winners if winner.n for path in islice(_paths(optimum, winner), 2)]
     if proof := first(search.by(optima.unbounded, goal, *path, depth=depth) for path in paths):

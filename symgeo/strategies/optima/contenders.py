@@ -48,7 +48,13 @@ def _smooth_pieces(term: Term, x: Term) -> Iterator[Term]:
 
 def _zeros(optimum: Optimum, terms: list[Term]) -> list[Term]:
     pieces = (piece for term in terms for piece in islice(_smooth_pieces(term, optimum.x), _MOST_SMOOTH_PIECES))
-    return list(dict.fromkeys(root for piece in pieces for root in solutions(optimum.context, piece, optimum.x)))
+    # Powers of the variable have logarithms only in the interior of the range.
+    strict = [
+        Term(part.op[0], part.args) for part in conjuncts(optimum.constraint) if part.op in ("<", "<=", ">", ">=")
+    ]
+    contexts = [optimum.context, optimum.context.given(*strict)]
+    found = (root for piece, context in product(pieces, contexts) for root in solutions(context, piece, optimum.x))
+    return list(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=512)
@@ -94,8 +100,8 @@ def merit(optimum: Optimum, contender: Contender, point: Point) -> arb | None:
     return None if farther < far or not farther.is_finite() else arb.pos_inf() if farther - far > 0.1 else None
 
 
-def leaders(optimum: Optimum, point: Point) -> list[tuple[Contender, arb]]:
+def leaders(optimum: Optimum, point: Point, *others: Contender) -> list[tuple[Contender, arb]]:
     """The contenders that no other beats, with their merits."""
-    scored = [(each, merit(optimum, each, point)) for each in contenders(optimum)]
+    scored = [(each, merit(optimum, each, point)) for each in (*contenders(optimum), *others)]
     known = [(each, score) for each, score in scored if score is not None and not score.is_nan()]
     return [(each, score) for each, score in known if not any(other > score for _, other in known)]

@@ -90,7 +90,8 @@ def _proposals(claim: Claim) -> Iterator[Exact]:
         # A variable that an unsolvable equation fixes is left to the intermediate value theorem.
         implicit: set[Term] = set()
         for fact in facts:
-            if fact.op == "==" and not any(axis.pins for axis in Chart(Context.of([fact])).axes):
+            chart = Chart(Context.of([fact]))
+            if fact.op == "==" and not chart.compound and not any(axis.pins for axis in chart.axes):
                 implicit.update([x for x in variables(fact) if x not in implicit][-1:])
         chart = Chart(Context.of(fact for fact in facts if implicit.isdisjoint(fact.free)))
         yield from ({**start, **point} for point in islice(candidates.simple_points(chart), 3 if has_structure else 6))

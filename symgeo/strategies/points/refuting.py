@@ -18,7 +18,7 @@ from symgeo.strategies.points import candidates
 from symgeo.strategies.points.candidates import Exact
 from symgeo.strategies.points.charts import Chart
 from symgeo.strategies.points.domain_points import unfolded
-from symgeo.strategies.points.numeric import is_condition, is_explicit, sign_of, value
+from symgeo.strategies.points.numeric import holds_operator, is_condition, is_explicit, sign_of, value
 from symgeo.strategies.points.probing import Probe, Status
 from symgeo.strategies.search import Search
 from symgeo.strategies.structures import structured_instances
@@ -89,7 +89,8 @@ class Refuter:
     def quick(self) -> Verdict | None:
         if not self.is_scalar:
             instances = islice(structured_instances(self.claim), _MOST_INSTANCES)
-            return next(filter(None, (self._at_instance(instance, 0) for instance in instances)), None)
+            most = 1 if self.has_only_numbers and holds_operator(self.statement) else 6
+            return next(filter(None, (self._at_instance(instance, 0, most) for instance in instances)), None)
         self._with_closed_forms()
         probe = self.probe
         few = 6 if probe.is_slow else 60

@@ -17,6 +17,7 @@ from symgeo.strategies import (
     measures,
     operators,
     optima,
+    probability,
     special_functions,
     sums,
 )
@@ -40,6 +41,7 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
     tactic = prove_relation if op in RELATIONS else _TACTICS.get(op)
     return (
         search.by(logic.assumption, goal)
+        or probability.attack(search, goal, depth)
         or connectives.attack(search, goal, depth)
         or orders.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
 from symgeo.strategies import matrices, measures
+from symgeo.strategies.probability.examples import Examples
+from symgeo.strategies.prover import new_search
 from symgeo.terms import Term
 
 _MOST_INSTANCES = 48  # of each subject
@@ -26,8 +28,10 @@ class Structure(NamedTuple):
     evidence: Callable[[Claim, int], Verdict | None]
 
 
+LAWS = Examples(lambda: new_search(seconds=float("inf")))
 # An earlier subject has the last word on a symbol, and the first on the evidence.
 STRUCTURES = (
+    Structure(LAWS.instances, LAWS.evidence),
     Structure(matrices.instances, matrices.evidence),
     Structure(measures.instances, measures.evidence),
 )

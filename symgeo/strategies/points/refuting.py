@@ -20,8 +20,9 @@ from symgeo.strategies.points.charts import Chart
 from symgeo.strategies.points.domain_points import unfolded
 from symgeo.strategies.points.numeric import holds_operator, is_condition, is_explicit, sign_of, value
 from symgeo.strategies.points.probing import Probe, Status
+from symgeo.strategies.probability.examples import is_about_chance
 from symgeo.strategies.search import Search
-from symgeo.strategies.structures import structured_instances
+from symgeo.strategies.structures import LAWS, structured_instances
 from symgeo.terms import Term, conjuncts, substitute, unfold
 
 _MOST_SUSPECTS = 8
@@ -35,7 +36,7 @@ class Refuter:
         self.search, self.claim, self.seed = search, claim, seed
         self.context, self.statement = verdicts.truth_goal(claim).context, unfold(claim.statement)
         self.has_only_numbers = all(symbol.op == "var" for symbol in claim.symbols)
-        self.is_scalar = self.has_only_numbers and is_condition(self.statement)
+        self.is_scalar = self.has_only_numbers and is_condition(self.statement) and not is_about_chance(claim)
         self.suspects: list[tuple[Exact, Status]] = []
         self.probe = Probe(search, *_supposing(self.context, self.statement), seed)
 
@@ -86,7 +87,13 @@ class Refuter:
                 return verdict
         return None
 
+    def _among_laws(self, thorough: bool) -> Verdict | None:
+        suspects = islice(LAWS.suspects(self.claim, self.seed, thorough), _MOST_SUSPECTS)
+        return next(filter(None, (self.certify(point, depth) for point in suspects for depth in (0, 1))), None)
+
     def quick(self) -> Verdict | None:
+        if is_about_chance(self.claim):
+            return self._among_laws(thorough=False)
         if not self.is_scalar:
             instances = islice(structured_instances(self.claim), _MOST_INSTANCES)
             most = 1 if self.has_only_numbers and holds_operator(self.statement) else 6
@@ -105,6 +112,8 @@ class Refuter:
                 yield from ((point, Status.VAGUE) for point in points)
 
     def thorough(self) -> Verdict | None:
+        if is_about_chance(self.claim):
+            return self._among_laws(thorough=True)
         if not self.is_scalar:
             return self._at_instance({}, 1, _MOST_INSTANCES) if self.has_only_numbers else None
         probe = self.probe

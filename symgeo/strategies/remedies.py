@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from symgeo.claims.claim import Claim
+from symgeo.errors import InputError
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.verdicts import truth_goal
@@ -25,7 +26,8 @@ def settling_condition(search: Search, claim: Claim) -> str | None:
     for option in options[:_MOST_TRIED]:
         narrower = claim._with(conditions=(*claim.conditions, *option))
         search.moves_left = _MOVES
-        with suppress(OutOfMoves, Rejected, IllFormed, RecursionError):
+        # An InputError says that the condition leaves the domain empty.
+        with suppress(OutOfMoves, Rejected, InputError, RecursionError):
             is_proved = prove_claim(search, narrower, 0) or prove_claim(search, narrower, 1)
             if is_proved and find_point(search, narrower, 1):
                 return ", ".join(map(str, option))

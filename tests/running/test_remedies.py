@@ -9,7 +9,7 @@ from symgeo import check
         ("x^2 > x", (), ("0", "0")),
         ("integrate(exp(-x^2), (x, 0, 1)) > 0.8", (), ("about 0.7468", "4/5")),
         ("sum(k, (k, 1, n)) == n^2", "n == 3, n in Integers", ("6", "9")),
-        ("log(1 + x) <= x - x^2/2", "x == 1/10000", ("about 9.99950003e-5", "19999/200000000 (about 9.99950000e-5)")),
+        ("log(1 + x) <= x - x^2/2", "x == 1/10000", ("about 9.999500033e-5", "19999/200000000 (about 9.999500000e-5)")),
     ],
 )
 def test_a_witness_comes_with_the_value_of_each_side(statement, where, sides):

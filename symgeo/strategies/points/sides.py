@@ -26,16 +26,18 @@ def sides_at(search: Search, relation: Term, point: Mapping[Term, Term]) -> tupl
         return None
     with suppress(Rejected, IllFormed, OutOfTime, RecursionError), ctx.workprec(_BITS):
         terms = [_worked_out(search, substitute(side, point)) for side in relation.args]
-        balls = [value(term, {}) for term in terms]
-        for digits in range(_FEWEST_DIGITS, _MOST_DIGITS):
-            if not all(ball.is_finite() and ball.rad() <= abs(ball.mid()) * 10.0**-digits for ball in balls):
-                break
-            left, right = (ball.mid().str(digits, radius=False) for ball in balls)
-            if left != right or balls[0].overlaps(balls[1]):
-                return _shown(terms[0], left), _shown(terms[1], right)
-        if all(term.op == "num" for term in terms) or all(map(arb.is_finite, balls)):
-            return None if not all(map(_is_short, terms)) else (str(terms[0]), str(terms[1]))
+        left, right = (value(term, {}) for term in terms)
+        if left.is_finite() and right.is_finite():
+            digits = _digits_apart(left, right)
+            return _shown(terms[0], left, digits), _shown(terms[1], right, digits)
     return None
+
+
+def _digits_apart(left: arb, right: arb) -> int:
+    if left.overlaps(right):
+        return _FEWEST_DIGITS
+    shared = (abs(left).max(abs(right)) / abs(left - right)).log_base(10)
+    return min(max(_FEWEST_DIGITS, int(float(shared.mid())) + 2), _MOST_DIGITS)
 
 
 def _worked_out(search: Search, term: Term) -> Term:
@@ -54,7 +56,8 @@ def _is_short(term: Term) -> bool:
     return is_explicit(term) and len(str(term)) <= _LONGEST_EXACT
 
 
-def _shown(term: Term, decimal: str) -> str:
+def _shown(term: Term, ball: arb, digits: int) -> str:
+    decimal = ball.str(digits, radius=False)
     if not _is_short(term):
         return f"about {decimal}"
     is_plain = term.op == "num" and term.data.denominator < 100

@@ -143,6 +143,8 @@ class Outcome:
         self._names = Names(VALUES, context, [*terms, *sure])
         kept = Context(tuple(fact for fact in context.facts if not is_random(fact)))
         self.context = kept.given(*(self.value(part) for part in sure if _is_readable(part)))
+        for term in terms:
+            self.value(term)
         self.meanings = self._names.meanings
 
     def value(self, term: Term) -> Term:

@@ -66,6 +66,7 @@ def no_information(goal: Goal, quantity: Information) -> Iterator[Goal]:
     if not are_independent(goal.context, first, (*second, *given)):
         one = Outcome(goal.context, *first, *given)
         other = Outcome(one.context.given(*(call("==", name, name) for name in one.meanings)), *first, *given)
+        require(one.meanings.keys().isdisjoint(other.meanings), "the two outcomes share a name")
         agree = [call("==", one.value(part), other.value(part)) for part in (*given, *first)]
         yield Goal(other.context.given(*agree[: len(given)]), conjunction(agree[len(given) :]))
 

@@ -177,7 +177,7 @@ class _Evaluation:
 def _smallest_holding_all(body: Term) -> Term:
     """The innermost part through which alone the body is random."""
     holding = (node for node in subterms(body, bound=True) if is_random(node) and node.op not in RELATIONS)
-    return next(node for node in holding if node.sort is body.sort and not is_random(put(body, {node: ZERO})))
+    return next((node for node in holding if node.sort is body.sort and not is_random(put(body, {node: ZERO}))), body)
 
 
 def _family_of(context: Context, variable: Term) -> set[str]:

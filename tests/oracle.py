@@ -89,12 +89,25 @@ DOMAINS = {
     "uppergamma": lambda s, x: sign(x) > 0 or (sign(s) > 0 and (sign(x) == 0 or is_whole(s))),
     "besselj": lambda n, x: sign(x) > 0 or is_whole(n) or (sign(x) == 0 and sign(n) > 0),
     "besselk": lambda _, x: sign(x) > 0,
+    "log2": lambda x: sign(x) > 0,
+    "log10": lambda x: sign(x) > 0,
+    "cot": lambda x: sign(x) != 0 and sign(mp.sin(inexact(x))) != 0,
+    "csc": lambda x: sign(x) != 0 and sign(mp.sin(inexact(x))) != 0,
+    "sec": lambda x: sign(mp.cos(inexact(x))) != 0,
+    "coth": lambda x: sign(x) != 0,
+    "csch": lambda x: sign(x) != 0,
+    "harmonic": lambda x: off_poles(x + 1),
+    "beta": lambda a, b: off_poles(a) and off_poles(b) and off_poles(both(operator.add, a, b)),
+    "log_base": lambda x, b: sign(x) > 0 and sign(b) > 0 and sign(b - 1) != 0,
+    "lowergamma": lambda s, x: off_poles(s) and DOMAINS["uppergamma"](s, x) and surely(sign(s) > 0 and sign(x) >= 0),
 }
 DOMAINS["besseli"] = DOMAINS["besselj"]
 OWN = {"imag_dilog": lambda u, v: mp.im(mp.polylog(2, mp.mpc(u, v))), "pi": lambda: +mp.pi}
+OWN |= {"log2": lambda x: mp.log(x, 2), "lowergamma": lambda s, x: mp.gammainc(s, 0, x)}
+OWN |= {"EulerGamma": lambda: +mp.euler, "Catalan": lambda: +mp.catalan}
 # mpmath takes seconds over a negative whole order.
 OWN["besseli"] = lambda n, x: mp.besseli(abs(n) if mp.isint(n) else n, x)
-SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi", "uppergamma": "gammainc"}
+SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi", "uppergamma": "gammainc", "Phi": "ncdf", "log_base": "log"}
 
 
 def apply(op, args):
@@ -112,6 +125,15 @@ def apply(op, args):
             return {"min": min, "max": max}[op](args, key=inexact)
         case "floor":
             return Fraction(math.floor(args[0]) if is_whole(args[0]) else int(mp.floor(inexact(args[0]))))
+        case "ceiling":
+            return Fraction(math.ceil(args[0]) if is_whole(args[0]) else int(mp.ceil(inexact(args[0]))))
+        case "sign":
+            return Fraction(sign(args[0]))
+        case "xlogy" if sign(args[0]) == 0:
+            need(sign(args[1]) >= 0)
+            return Fraction(0)
+        case "xlogy":
+            return both(operator.mul, args[0], apply("log", args[1:]))
         case "binomial" if is_whole(args[1]) and abs(args[1]) < 200:
             factors = [(args[0] - step) / (step + 1) for step in range(int(args[1]))]
             return apply("mul", [Fraction(args[1] >= 0), *factors])
@@ -137,12 +159,45 @@ def value(term, point):
             ends = [int(value(end, point)) for end in term.args[2:]]
             points = [{**point, term.args[1].data: Fraction(k)} for k in range(ends[0], ends[1] + 1)]
             return apply("add", [Fraction(0), *(value(term.args[0], inner) for inner in points)])
+        case "indicator":
+            return Fraction(is_taken(term.args[0], point))
+        case "piecewise":
+            for branch, condition in zip(term.args[::2], term.args[1::2], strict=True):
+                if is_taken(condition, point):
+                    return value(branch, point)
+            raise Undefined
         case "integrate" | "summation" | "limit" | "diff" | "apply":
             raise Unsure
     result = apply(term.op, [value(arg, point) for arg in term.args])
     if not isinstance(result, Fraction) and not abs(result) < 1e30:
         raise Unsure
     return result
+
+
+def truth(condition, point):
+    """An author's condition as True, False, or None where it is undefined."""
+    op, args = condition.op, condition.args
+    if op in COMPARISONS or op == "integer":
+        try:
+            if op == "integer":
+                return is_whole(value(args[0], point))
+            return sign(both(operator.sub, *(value(arg, point) for arg in args))) in COMPARISONS[op]
+        except Undefined:
+            return None
+    if op == "implies":
+        return truth(args[1], point) if truth(args[0], point) else True
+    surely(op in ("not", "and", "either"))
+    parts = [truth(arg, point) for arg in args]
+    if op == "not":
+        return None if parts[0] is None else not parts[0]
+    decisive = op == "either"
+    return decisive if decisive in parts else None if None in parts else not decisive
+
+
+def is_taken(condition, point):
+    taken = truth(condition, point)
+    surely(taken is not None)
+    return taken
 
 
 def gap_sign(left, right):
@@ -155,6 +210,8 @@ def is_defined(term, point):
     try:
         if term.op in (*COMPARISONS, "and", "integer"):
             return all(is_defined(arg, point) for arg in term.args)
+        if term.op in ("either", "implies", "not"):
+            return truth(term, point) is not None
         value(term, point)
     except Undefined:
         return False
@@ -181,6 +238,12 @@ def holds(proposition, point):
         case "forall":
             first, last = (int(value(end, point)) for end in args[2:])
             return all(holds(args[0], {**point, args[1].data: Fraction(k)}) for k in range(first, last + 1))
+        case "either" | "not":
+            return truth(proposition, point) is not False
+        case "implies":
+            return not truth(args[0], point) or holds(args[1], point)
+        case "fails":
+            return not truth(args[0], point)
         case "false":
             return False
     raise Unsure

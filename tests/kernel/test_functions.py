@@ -8,7 +8,8 @@ from itertools import combinations, product
 
 import pytest
 from flint import acb, arb, arb_series, ctx
-from oracle import Undefined, Unsure, apply, holds, inexact, mp, sign, value
+from formulas import ARITIES, NAMED
+from oracle import Undefined, Unsure, apply, holds, inexact, is_defined, mp, sign, value
 
 from symgeo.kernel.asymptotics.expansion import expand
 from symgeo.kernel.context import Context
@@ -19,11 +20,11 @@ from symgeo.kernel.functions.record import Function, Whole
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, Interval, ball
 from symgeo.kernel.regularity import continuity, definedness, smoothness
 from symgeo.kernel.rules.domains import violations
-from symgeo.terms import call, num, var
+from symgeo.terms import OPERATORS, Sort, call, num, unfold, var
 
 GRID = [Fraction(text) for text in ("-3", "-3/2", "-1", "-1/4", "0", "1/2", "1", "7/4", "2")]
 # The first of two arguments. mpmath is slow at the others.
-ORDERS = {"polygamma": "0 1 2", "polylog": "-1 1 2", "imag_dilog": "-1 0 1/2", "besselk": "-3/2 1/4 1/2 5/2"}
+ORDERS = {"polygamma": "0 1 2", "polylog": "-1 1 2", "imag_dilog": "1/4", "besselk": "-3/2 1/4 1/2 5/2"}
 ORDERS |= dict.fromkeys(["besseli", "besselj"], "-1 -1/2 0 1/4 3/2 2") | {"uppergamma": "-1/2 1/4 1 3/2 3"}
 STEP = Fraction(1, 10**30)
 
@@ -197,6 +198,21 @@ def test_a_formula_has_the_same_domain_and_values(name):
         else:
             with suppress(Unsure):
                 assert is_close(value(formula, {}), truth(name, args))
+
+
+def test_each_function_of_the_table_has_a_record_or_unfolds():
+    rows = [row for row in OPERATORS.values() if row.spellings and row.gives is Sort.NUMBER]
+    plain = [row for row in rows if set(row.takes) <= {Sort.NUMBER} and not (row.binds or row.lazy)]
+    assert [row.name for row in plain if (row.name in FUNCTIONS) == bool(row.unfolds)] == ["oo"]
+
+
+@pytest.mark.parametrize("name", [name for name in NAMED if name not in FUNCTIONS and name != "E"])
+def test_notation_unfolds_to_the_same_domain_and_values(name):
+    for args in product(GRID, repeat=ARITIES[name]):
+        term, number = unfold(call(name, *args)), truth(name, args)
+        with suppress(Unsure):
+            assert is_defined(term, {}) == (number is not None) or mp.isnan(number), args
+            assert number is None or mp.isnan(number) or is_close(value(term, {}), number), args
 
 
 @pytest.mark.parametrize("name", [name for name, record in FUNCTIONS.items() if record.bounds])

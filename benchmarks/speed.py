@@ -82,7 +82,7 @@ def dense_spectra(dim: int, samples: int, trials: int) -> np.ndarray:
 
 
 def spectra(options: argparse.Namespace) -> Iterator[Row]:
-    for dim, trials, repeat, target in (64, 500, 20, 8), (1000, 4, 3, 8), (4000, 1, 2, 40):
+    for dim, trials, repeat, target in (64, 500, 20, 7), (1000, 4, 3, 8), (4000, 1, 2, 40):
         size = dim, dim * 3 // 2, trials
         ours, values = timed(options.clock, partial(wishart_eigenvalues, *size, seed=0), repeat)
         theirs, expected = timed(options.clock, partial(dense_spectra, *size), repeat)

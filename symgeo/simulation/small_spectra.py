@@ -42,7 +42,7 @@ class RootFinder:
         centre, reach = np.sqrt(freedom), np.sqrt(order) + _MARGIN * order ** (-1 / 6)
         self._cell = np.pi / (2 * np.sqrt(order) * _CELLS_A_ROOT)
         self._start = max(centre - reach, self._cell / 2)
-        grid = np.arange(self._start, centre + reach, self._cell)
+        grid = self._start + self._cell * np.arange((centre + reach - self._start) // self._cell)
 
         # Lagrange's formula, times the Laguerre weight, which levels the oscillation without moving a root.
         offsets = grid**2 / self._unit - self._nodes[:, None]

@@ -23,7 +23,6 @@ BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | 
 SURFACE = f"""
 import importlib, inspect, json, symgeo
 from symgeo.claims.loading import load_bundled
-from symgeo.cli import main
 
 found = {{"ids": [claim.id for claim in load_bundled().claims], "keys": list(symgeo.check("1 > 0").record())}}
 for module in map(importlib.import_module, {MODULES}):
@@ -31,11 +30,11 @@ for module in map(importlib.import_module, {MODULES}):
         value = getattr(module, name)
         own = not isinstance(value, type) or not issubclass(value, Exception)
         parameters = inspect.signature(value).parameters.values() if own else ()
-        found[f"{{module.__name__}}.{{name}}"] = [
-            f"{{place}}:{{p.name}}" if p.kind is p.POSITIONAL_OR_KEYWORD else p.name for place, p in enumerate(parameters)
-        ]
-for name in main.list_commands(None):
-    found[name] = [flag for option in main.get_command(None, name).params for flag in option.opts]
+        places = [f"{{place}}:{{p.name}}" for place, p in enumerate(parameters) if p.kind is p.POSITIONAL_OR_KEYWORD]
+        found[f"{{module.__name__}}.{{name}}"] = [*places, *(p.name for p in parameters)]
+for name in ("check", "verify", "report", "audit", "table", "simulate", "rank"):
+    command = getattr(importlib.import_module(f"symgeo.cli.{{name}}"), name)
+    found[name] = [flag for option in command.params for flag in option.opts]
 print(json.dumps(found))
 """
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Lambda, Rational, Symbol, exp, log
+from sympy import Abs, Eq, Lambda, Rational, Sum, Symbol, exp, log
 
 from symgeo import Citation, Claim, Figure, Finite, Measure, Remark, Section, Step, derive
 from symgeo.theory import exponential_family as theory
@@ -19,15 +19,19 @@ from .exponential_families import (
     P,
     dot,
     entropy,
+    gap,
     i,
     integral,
     model_error,
     models_nonnegative,
     mu,
+    n,
     nonnegative,
+    theta0,
     v,
 )
 from .papers import kl_paper
+from .projections import ON_THE_SPOT, no_residual
 
 DATA = Space(((v, mu),))
 _Q, _mixture, _mass = DATA.trained, DATA.mixture, DATA.mass
@@ -199,34 +203,48 @@ closure = Claim(
 )
 
 FLAT_CLASS = [*DATA.flat(F(i, v), entropy()), *DATA.mixture_has_means(F(i, v))]
-_FLAT = [*FLAT_CLASS, DATA.means_match(F(i, v))]
+
+matched = derive(
+    "three-term-matched",
+    _error,
+    [
+        Step("==", _to_mixture + _variance, "The variance identity, in which only finite sums are now exchanged."),
+        Step("==", model_error() + _bias + _variance, "The e-mixture is in the family, and the means match."),
+    ],
+    where=[*FLAT_CLASS, DATA.means_match(F(i, v))],
+    example=FLAT_EXAMPLE,
+    expect="proved",
+    about="Theorem 2 for a member Q₀ that matches the means of the statistic.",
+)
+
+_direction = average(trained_theta[m, i]) - theta0[i]
+_residual = Sum(_direction * gap(i), (i, 1, n))
+# The two training sets have the odds 1 and 9, so their e-mixture has the odds 3, as this truth has.
+_ODDS_THREE = Lambda(v, (1 + 2 * v) / 4)
+_EXAMPLE = FLAT_EXAMPLE | ON_THE_SPOT | {"P": _ODDS_THREE, "Q0": _ODDS_THREE, "theta0": Lambda(i, log(3)), "c0": log(4)}
+orthogonal = no_residual("three-term-no-residual", _direction, FLAT_CLASS, _EXAMPLE)
+_PROJECTED: dict[str, Any] = {"where": list(orthogonal.conditions), "example": _EXAMPLE, "expect": "proved"}
 
 three_term = derive(
     "three-term",
     _error,
     [
         Step("==", _to_mixture + _variance, "The variance identity, in which only finite sums are now exchanged."),
-        Step("==", model_error() + _bias + _variance, "The e-mixture is in the family, and the means match."),
+        Step("==", model_error() + _bias - _residual + _variance, "The e-mixture is in the family."),
+        Step("==", model_error() + _bias + _variance, "Q₀ is the projection.", uses=orthogonal),
     ],
-    where=_FLAT,
-    example=FLAT_EXAMPLE,
-    expect="proved",
     source=kl_paper("Theorem 2, eq. 3 and 9"),
-    about="The trained models lie in an e-flat family, whose member Q₀ matches the means of the statistic and so is"
-    " the m-projection. The paper leaves out this condition, without which Theorem 1 fails (`pythagoras-any-p`). The"
-    " other conditions make the terms finite: the entropy, the mean of the trained parameters, and the means of the"
-    " statistic exist.",
+    about="The trained models lie in an e-flat family, in which Q₀ is the argmin of the divergence. As in Theorem 1,"
+    " Q₀ must be interior, here on the line that leads to the e-mixture. The other conditions make the terms finite.",
+    **_PROJECTED,
 )
 
-matched = three_term
-
-two_forms = Claim(
+two_forms = derive(
     "two-forms-agree",
-    Eq(_algebraic, _bias),
-    where=_FLAT,
-    example=FLAT_EXAMPLE,
-    expect="proved",
+    _algebraic,
+    [Step("==", _bias - _residual), Step("==", _bias, "Q₀ is the projection.", uses=orthogonal)],
     source=kl_paper("eq. 13"),
+    **_PROJECTED,
 )
 
 cross_entropy_split = derive(
@@ -264,6 +282,7 @@ joint = Claim(
     | {name: Lambda((*FLAT_EXAMPLE[name].variables, _h), FLAT_EXAMPLE[name].expr) for name in ("P", "Q0", "Q")},
     expect="proved",
     source=kl_paper("remark on joint and visible loss"),
-    about="With hidden variables h, the decomposition holds for the error on pairs (v, h). This is `three-term` with "
-    "the integral written as two, and with the projection taken to match the means, as an interior one does.",
+    about="With hidden variables h, the decomposition holds for the error on pairs (v, h). This is "
+    "`three-term-matched`, with the integral written as two. The projection is taken to match the means; "
+    "`projection-matches-means` shows, on any space, that an interior one does.",
 )

@@ -48,6 +48,12 @@ _HYPOTHESES = [
     Hypotheses("model", exponential_families.MODEL, about="The model R is a positive density."),
     Hypotheses("reference", exponential_families.PROJECTION, about="So is Q₀."),
     Hypotheses("family", exponential_families.IN_FAMILY, about="Q₀ and R are members of one e-flat family."),
+    Hypotheses(
+        "projection",
+        projections.IS_PROJECTION,
+        define=projections.line,
+        about="Q₀ is interior to such a line, and no point of the line nearby is nearer to the truth.",
+    ),
     Hypotheses("trained", decomposition.TRAINED, about="The trained models are positive, and have an e-mixture."),
     Hypotheses("any-class", decomposition.ANY_CLASS, about="The averages converge absolutely."),
     Hypotheses(
@@ -91,8 +97,8 @@ first_paper = [
     ),
     _section(
         "Exponential families and the Pythagorean theorem (§2)",
-        "cumulant eta-gradient emixture-closure truth model reference family pythagoras-residual pythagoras "
-        "pythagoras-boundary boundary-projection pythagoras-any-p",
+        "cumulant eta-gradient emixture-closure truth model reference family projection projection-matches-means "
+        "pythagoras-residual pythagoras pythagoras-boundary boundary-projection pythagoras-any-p",
         "Densities are taken with respect to any σ-finite measure μ on any space. An integral has a value only if it "
         "converges absolutely, so a condition that mentions one also says that it converges. Models are positive, and "
         "the truth P may vanish: `log(p^p)` stands for p log p, and is zero at p = 0. An e-flat family has densities "

@@ -1,18 +1,21 @@
 """Relations between floors, by cases on how each differs from a multiple of another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 from math import ceil, floor
 
 from symgeo.kernel.goals import Goal
+from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import linear
 from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.polynomials import by_polynomials
+from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import at_once
-from symgeo.terms import ONE, RELATIONS, Term, call, subterms, variables
+from symgeo.strategies.steps import at_once, in_cases, once_defined
+from symgeo.terms import ONE, RELATIONS, Term, call, substitute, subterms, variables
 
 _LARGEST_MULTIPLE = 12
 _MOST_RESIDUES = 4
@@ -50,43 +53,65 @@ def _residues(goal: Goal, floors: list[Term]) -> Iterator[Residue]:
             yield residue
 
 
-def by_residues(search: Search, goal: Goal, depth: int) -> Proof:
-    """With the bounds on each floor as facts and the residues fixed, real algebra does the rest."""
+def _algebraically(search: Search, goal: Goal) -> Proof:
+    facts = tuple(fact for fact in goal.context.facts if fact.op in RELATIONS)
+    return at_once(search, goal) or by_polynomials(search, goal, facts, 0)
+
+
+def _with_bounds(search: Search, goal: Goal, floors: list[Term], then: Callable[[Goal], Proof]) -> Proof:
+    if not floors:
+        return then(goal)
+    plans = {1: lambda more: _with_bounds(search, more, floors[1:], then)}
+    return search.by(algebra.floor_bounds, goal, floors[0].args[0], plans=plans)
+
+
+def _by_residues(search: Search, goal: Goal, residues: list[Residue]) -> Proof:
+    if not residues:
+        return _algebraically(search, goal)
+
+    def bound(wanted: Goal) -> Proof:
+        is_relation = wanted.proposition.args[0].op in RELATIONS
+        return once_defined(search, wanted, 0, then=partial(_algebraically, search) if is_relation else 0)
+
+    term, least, most = residues[0]
+    plans = dict.fromkeys(range(1, most - least + 2), lambda case: _by_residues(search, case, residues[1:]))
+    plans[0] = lambda bounds: search.by(logic.each, bounds, plans=dict.fromkeys(range(3), bound))
+    return search.by(logic.whole_cases, goal, term, least, most, plans=plans)
+
+
+def _by_first_values(search: Search, goal: Goal, term: Term, left: int) -> Proof:
+    """The bounds on a floor are loosest where it is smallest in size, so its first values are taken one by one."""
+    if (proof := _algebraically(search, goal)) or not left:
+        return proof
+    span = goal.context.known.span(term)
+    relation, end = ("<=", span.lo) if abs(span.lo) <= abs(span.hi) else (">=", span.hi)
+    if not abs(end) < _LARGEST_MULTIPLE:
+        return None
+    first_value = call(relation, term, fraction(end))
+    rest = partial(_by_first_values, search, term=term, left=left - 1)
+    return in_cases(search, goal, first_value, if_so=partial(_algebraically, search), if_not=rest)
+
+
+def by_floor_bounds(search: Search, goal: Goal, depth: int) -> Proof:
+    """With the bounds on each floor as facts and a few cases fixed, real algebra does the rest."""
     floors = _floors(goal)
-    residues = list(_residues(goal, floors)) if floors else []
-    if not 0 < len(residues) <= _MOST_RESIDUES or looks_false(goal):
+    if not floors or looks_false(goal) or not is_algebraic(substitute(goal.proposition, dict.fromkeys(floors, ONE))):
         return None
-
-    def algebraically(case: Goal) -> Proof:
-        facts = tuple(fact for fact in case.context.facts if fact.op in RELATIONS)
-        return at_once(search, case) or by_polynomials(search, case, facts, 0)
-
-    def within_range(bounds: Goal) -> Proof:
-        def part(wanted: Goal) -> Proof:
-            is_relation = wanted.proposition.args[0].op in RELATIONS
-            return search.by(logic.well_formed, wanted, plans={1: algebraically if is_relation else 0})
-
-        return search.by(logic.each, bounds, plans=dict.fromkeys(range(3), part))
-
-    def fixed(case: Goal, left: list[Residue]) -> Proof:
-        if not left:
-            return algebraically(case)
-        term, least, most = left[0]
-        plans = dict.fromkeys(range(1, most - least + 2), lambda inner: fixed(inner, left[1:]))
-        return search.by(logic.whole_cases, case, term, least, most, plans={0: within_range, **plans})
-
-    def bounded(inner: Goal, left: list[Term]) -> Proof:
-        if not left:
-            return fixed(inner, residues)
-        return search.by(algebra.floor_bounds, inner, left[0].args[0], plans={1: lambda more: bounded(more, left[1:])})
-
-    return bounded(goal, floors)
+    residues = list(_residues(goal, floors))
+    if 0 < len(residues) <= _MOST_RESIDUES:
+        return _with_bounds(search, goal, floors, lambda bounded: _by_residues(search, bounded, residues))
+    if len(floors) == 1:
+        return _with_bounds(search, goal, floors, lambda bounded: _by_first_values(search, bounded, floors[0], 3))
+    return None
 
 
-def is_whole(search: Search, goal: Goal, depth: int) -> Proof:
-    """For the goal `integer(term)`: a term that equals its floor."""
+def is_whole(search: Search, goal: Goal) -> Proof:
+    """For the goal `integer(term)`, where a fact says that some other term is not whole."""
     (term,) = goal.proposition.args
-    if not any(node.op == "floor" for fact in goal.context.facts for node in subterms(fact)):
+    if not any(fact.op == ">" and fact.args[1] is Term("floor", fact.args[:1]) for fact in goal.context.facts):
         return None
-    plans = {1: lambda same: search.by(logic.by_equality, same, depth=depth), 2: lambda whole: at_once(search, whole)}
-    return search.by(logic.replace, goal, term, call("floor", term), depth=depth, plans=plans)
+
+    def equal(same: Goal) -> Proof:
+        return search.by(logic.by_equality, same, plans={1: lambda bare: by_floor_bounds(search, bare, 0)})
+
+    return search.by(logic.replace, goal, term, call("floor", term), plans={1: equal, 2: partial(at_once, search)})

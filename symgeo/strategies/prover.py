@@ -18,13 +18,13 @@ from symgeo.strategies import (
     operators,
     optima,
     probability,
-    special_functions,
     sums,
 )
 from symgeo.strategies.limits import joints, orders
 from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.special_functions import by_algebraic_numbers, by_known_bounds
 from symgeo.strategies.steps import at_once
 from symgeo.strategies.subjects import SUBJECTS, is_operator
 from symgeo.terms import RELATIONS, Term, subterms
@@ -38,7 +38,7 @@ def new_search(*, seconds: float = 20.0, hints: Iterable[Hint] = ()) -> Search:
 
 def _prove(search: Search, goal: Goal, depth: int) -> Proof:
     op = goal.proposition.op
-    tactic = prove_relation if op in RELATIONS else _TACTICS.get(op)
+    tactic = _relation if op in RELATIONS else _TACTICS.get(op)
     return (
         search.by(logic.assumption, goal)
         or probability.attack(search, goal, depth)
@@ -46,16 +46,15 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
         or orders.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)
         or measures.attack(search, goal, depth)
-        or (_of_special_values(search, goal, depth) if op in RELATIONS else None)
         or (tactic(search, goal, depth) if tactic else None)
     )
 
 
-def _of_special_values(search: Search, goal: Goal, depth: int) -> Proof:
-    """Each of these returns at once from a relation that is not of its kind."""
-    if search.subgoals(algebra.evident, goal) is not None or operators.operators_in(goal.proposition):
-        return None
-    for tactic in (special_functions.by_algebraic_numbers, floors.by_residues, special_functions.by_known_bounds):
+def _relation(search: Search, goal: Goal, depth: int) -> Proof:
+    if proof := search.by(algebra.evident, goal):
+        return proof
+    is_plain = not operators.operators_in(goal.proposition)
+    for tactic in _RELATION_TACTICS if is_plain else (prove_relation,):
         with suppress(Rejected):
             if proof := tactic(search, goal, depth):
                 return proof
@@ -111,7 +110,7 @@ def _either(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _integer(search: Search, goal: Goal, depth: int) -> Proof:
-    return at_once(search, goal) or floors.is_whole(search, goal, depth)
+    return at_once(search, goal) or floors.is_whole(search, goal)
 
 
 def _for_each(search: Search, goal: Goal, depth: int) -> Proof:
@@ -126,6 +125,7 @@ SUBJECTS["integrate"] = integrals.subject(lambda: new_search(seconds=float("inf"
 SUBJECTS["summation"] = sums.SUBJECT
 SUBJECTS["limit"] = limits.SUBJECT
 SUBJECTS |= dict.fromkeys(BRANCHING, connectives.SUBJECT) | dict.fromkeys(OPTIMA, optima.SUBJECT)
+_RELATION_TACTICS = (by_algebraic_numbers, floors.by_floor_bounds, prove_relation, by_known_bounds)
 _TACTICS = {
     "valid": _valid,
     "defined": _defined,

@@ -9,15 +9,15 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import SIGNS, difference, linear
-from symgeo.kernel.rules import special_values
+from symgeo.kernel.rules import algebra, special_values
 from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import forgetting, normalising, subtracting
-from symgeo.terms import ONE, ZERO, Term, call, substitute, subterms
+from symgeo.terms import ONE, PI, ZERO, Term, call, substitute, subterms
 
 _MOST_BOUNDED_PARTS = 3
-# With those whose normal forms, or the logarithms of those, are made of them.
-_BOUNDED = {name for name, record in FUNCTIONS.items() if record.bounds} | {"polylog", "gamma", "factorial", "binomial"}
+_GAMMAS = {"gamma", "factorial", "binomial"}
+_BOUNDED = {name for name, record in FUNCTIONS.items() if record.bounds} | _GAMMAS | {"polylog"}
 Choice = tuple[Term, int]  # A call, and the index of one of its bounds.
 
 
@@ -52,10 +52,26 @@ def _bounds_for(search: Search, context: Context, normal: Term, part: Term) -> I
 
 def by_known_bounds(search: Search, goal: Goal, depth: int) -> Proof:
     """Put a bound in the place of each function that has one, the plainest that seems to do."""
-    context, (expression, relation) = goal.context, difference(goal.proposition)
+    expression, relation = difference(goal.proposition)
     if relation[0] != ">" or not any(node.free and node.op in _BOUNDED for node in subterms(expression)):
         return None
-    normal = context.expanded(expression)
+    if any(map(_is_product_of_gammas, goal.proposition.args)):
+        smaller = goal.proposition.args[goal.proposition.op[0] == ">"]
+        plans = {-1: lambda logarithms: _by_bounds(search, logarithms, depth + 1)}
+        is_due = depth or PI in subterms(expression)  # Without pi, a proof that cites nothing gets a turn first.
+        return search.by(algebra.on_both_sides, goal, "log", smaller, plans=plans) if is_due else None
+    return _by_bounds(search, goal, depth)
+
+
+def _is_product_of_gammas(term: Term) -> bool:
+    if term.op in ("mul", "div", "pow"):
+        return any(map(_is_product_of_gammas, term.args))
+    return term.op in _GAMMAS
+
+
+def _by_bounds(search: Search, goal: Goal, depth: int) -> Proof:
+    context = goal.context
+    normal = context.expanded(difference(goal.proposition)[0])
     parts = [part for part in subterms(normal) if part.free and _stand_ins(context, part)]
     if not 1 <= len(parts) <= _MOST_BOUNDED_PARTS:
         return None

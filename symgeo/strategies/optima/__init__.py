@@ -52,12 +52,13 @@ def _standings(optimum: Optimum) -> list[tuple[Point, list[Contender]]]:
     return [(point, best) for point, best in found if best]
 
 
+def _always_best(standings: list[list[Contender]]) -> list[Contender]:
+    found = dict.fromkeys(standings[0]) if standings else ()
+    return [each for each in found if all(each in best for best in standings)]
+
+
 def _winners(optimum: Optimum) -> list[Contender]:
-    """The contenders that are always among the best."""
-    standings = [best for _, best in _standings(optimum)]
-    return (
-        [each for each in dict.fromkeys(standings[0]) if all(each in best for best in standings)] if standings else []
-    )
+    return _always_best([best for _, best in _standings(optimum)])
 
 
 def _tidied(context: Context, term: Term) -> Term:
@@ -115,8 +116,9 @@ def _separations(optimum: Optimum) -> Iterator[Term]:
         for (left, right), relation in product(sides, "><"):
             condition = call(relation, _tidied(optimum.context, left - right), 0)
             inside = [best for point, best in standings if truth(condition, point)]
-            if 0 < len(inside) < len(standings) and any(all(each in best for best in inside) for each in rivals):
-                conditions.append((-len(inside), condition.size, len(conditions), condition))
+            outside = [best for point, best in standings if not truth(condition, point)]
+            if inside and outside and _always_best(inside):
+                conditions.append((not _always_best(outside), -len(inside), condition.size, len(conditions), condition))
     return (condition for *_, condition in sorted(conditions))
 
 

@@ -8,14 +8,14 @@ from math import ceil, floor
 
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import fraction
-from symgeo.kernel.linear import linear
+from symgeo.kernel.linear import SIGNS, difference, linear
 from symgeo.kernel.rules import algebra, logic
-from symgeo.strategies.points.sampling import looks_false
+from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.polynomials import by_polynomials
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import at_once, in_cases, once_defined
-from symgeo.terms import ONE, RELATIONS, Term, call, substitute, subterms, variables
+from symgeo.strategies.steps import at_once, forgetting, in_cases, once_defined
+from symgeo.terms import ONE, RELATIONS, Term, call, fresh, substitute, subterms, variables
 
 _LARGEST_MULTIPLE = 12
 _MOST_RESIDUES = 4
@@ -92,11 +92,39 @@ def _by_first_values(search: Search, goal: Goal, term: Term, left: int) -> Proof
     return in_cases(search, goal, first_value, if_so=partial(_algebraically, search), if_not=rest)
 
 
+def _by_worst_case(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
+    """An inequality that holds with one of the floor's bounds in its place, and only gains from the floor itself."""
+    context, (expression, relation) = goal.context, difference(goal.proposition)
+    if relation[0] != ">" or _bounds(term)[0] in context.facts or term not in subterms(expression):
+        return None
+    cases = [substitute(expression, {term: bound}) for bound in (term.args[0], term.args[0] - 1)]
+    holding = (
+        index
+        for index, case in enumerate(cases)
+        if all(seen_signs(context, part) <= SIGNS[">="] for part in (case, expression - case))
+    )
+    if (index := next(holding, None)) is None:
+        return None
+
+    def split(bounded: Goal) -> Proof:
+        plain = partial(forgetting, search, facts=_bounds(term), then=depth)
+        # The lower bound is never reached, so with it the gain is strict.
+        return search.by(algebra.through, bounded, cases[index], index, plans={1: plain, 2: max(depth, 1)})
+
+    return _with_bounds(search, goal, [term], split)
+
+
+def _bounds(term: Term) -> tuple[Term, Term]:
+    return call("<=", term, term.args[0]), call("<", term.args[0], term + 1)
+
+
 def by_floor_bounds(search: Search, goal: Goal, depth: int) -> Proof:
     """With the bounds on each floor as facts and a few cases fixed, real algebra does the rest."""
     floors = _floors(goal)
-    if not floors or looks_false(goal) or not is_algebraic(substitute(goal.proposition, dict.fromkeys(floors, ONE))):
+    if not floors or looks_false(goal):
         return None
+    if not is_algebraic(substitute(goal.proposition, dict.fromkeys(floors, fresh("m", goal.proposition)))):
+        return _by_worst_case(search, goal, floors[0], depth) if len(floors) == 1 else None
     residues = list(_residues(goal, floors))
     if 0 < len(residues) <= _MOST_RESIDUES:
         return _with_bounds(search, goal, floors, lambda bounded: _by_residues(search, bounded, residues))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, defined, evaluates
 from symgeo.kernel.rules import domains
 from symgeo.strategies import operators
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import in_cases, replacing
+from symgeo.strategies.subjects import Evaluation
 from symgeo.terms import RELATIONS, ZERO, Term, call, substitute, subterms
 
 _MOST_FACTS = 24
@@ -21,13 +23,14 @@ def _switches(term: Term) -> Iterator[Term]:
             yield substitute(gap, {x: point})
 
 
-def _by_definition(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
+def by_definition(search: Search, context: Context, term: Term, depth: int) -> Evaluation:
+    """The value of a `diff`, as the limit of its difference quotient."""
     quotient, step = domains.difference_quotient(term)
-    slope = operators.evaluate(search, goal.context, call("limit", quotient, step, ZERO, data=1), depth)
+    slope = operators.evaluate(search, context, call("limit", quotient, step, ZERO, data=1), depth)
     if slope is None:
         return None
-    proof = search.by(domains.by_difference_quotient, Goal(goal.context, evaluates(term, slope[0])), depth=depth)
-    return replacing(search, goal, term, (slope[0], proof), depth) if proof else None
+    proof = search.by(domains.by_difference_quotient, Goal(context, evaluates(term, slope[0])), depth=depth)
+    return (slope[0], proof) if proof else None
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -38,7 +41,8 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
             continue
         switches = [gap for gap in _switches(term) if search.shows(context, defined(gap))]
         if any(context.equal(gap, ZERO) for gap in switches):
-            return _by_definition(search, goal, term, depth)
+            found = by_definition(search, context, term, depth)
+            return replacing(search, goal, term, found, depth) if found else None
         for gap in switches:
             joint = call("==", gap, 0)
             if joint not in context.facts and not search.shows(context, call("!=", gap, 0)):

@@ -17,16 +17,17 @@ from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import optima
 from symgeo.kernel.rules.optima import Optimum, eventual
 from symgeo.strategies import operators
+from symgeo.strategies.limits.joints import by_definition
 from symgeo.strategies.optima.contenders import Contender, contenders, leaders
 from symgeo.strategies.optima.numerical import approximate, best_found
 from symgeo.strategies.points.candidates import near, recognised
-from symgeo.strategies.points.numeric import Point, holds_operator, truth
+from symgeo.strategies.points.numeric import Point, holds_operator, is_explicit, truth
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import as_part_of, in_cases, replacing
 from symgeo.strategies.subjects import Evaluation, Subject
 from symgeo.strategies.sums.rewriting import without_operators
-from symgeo.terms import RELATIONS, Term, call, conjunction, num, subterms, variables
+from symgeo.terms import PI, RELATIONS, Term, call, conjunction, num, subterms, variables
 from symgeo.terms.operators.calculus import OPTIMA
 
 _MOST_FACTS = 12
@@ -154,8 +155,23 @@ def _by_claimed_side(search: Search, goal: Goal, optimum: Optimum, depth: int) -
     return first(search.by(optima.no_worse_than, goal, term, point, depth=depth) for point in islice(points, 5))
 
 
+def _seems_false(goal: Goal) -> bool:
+    """Whether a relation fails at a sample, with the best contender for each optimum."""
+    relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
+    if relation.op not in RELATIONS or not all(is_explicit(f) or f.op == "integer" for f in goal.context.facts):
+        return False
+    terms = [node for node in subterms(relation) if node.op in OPTIMA]
+    with ctx.workprec(BITS):
+        for point in samples(goal.context, relation)[2:10]:
+            if truth(relation, {**point, **{term: approximate(term, point) for term in terms}}) is False:
+                return True
+    return False
+
+
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Split on where the optimum lies, or bound it."""
+    if _seems_false(goal):
+        return None
     for term in (node for node in subterms(goal.proposition) if node.op in OPTIMA):
         if any(term in fact.args for fact in goal.context.facts if fact.op in ("<=", ">=")):
             continue
@@ -202,11 +218,18 @@ def diverges(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     points = [winner.place for winner in winners if winner.n is None]
     if points:
-        return first(search.by(optima.tied, goal, *pair, depth=depth) for pair in islice(combinations(points, 2), 3))
+        pairs = [*islice(combinations(points, 2), 3), (points[0], points[0] + 2 * PI)]
+        return first(search.by(optima.tied, goal, *pair, depth=depth) for pair in pairs)
     best = operators.evaluate(search, goal.context, optimum.best_value, depth)
     return search.by(optima.unattained, goal, best[0], depth=depth) if best else None
 
 
 SUBJECT = Subject(
-    evaluate=evaluate, converges=converges, diverges=diverges, attack=attack, approximate=approximate, enclose=enclose
+    evaluate=evaluate,
+    converges=converges,
+    diverges=diverges,
+    attack=attack,
+    approximate=approximate,
+    enclose=enclose,
+    differentiate=by_definition,
 )

@@ -18,7 +18,7 @@ from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, fresh, sub
 from symgeo.terms.operators.logic import BRANCHING, branches
 
 _MOST_SMOOTH_PIECES = 16
-_FAR, _FARTHER = arb(2**20), arb(2**40)
+_FAR = arb(2**40)
 
 
 class Contender(NamedTuple):
@@ -89,15 +89,13 @@ def merit(optimum: Optimum, contender: Contender, point: Point) -> arb | None:
     """As `merit_at`. It is infinite for a sequence along which the objective seems to improve without bound."""
     if contender.n is None:
         return merit_at(optimum, point, value(contender.place, point))
-    far, farther = (
-        merit_at(optimum, point, value(contender.place, {**point, contender.n: n})) for n in (_FAR, _FARTHER)
-    )
-    if far is None or farther is None:
+    if merit_at(optimum, point, value(contender.place, {**point, contender.n: _FAR})) is None:
         return None
-    limit = value(eventual(optimum.at(contender.place), contender.n), point) * optimum.side
+    along = optimum.at(contender.place) * optimum.side
+    limit = value(eventual(along, contender.n), point)
     if limit.is_finite():
         return limit
-    return None if farther < far or not farther.is_finite() else arb.pos_inf() if farther - far > 0.1 else None
+    return arb.pos_inf() if value(eventual(call("atan", along), contender.n), point) > 1.57 else None
 
 
 def leaders(optimum: Optimum, point: Point, *others: Contender) -> list[tuple[Contender, arb]]:

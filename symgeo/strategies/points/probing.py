@@ -11,7 +11,7 @@ from flint import arb, ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import SIGNS, difference, linear, negation
+from symgeo.kernel.linear import SIGNS, difference, linear
 from symgeo.kernel.regularity import definedness
 from symgeo.strategies.points import candidates
 from symgeo.strategies.points.candidates import Exact, complexity, numeric_point
@@ -21,6 +21,7 @@ from symgeo.strategies.points.sampling import coordinate
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.search import Search
 from symgeo.terms import RELATIONS, Term, conjuncts, num
+from symgeo.terms.operators.logic import opposite
 
 _CONNECTIVES = ("either", "implies")
 _REACH = 72  # About 1e31.
@@ -220,9 +221,10 @@ class Probe:
 
     def solved(self) -> Iterator[tuple[Exact, Status]]:
         """z3's suggestions, for algebraic statements."""
-        for relation in self.relations:
-            if is_algebraic(relation) and relation.free and is_explicit(relation):
-                point = candidates.solved_point(self.chart, negation(relation))
+        for condition in self.conditions:
+            denials = conjuncts(opposite(condition))
+            if condition.free and all(part.op in RELATIONS and is_explicit(part) for part in denials):
+                point = candidates.solved_point(self.chart, *denials) if all(map(is_algebraic, denials)) else None
                 if point and (status := self.status(point)) in (Status.FAILS, Status.TIGHT):
                     yield self.simplified(point, status or Status.VAGUE), status or Status.VAGUE
 

@@ -20,6 +20,7 @@ from symgeo.strategies.points.charts import Chart
 from symgeo.strategies.points.domain_points import unfolded
 from symgeo.strategies.points.numeric import holds_operator, is_condition, is_explicit, sign_of, value
 from symgeo.strategies.points.probing import Probe, Status
+from symgeo.strategies.points.sampling import samples
 from symgeo.strategies.probability.examples import is_about_chance
 from symgeo.strategies.search import Search
 from symgeo.strategies.structures import LAWS, structured_instances
@@ -115,12 +116,19 @@ class Refuter:
         if is_about_chance(self.claim):
             return self._among_laws(thorough=True)
         if not self.is_scalar:
-            return self._at_instance({}, 1, _MOST_INSTANCES) if self.has_only_numbers else None
+            return self._at_instance({}, 1, _MOST_INSTANCES) or self._at_samples() if self.has_only_numbers else None
         probe = self.probe
         few, many = (6, 24) if probe.is_slow else (60, 700)
         return self._tried(
             chain(probe.simple(few, many), probe.scattered(many), probe.solved(), probe.poles(), probe.minima())
         )
+
+    def _at_samples(self) -> Verdict | None:
+        """For a statement that cannot be probed by numbers, such as an order: points near the ends, and others."""
+        with ctx.workprec(candidates.BITS):
+            found = samples(self.context, self.statement)[: _MOST_INSTANCES // 2]
+            points = [{x: candidates.near(number, 4) for x, number in point.items()} for point in found if point]
+        return next(filter(None, (self.certify(point, 1) for point in points)), None)
 
     def stubborn(self, depth: int) -> Verdict | None:
         """Try harder on the suspects; and on the simplest point, where the gap may be too small to have shown."""

@@ -174,6 +174,10 @@ def test_via():
 
 def test_generalising_keeps_different_values_apart():
     context = Context.of([call(">", a(i), 0), call(">", var("u0_"), 0)])
-    assert accepted(rules.generalise, Goal(context, call(">", a(i) ** 3, 0)))
-    assert not accepted(rules.generalise, Goal(context, call(">", a(j), 0)))
-    rejects(rules.generalise, Goal(context, defined(total(1 / a(i)))))
+    assert accepted(rules.generalise, Goal(context, call(">", a(i) ** 3, 0)), (a(i),))
+    assert not accepted(rules.generalise, Goal(context, call(">", a(j), 0)), (a(i), a(j)))
+    rejects(rules.generalise, Goal(context, defined(total(1 / a(i)))), ())
+    positive = Goal(context, call(">", a(i), 0))
+    rejects(rules.generalise, positive, (total(1 / a(j), index=j),))
+    rejects(rules.generalise, positive, (Term("apply", (Term("random_function", (), "X"), i)),))
+    rejects(rules.generalise, positive, (ONE,))

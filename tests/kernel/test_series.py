@@ -76,6 +76,10 @@ def series_goal(kind, text):
     return Goal(Context(), kind(term(f"summation({text})")))
 
 
+def inducting(text):
+    return induction.induct, Goal(COUNTING, valid(term(f"all({text})"))), ()
+
+
 def comparing(small, large):
     return series_bounds.compare_terms, Goal(COUNTING, valid(term(f"summation({small}) <= summation({large})"))), ()
 
@@ -110,7 +114,10 @@ REJECTED = [
     (series_convergence.divergent, series_goal(undefined, "sin(pi*k), (k, 1, oo)"), (4, False, PI / 2)),
     comparing("2**-k, (k, 1, oo)", "2**-k, (k, 1, 5)"),
     (series_bounds.restated, Goal(COUNTING, valid(term("n <= 2"))), (term("n <= 2*n"), term("2*n"), term("n + n"))),
-    (induction.induct, Goal(COUNTING, term("n <= 1")), (n, n, None)),
+    (series_convergence.convergent, series_goal(defined, "cos(2*pi*k)/k, (k, 1, oo)"), (4, False)),
+    (series_convergence.divergent, series_goal(undefined, "sin(pi*k), (k, 1, oo)"), (4, False, PI)),
+    inducting("k <= 1, (k, -oo, n)"),
+    (induction.induct, Goal(COUNTING, valid(term("n <= 1"))), ()),
 ]
 
 LEAVING_A_FALSE_GOAL = [
@@ -124,7 +131,7 @@ LEAVING_A_FALSE_GOAL = [
     (limits.by_changes, about_limit("sin(x), x, oo", "0"), (y, ONE, y * call("sin", y), term("y + 0*y - y"), False)),
     (
         limit_sums.riemann_sums,
-        about_limit("summation(1/k, (k, 1, n)), n, oo", "1"),
+        Goal(Context(), evaluates(Term("limit", (term("summation(1/k, (k, 1, n))"), n, INFINITY), 0), 1)),
         (n, ONE, term("summation(1/k, (k, 1, n))"), term("integrate(1/y, (y, 0, 1))")),
     ),
     about_sum(series.term_by_term, "k, (k, 1, 4)", series.written, 3),
@@ -153,15 +160,13 @@ LEAVING_A_FALSE_GOAL = [
     comparing("k, (k, 1, n)", "1, (k, 1, n)"),
     comparing("k, (k, 1, n)", "k, (k, -2, n)"),
     comparing("k, (k, 1, n + 1)", "k, (k, 1, n)"),
-    (series_convergence.convergent, series_goal(defined, "cos(2*pi*k)/k, (k, 1, oo)"), (4, False)),
     (series_convergence.convergent, series_goal(defined, "1/k**2, (k, 0, oo)"), (4, False)),
-    (series_convergence.divergent, series_goal(undefined, "sin(pi*k), (k, 1, oo)"), (4, False, PI)),
     (series_convergence.divergent, series_goal(undefined, "k, (k, -oo, oo)"), (4, False, ZERO)),
-    (induction.induct, Goal(COUNTING, term("2**n >= n**2")), (n, ONE, None)),
-    (induction.induct, Goal(COUNTING, term("2**n >= n**2")), (n, num(4), None)),
-    (induction.induct, Goal(COUNTING, term("n >= 2")), (n, ONE, None)),
-    (induction.induct, Goal(COUNTING, term("n <= 3")), (n, ONE, num(3))),
-    (induction.induct, Goal(Context.of([term("x >= 0")]), term("sin(pi*x) == 0")), (x, ZERO, None)),
+    inducting("2**k >= k**2, (k, 1, oo)"),
+    inducting("k >= 2, (k, 1, n)"),
+    inducting("k <= 1, (k, 1, 2)"),
+    inducting("k < n, (k, 1, n)"),
+    inducting("k >= 0, (k, x, oo)"),
 ]
 
 

@@ -1,15 +1,17 @@
 """Rules for finite sums of unknown sequences. Linearity and exchange serve integrals over a measure as well."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
 from symgeo.kernel.linear import collected
+from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, finite, proper, span_of, total
+from symgeo.kernel.rules.ranges import is_fold
 from symgeo.terms import (
-    BINDERS,
     ONE,
     RELATIONS,
     ZERO,
@@ -19,10 +21,15 @@ from symgeo.terms import (
     call,
     fresh,
     inner_args,
+    is_infinite,
+    is_random,
     outer_args,
+    substitute,
     subterms,
+    transform,
     up_to_renaming,
 )
+from symgeo.terms.table import FUNCTION, MEASURE, NUMBER
 
 Pairs: TypeAlias = tuple[tuple[Term, Term], ...]
 
@@ -148,17 +155,35 @@ def via(goal: Goal, middle: Term, pairs: Pairs) -> Iterator[Goal]:
 
 
 def is_opaque(term: Term) -> bool:
-    return (term.op == "apply" or term.op in BINDERS) and any(s.op in ("function", "measure") for s in term.free)
+    """Whether it is a value of an unknown function, or an operator over such values."""
+    rests_on_unknowns = any(symbol.sort in FUNCTION | MEASURE for symbol in term.free)
+    return rests_on_unknowns and (term.operator.applies or term.operator.binds)
+
+
+@lru_cache(maxsize=20_000)
+def canonical(term: Term) -> Term:
+    """The same for terms that differ only in the names of bound variables, or in how their indices are added up."""
+
+    def step(node: Term) -> Term:
+        kept = 2 if is_fold(node) else 1 if node.op in ("apply", "matrix_item") else len(node.args)
+        return Term(node.op, (*node.args[:kept], *map(collected, node.args[kept:])), node.data)
+
+    return up_to_renaming(transform(term, step))
 
 
 @rule()
-def generalise(goal: Goal) -> Iterator[Goal]:
-    """A relation holds if it does with a variable in the place of each value that rests on an unknown function."""
+def generalise(goal: Goal, terms: tuple[Term, ...]) -> Iterator[Goal]:
+    """A relation holds if it does with a new variable in the place of each of these terms, in the facts too."""
     require(goal.proposition.op in RELATIONS, "the goal is not a relation")
-    formulas = [goal.proposition, *(fact for fact in goal.context.facts if fact.op in RELATIONS | {"integer"})]
+    formulas = [goal.proposition, *goal.context.facts]
+    have_values = {node for formula in formulas for node in subterms(formula)}
     names: dict[Term, Term] = {}
-    for node in (node for formula in formulas for node in subterms(formula) if is_opaque(node)):
-        if up_to_renaming(node) not in names:
-            names[up_to_renaming(node)] = fresh(f"u{len(names)}_", *formulas)
-    proposition, *facts = (rewritten(formula, tuple(names.items())) for formula in formulas)
+    for term in terms:
+        require(term.sort is NUMBER and term.args and not is_infinite(term), "not a compound number")
+        require(not is_random(term), "a random quantity has no one value")
+        require(term in have_values or not definedness(term), "the term may have no value")
+        if canonical(term) not in names:
+            names[canonical(term)] = fresh(f"u{len(names)}_", *formulas, *terms)
+    values = {term: names[canonical(term)] for term in terms}
+    proposition, *facts = (substitute(formula, values) for formula in formulas)
     yield Goal(Context.of(facts), proposition)

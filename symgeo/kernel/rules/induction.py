@@ -1,24 +1,25 @@
-"""Induction on a whole variable."""
+"""Induction along a range of whole numbers."""
 
 from collections.abc import Iterator
 
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, integer, rule, valid
 from symgeo.kernel.linear import collected
-from symgeo.terms import RELATIONS, Term, call, conjunction, substitute
+from symgeo.kernel.rules.ranges import member
+from symgeo.terms import INFINITY, Term, call, fresh, is_infinite
 
 
 @rule("induction")
-def induct(goal: Goal, n: Term, first: Term, last: Term | None) -> Iterator[Goal]:
-    """From `first` upwards, as far as `last` if that is given. No other fact about the variable is kept."""
-    relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
-    require(relation.op in RELATIONS and n.op == "var", "not a relation, or not a variable")
-    require(n not in first.free and (last is None or n not in last.free), "an end depends on the variable")
-    upper = [] if last is None else [last]
-    yield goal.then(
-        valid(conjunction([integer(n), integer(first), call(">=", n, first), *(call("<=", n, u) for u in upper)]))
-    )
-    others = goal.context.without(n).given(integer(first))
-    yield Goal(others.given(*(call("<=", first, u) for u in upper)), valid(substitute(relation, {n: first})))
-    step = others.given(integer(n), call(">=", n, first), *(call("<=", n, collected(u - 1)) for u in upper), relation)
-    yield Goal(step, valid(substitute(relation, {n: n + 1})))
+def induct(goal: Goal) -> Iterator[Goal]:
+    """A `forall` holds at its first index, and at each later one if it does at all before. The facts are kept."""
+    (statement,) = goal.about("valid")
+    require(statement.op == "forall", "not a statement about a range")
+    body, index, first, last = statement.args
+    require(not is_infinite(first) and (last is INFINITY or not is_infinite(last)), "the range has no start")
+    ends = [] if last is INFINITY else [last]
+    yield from (goal.then(valid(integer(end))) for end in (first, *ends))
+    yield goal.then(valid(member(statement, first)), *(call("<=", first, end) for end in ends))
+    m = fresh(index.data, statement, *goal.context.facts)
+    inside = [integer(m), call(">=", m, first), *(call("<=", m, collected(end - 1)) for end in ends)]
+    so_far = Term("forall", (body, index, first, m))
+    yield goal.then(valid(member(statement, m + 1)), *inside, so_far, member(statement, m))

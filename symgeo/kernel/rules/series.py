@@ -151,14 +151,24 @@ def distribute(goal: Goal, parts: tuple[Term, ...]) -> Iterator[Goal]:
     yield Goal(total.inside, valid(call("==", total.body, add(*parts))))
 
 
-def telescoped(total: Sum, primitive: Term) -> Term:
+def _change(op: str, before: Term, after: Term) -> Term:
+    return after / before if op == "product" else after - before
+
+
+def telescoped(total: Sum, primitive: Term, op: str = "summation") -> Term:
     require(not is_infinite(total.first), "the sum has no first term")
-    return total.after(primitive) - total.at(total.first, primitive)
+    return _change(op, total.at(total.first, primitive), total.after(primitive))
 
 
-@rule("a telescoping sum")
+@rule("telescoping")
 def telescope(goal: Goal, primitive: Term) -> Iterator[Goal]:
-    total, value = asked(goal)
-    require(value is telescoped(total, primitive), "not the difference between the ends")
+    """Each term of a sum is the difference of successive values, or each factor of a product their quotient."""
+    term, value = goal.about("evaluates")
+    require(term.op in ("summation", "product"), "not a sum or a product")
+    total = Sum.of(goal.context, Term("summation", term.args))
+    require(total.k not in value.free, "the value depends on the index")
+    require(value is telescoped(total, primitive, term.op), "not the change between the ends")
     yield from total.proper()
-    yield Goal(total.inside, valid(call("==", total.body, total.at(total.k + 1, primitive) - primitive)))
+    yield Goal(
+        total.inside, valid(call("==", total.body, _change(term.op, primitive, total.at(total.k + 1, primitive))))
+    )

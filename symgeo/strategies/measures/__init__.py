@@ -2,25 +2,30 @@
 
 from functools import lru_cache
 
+from flint import ctx
+
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.rules import logic, measures
+from symgeo.kernel.rules import domains, logic, measures
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
+from symgeo.kernel.rules.ranges import is_fold, member
 from symgeo.strategies.measures.convergence import converges, derivatives, differentiated
 from symgeo.strategies.measures.examples import evidence, instances
-from symgeo.strategies.measures.relations import prove_relation
-from symgeo.strategies.measures.scopes import nesting, unknowns
-from symgeo.strategies.search import Proof, Search, first
-from symgeo.terms import BINDERS, RELATIONS, Term, conjuncts, subterms
+from symgeo.strategies.measures.grounding import sampled
+from symgeo.strategies.measures.relations import prove_relation as by_linearity
+from symgeo.strategies.measures.scopes import RANGED, is_plain, nesting, unknowns
+from symgeo.strategies.points.numeric import truth
+from symgeo.strategies.points.sampling import BITS
+from symgeo.strategies.search import Proof, Search, Tactic, first
+from symgeo.terms import RELATIONS, Term, conjuncts, subterms
 
 __all__ = ["attack", "evidence", "instances"]
 
 _LONGEST_EXPLICIT_SUM = 8
-_RANGED = frozenset({"summation", "integral_over", *UNIVERSALS})
 
 
-def attack(search: Search, goal: Goal, depth: int) -> Proof:
-    """Tried first on every goal of every kind; returns at once if the goal is not of this subject."""
+def attack(search: Search, goal: Goal, depth: int, prove_relation: Tactic = by_linearity) -> Proof:
+    """For a goal of any kind; returns at once if it is not of this subject. Relations go to `prove_relation`."""
     proposition = goal.proposition
     op = proposition.op
     core = proposition.args[0] if op in ("valid", "defined") else proposition
@@ -34,12 +39,14 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         return proof
     if core.op == "is_finite":
         return search.by(measures.finiteness, goal, depth=depth)
-    if not unknowns(proposition):
+    if not unknowns(proposition) and (core is proposition or core.op != "forall"):
         return None
     if core.op in UNIVERSALS and search.subgoals(measures.at_any_point, goal):
         proof = nesting(search, measures.at_any_point, goal, depth=depth)
     elif op == "defined" and is_total(core):
         proof = converges(search, goal, depth)
+    elif op == "defined" and is_fold(core):
+        proof = search.by(domains.part_of_fact, goal) or search.by(domains.by_conditions, goal, depth=depth)
     elif op == "valid" and core.op in RELATIONS and derivatives(core):
         proof = differentiated(search, goal, depth)
     elif op == "valid" and core.op in RELATIONS:
@@ -48,33 +55,39 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         proof = prove_relation(search, goal, depth)
     else:
         return None
-    if proof is None and _is_plain(proposition):
+    if proof is None and all(map(is_plain, (proposition, *_about(goal)))):
         raise Rejected("no other method knows more of unknown functions")
     return proof
+
+
+def _about(goal: Goal) -> list[Term]:
+    """The facts about the goal's unknowns. Another subject may make something of them, as that a function is convex."""
+    return [fact for fact in goal.context.facts if unknowns(fact) & unknowns(goal.proposition)]
 
 
 @lru_cache(maxsize=20_000)
 def _has_listed_range(proposition: Term) -> bool:
     """Long explicit sums are left to the methods that find closed forms."""
     for node in subterms(proposition, bound=True):
-        points = measures.listed_points(node) if node.op in _RANGED else None
+        points = measures.listed_points(node) if node.op in RANGED else None
         if points is not None and (node.op != "summation" or unknowns(node) or len(points) <= _LONGEST_EXPLICIT_SUM):
             return True
     return False
 
 
-def _is_plain(proposition: Term) -> bool:
-    """Whether it holds nothing but arithmetic, unknown functions and their totals."""
-    return not any(
-        node.op.startswith("matrix") or (node.op in BINDERS and not (node.op in _RANGED and unknowns(node)))
-        for node in subterms(proposition, bound=True)
-    )
+def _suspects(statement: Term) -> list[Term]:
+    """The points of a universal statement's range at which it does not seem to hold."""
+    listed = measures.listed_points(statement)
+    if listed is None and statement.op != "forall":
+        return []
+    points = sampled(*statement.args[2:]) if listed is None else [point for point, _ in listed]
+    with ctx.workprec(BITS):
+        return [point for point in points if not truth(measures.written_out(member(statement, point)), {})]
 
 
 def _fails(search: Search, goal: Goal, depth: int) -> Proof:
     (statement,) = goal.proposition.args
     if statement.op in UNIVERSALS:
-        points = measures.listed_points(statement) or []
-        return first(search.by(measures.fails_at, goal, point, depth=depth) for point, _ in points)
+        return first(search.by(measures.fails_at, goal, point, depth=depth) for point in _suspects(statement))
     parts = range(len(conjuncts(statement)))
     return first(search.by(measures.fails_in_part, goal, index, depth=depth) for index in parts)

@@ -1,11 +1,11 @@
-"""Small explicit cases of a claim: short sequences, measures on a few points, and tables of values for functions."""
+"""Explicit cases of a claim: sequences of up to some thirty terms, and measures on a few points."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
-from itertools import islice, product
+from itertools import islice
 from random import Random
-from typing import TypeAlias
+from typing import NamedTuple
 
 from flint import ctx
 
@@ -13,201 +13,185 @@ from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.linear import SIGNS, difference
-from symgeo.kernel.rules.measures import written_out
-from symgeo.strategies.points.charts import linear_bound
-from symgeo.strategies.points.numeric import is_explicit, sign_of, value
-from symgeo.terms import (
-    ONE,
-    RELATIONS,
-    Term,
-    add,
-    conjunction,
-    conjuncts,
-    mul,
-    num,
-    order,
-    substitute,
-    subterms,
-    unfold,
-    var,
-    variables,
+from symgeo.kernel.linear import difference
+from symgeo.strategies.measures.drawing import Case, Drawer
+from symgeo.strategies.measures.grounding import (
+    ARGUMENTS,
+    Ground,
+    Values,
+    as_function,
+    calls,
+    ground,
+    layout,
+    symbol_values,
 )
-from symgeo.terms.measures import explicit
+from symgeo.strategies.points.numeric import truth, value
+from symgeo.terms import ONE, RELATIONS, Term, conjunction, conjuncts, substitute, subterms, unfold, variables
 
-Values: TypeAlias = dict[Term, Term]
 _BITS = 128
-_SMALL = [num(Fraction(text)) for text in ("1", "2", "1/2", "0", "-1", "3", "1/3", "2/3", "1/4", "-2", "-1/2", "3/2")]
-_EXTREME = [num(Fraction(text)) for text in ("10", "1/10", "-10", "100", "1/100", "9/10", "11/10", "1/1000")]
-_MASSES = [["1"], ["1/2", "1/2"], ["1/3", "2/3"], ["1", "1"], ["1/4", "1/4", "1/2"], ["2"], ["1/2", "2"]]
-_ARGUMENTS = [var(name) for name in "ijklmn"]
-_USUAL_SIZE, _LARGEST_CASE = 100, 20_000
-_HUNTED_CASES, _TESTED_CASES, _FEWEST_CASES = 60, 300, 20
+# Each size that is tried, and how many cases are drawn at it if the problem is small.
+_SIZES = ((1, 24), (2, 40), (0, 3), (3, 40), (4, 24), (5, 20), (6, 16), (8, 16), (12, 16), (20, 16), (32, 16))
+_LAYOUTS = 4  # at each size, where there is a choice
+_USUAL_SIZE, _LARGEST_GROUND, _LARGEST_VALUE = 250, 1200, 2000
+_MUTATIONS, _ROUNDINGS = 30, 10
+_FEWEST_CASES, _MOST_SUSPECTS = 20, 6
 
 
-def _holds(proposition: Term) -> bool | None:
-    """Whether a closed proposition seems true. None if it has no value."""
-    if proposition.op == "and":
-        parts = [_holds(part) for part in proposition.args]
-        return False if False in parts else None if None in parts else True
-    with ctx.workprec(_BITS):
-        if proposition.op in RELATIONS:
-            gap, relation = difference(proposition)
-            sign = sign_of(value(gap, {}))
-            return None if sign is None else sign in SIGNS[relation]
-        number = value(proposition.args[0], {})
-        return (proposition.op == "is_finite" or number.contains_integer()) if number.is_finite() else None
+class Trial(NamedTuple):
+    """`holds` is None where the statement has no value."""
+
+    problem: Ground
+    case: Case
+    holds: bool | None
+    reach: int
 
 
-def _layout(symbols: list[Term], conditions: list[Term], random: Random, turn: int) -> Values | None:
-    """Whole numbers and measures that meet the conditions on them alone. The first turns have the smallest."""
-    wholes = [fact.args[0] for fact in conditions if fact.op == "integer" and fact.args[0].op == "var"]
-    for attempt in range(40):
-        reach = min(1 + (turn + attempt) // 2, 3) + attempt // 10
-        sizes = [*range(1, reach + 1)] * 4 + [reach] * 3
-        if reach >= 3:
-            sizes.insert(0, 0)
-        values = {x: num(random.choice(sizes)) for x in wholes}
-        for measure in (symbol for symbol in symbols if symbol.op == "measure"):
-            masses = random.choice(_MASSES[: 1 + turn + attempt])
-            values[measure] = explicit({Fraction(point): Fraction(mass) for point, mass in enumerate(masses)})
-        if all(_holds(written_out(substitute(fact, values))) for fact in conditions if fact.free <= values.keys()):
-            return values
-    return None
+def _margin(statement: Term, case: Case) -> float:
+    """How narrowly an inequality holds. Equality counts as wide, since it is usually a trivial case."""
+    margins = [1.0]
+    for part in conjuncts(statement):
+        if part.op in RELATIONS - {"==", "!="}:
+            sides = [abs(value(side, case.point)) for side in part.args]
+            margin = float((value(difference(part)[0], case.point) / (sides[0] + sides[1])).mid())
+            margins.append(margin if margin > 1e-20 else 1.0)
+    return min(margins)
 
 
-def _calls(formula: Term) -> list[Term]:
-    return [node for node in subterms(formula, bound=True) if node.op == "apply"]
+def _nesting(term: Term) -> int:
+    inner = max(map(_nesting, term.args), default=0)
+    return inner + 1 if term.operator.binds and len(term.args) == 4 else inner
 
 
-def _function(body: Term, count: int) -> Term:
-    for argument in reversed(_ARGUMENTS[:count]):
-        body = Term("lambda", (body, argument))
-    return body
-
-
-def _polynomial(count: int, random: Random) -> Term:
-    x = add(*_ARGUMENTS[:count])
-    return _function(random.choice(_SMALL) * random.choice([ONE, x, x**2, x**2 + 1]) + random.choice(_SMALL), count)
-
-
-def _through(table: dict[tuple[Term, ...], Term]) -> Term:
-    """The polynomial with these values, by Lagrange's formula."""
-    axes = [sorted(set(column), key=order) for column in zip(*table, strict=True)]
-    filler, parts = next(iter(table.values())), []
-    for place in product(*axes):
-        spots = zip(_ARGUMENTS, place, axes, strict=False)
-        basis = [(x - other) / (own - other) for x, own, axis in spots for other in axis if other is not own]
-        parts.append(mul(table.get(place, filler), *basis))
-    return _function(Context().expanded(add(*parts)), len(axes))
-
-
-def _assigned(names: list[Term], facts: list[Term], random: Random, turn: int) -> Values | None:
-    """Give the variables values in turn, solving for the last one of each equation."""
-    values: Values = {}
-    pool = _SMALL[: 1 + 2 * turn]
-    if turn % 4 == 3 and turn > 12:
-        pool += _EXTREME
-    for x in names:
-        closing = [substitute(fact, values) for fact in facts if x in fact.free and fact.free <= {x, *values}]
-        ends = [bound.end for fact in closing if is_explicit(fact) and (bound := linear_bound(fact, x))]
-        near = [end + step for end in ends for step in (0, 0, 1, -1)]
-        options = [*random.sample(pool + near, len(pool + near)), *_SMALL]
-        fitting = (option for option in options if all(_holds(substitute(fact, {x: option})) for fact in closing))
-        if (option := next(fitting, None)) is None:
-            return None
-        values[x] = Context().expanded(option)
-    return values
-
-
-def _case(claim: Claim, random: Random, turn: int) -> Values | None:
-    conditions = [unfold(condition) for condition in claim.conditions]
-    if (values := _layout(claim.symbols, conditions, random, turn)) is None:
-        return None
-    parts = [written_out(substitute(part, values)) for part in (conjunction(conditions), unfold(claim.statement))]
-    if sum(part.size for part in parts) > _LARGEST_CASE:
-        return None
-    calls = [node for part in parts for node in _calls(part)]
-    # A table cannot serve a function that is read at a point that is not yet known.
-    for node in calls:
-        if node.args[0] not in values and any(arg.op != "num" for arg in node.args[1:]):
-            values[node.args[0]] = _polynomial(len(node.args) - 1, random)
-    entries = {node: var(f"#{count}") for count, node in enumerate(calls) if node.args[0] not in values}
-    facts, statement = (substitute(part, values | entries) for part in parts)
-    scalars = [x for x in variables(facts, statement) if x not in entries.values()]
-    names = random.sample(list(entries.values()), len(entries)) + random.sample(scalars, len(scalars))
-    chosen = _assigned(names, list(conjuncts(facts)), random, turn)
-    if chosen is None or not all(_holds(fact) for fact in conjuncts(facts) if not fact.free):
-        return None
-    tables: dict[Term, dict[tuple[Term, ...], Term]] = {}
-    for node, name in entries.items():
-        tables.setdefault(node.args[0], {})[node.args[1:]] = chosen[name]
-    values |= {x: chosen[x] for x in scalars} | {function: _through(table) for function, table in tables.items()}
-    # What occurred only in an empty sum may be anything.
-    whole = conjunction([*conditions, unfold(claim.statement)])
-    unused = {node.args[0]: _function(ONE, len(node.args) - 1) for node in _calls(whole)}
-    return dict.fromkeys(variables(whole), ONE) | unused | values
-
-
-def _cases(claim: Claim, seed: int, turns: int) -> Iterator[Values]:
-    kinds = {symbol.op for symbol in claim.symbols}
-    if kinds.isdisjoint({"function", "measure"}) or "matrix" in kinds:
-        return
-    if {symbol for symbol, _ in claim.example} == set(claim.symbols):
-        example = {symbol: unfold(given) for symbol, given in claim.example}
-        if all(_holds(written_out(substitute(unfold(fact), example))) for fact in claim.conditions):
-            yield example
-    random, seen = Random(seed), list[dict[Term, Term]]()
-    size = sum(unfold(part).size for part in (claim.statement, *claim.conditions))
-    for turn in range(turns * _USUAL_SIZE // max(size, _USUAL_SIZE)):
-        if turn > 10 * (len(seen) + 2):
+def _drawn(problem: Ground, count: int, reach: int, random: Random) -> Iterator[Trial]:
+    """Cases at random, and then changes to the narrowest so far."""
+    drawer = Drawer(problem)
+    share = _USUAL_SIZE / max(problem.size, _USUAL_SIZE)
+    drawn = max(round(count * share), 4)
+    best: tuple[float, Case] | None = None
+    for turn in range(drawn + round(_MUTATIONS * share * count / 24)):
+        if turn >= drawn and (best is None or not best[1].exact):
             return
-        with suppress(Rejected, ValueError):
-            if (values := _case(claim, random, turn)) is not None and values not in seen:
-                seen.append(values)
-                yield values
+        recipe = drawer.recipe(random, turn) if turn < drawn or best is None else drawer.mutated(best[1], random)
+        with ctx.workprec(_BITS):
+            if (case := drawer.case(recipe)) is None:
+                continue
+            holds = truth(problem.statement, case.point) if problem.is_faithful else True
+            margin = _margin(problem.statement, case) if holds and problem.is_faithful else 1.0
+        if best is None or margin < best[0]:
+            best = margin, case
+        yield Trial(problem, case, holds, reach)
 
 
-def _outcome(claim: Claim, values: Values) -> bool | None:
-    return _holds(written_out(substitute(unfold(claim.statement), values)))
+def _trials(claim: Claim, seed: int) -> Iterator[Trial]:
+    kinds = {symbol.op for symbol in claim.symbols}
+    if kinds.isdisjoint({"function", "measure"}) or not kinds <= {"function", "measure", "var"}:
+        return
+    conditions = [part for condition in claim.conditions for part in conjuncts(unfold(condition))]
+    statement, random = unfold(claim.statement), Random(seed)
+    nesting = max(map(_nesting, [statement, *conditions]))
+    for reach, count in _SIZES:
+        if reach**nesting > _LARGEST_GROUND:
+            return
+        problems = []
+        for _ in range(_LAYOUTS):
+            with suppress(Rejected), ctx.workprec(_BITS):
+                sizes = layout(claim.symbols, conditions, reach, random)
+                problems += [] if sizes is None else [ground(conditions, statement, sizes, random)]
+            if problems and len(problems[0].fixed) <= 1 and "measure" not in kinds and problems[0].entries:
+                break
+        distinct = [problem for index, problem in enumerate(problems) if problem not in problems[:index]]
+        for problem in distinct:
+            yield from _drawn(problem, max(count // len(distinct), 8), reach, random)
+
+
+def _values(claim: Claim, trial: Trial) -> Values | None:
+    """Exact values of the claim's symbols, unless they would be unwieldy."""
+    numbers: Values = {}
+    for x, choice in trial.case.exact.items():
+        with suppress(Rejected):
+            numbers[x] = Context().expanded(substitute(choice, numbers)) if choice.free else choice
+        if x not in numbers or _length(numbers[x]) > _LARGEST_VALUE:
+            return None
+    # What occurred only in an empty sum may be anything.
+    whole = conjunction(unfold(part) for part in (claim.statement, *claim.conditions))
+    unused = {node.args[0]: as_function(ONE, len(node.args) - 1) for node in calls(whole)}
+    found = dict.fromkeys(variables(whole), ONE) | unused | dict(symbol_values(trial.problem, numbers))
+    return {symbol: given for symbol, given in found.items() if symbol in claim.symbols}
+
+
+def _length(term: Term) -> int:
+    numbers = (node.data for node in subterms(term) if node.op == "num")
+    return 10 * term.size + sum(number.numerator.bit_length() + number.denominator.bit_length() for number in numbers)
+
+
+def _simplest(trial: Trial) -> Trial:
+    """The same failure in shorter numbers, if rounding keeps it."""
+
+    def length(case: Case) -> int:
+        return sum(map(_length, case.exact.values()))
+
+    drawer, best = Drawer(trial.problem), trial.case
+    with ctx.workprec(_BITS):
+        for _ in range(_ROUNDINGS):
+            cases = filter(None, map(drawer.case, drawer.simplified(best)))
+            shorter = (case for case in cases if length(case) < length(best))
+            found = next((case for case in shorter if truth(trial.problem.statement, case.point) is trial.holds), None)
+            if found is None:
+                break
+            best = found
+    return trial._replace(case=best)
+
+
+def _explicit(claim: Claim, trials: Iterator[Trial]) -> Iterator[Values]:
+    seen = []
+    for trial in trials:
+        if (values := _values(claim, trial)) is not None and values not in seen:
+            seen.append(values)
+            yield values
 
 
 def instances(claim: Claim) -> Iterator[Values]:
-    """Explicit values for the symbols, which seem to meet the conditions: two to serve as points of the domain, and
+    """Explicit values for the symbols, which seem to meet the conditions: a few to serve as points of the domain, and
     then only those at which the statement does not seem to hold."""
     if any(symbol.op == "matrix" for symbol in claim.symbols):
         yield from _beside_matrices(claim)
-    cases = _cases(claim, 0, _HUNTED_CASES)
-    yield from islice(cases, 2)
-    yield from islice((values for values in cases if not _outcome(claim, values)), 6)
+    trials = _trials(claim, 0)
+    yield from islice(_explicit(claim, trials), 3)
+    yield from islice(_explicit(claim, (_simplest(trial) for trial in trials if not trial.holds)), _MOST_SUSPECTS)
 
 
 def _beside_matrices(claim: Claim) -> Iterator[Values]:
     """The sizes are not ours to choose, so sequences are given by formulas."""
-    calls = [node for part in (claim.statement, *claim.conditions) for node in _calls(unfold(part))]
-    i = _ARGUMENTS[0]
-    for body in (ONE, i + 1, 1 / (i**2 + 1), 3 - 2 * i) if calls else ():
-        yield {node.args[0]: _function(body, len(node.args) - 1) for node in calls}
+    uses = [node for part in (claim.statement, *claim.conditions) for node in calls(unfold(part))]
+    i = ARGUMENTS[0]
+    for body in (ONE, i + 1, 1 / (i**2 + 1), 3 - 2 * i) if uses else ():
+        yield {node.args[0]: as_function(body, len(node.args) - 1) for node in uses}
+
+
+def _caveat(claim: Claim, longest: int) -> str:
+    if any(symbol.op == "measure" for symbol in claim.symbols):
+        # On a few points every integral converges, so these cases say nothing about convergence.
+        return ", all on finite spaces, where no integral can diverge"
+    return f", with sequences of up to {longest} terms" if longest > 1 else ""
 
 
 def evidence(claim: Claim, seed: int) -> Verdict | None:
     """`supported` or `undecided` from a numerical attempt to refute the claim; None if it is not of this subject."""
     if all(symbol.op not in ("function", "measure") for symbol in claim.symbols):
         return None
-    passed = 0
-    for values in _cases(claim, seed, _TESTED_CASES):
-        outcome = _outcome(claim, values)
-        if not outcome:
-            place = ", ".join(f"{symbol} = {values[symbol]}" for symbol in claim.symbols)
-            seen = "has no value that could be computed" if outcome is None else "looks false"
+    passed, longest = set(), 0
+    for trial in _trials(claim, seed + 1):
+        if not trial.problem.is_faithful:
+            return None
+        if not trial.holds:
+            values = _values(claim, trial) or {}
+            place = ", ".join(f"{symbol} = {given}" for symbol, given in values.items()) or "an explicit case"
+            seen = "has no value that could be computed" if trial.holds is None else "looks false"
             return Verdict(claim, "undecided", f"the statement {seen} at {place}, but this could not be certified")
-        passed += 1
-    if passed < _FEWEST_CASES:
+        passed.add((*trial.problem.fixed.values(), *sorted(trial.case.exact.items(), key=lambda pair: pair[0].data)))
+        sequences = Counter(node.args[0] for node in trial.problem.entries.values())
+        longest = max([longest, *sequences.values()])
+    if len(passed) < _FEWEST_CASES:
         return Verdict(claim, "undecided", "no proof was found, and too few explicit cases met the conditions")
-    if any(symbol.op == "measure" for symbol in claim.symbols):
-        # On a few points every integral converges, so these cases say nothing about convergence.
-        caveat = ", all on finite spaces, where no integral can diverge"
-    else:
-        caveat = ""
-    reason = f"no proof was found; no counterexample in {passed} small explicit cases{caveat}"
-    return Verdict(claim, "supported", reason, claim.assumes, effort={"points": passed, "precision_bits": _BITS})
+    reason = f"no proof was found; no counterexample in {len(passed)} explicit cases{_caveat(claim, longest)}"
+    return Verdict(claim, "supported", reason, claim.assumes, effort={"points": len(passed), "precision_bits": _BITS})

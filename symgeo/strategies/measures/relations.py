@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 
-from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import finite_sums, logic
-from symgeo.kernel.rules.finite_sums import is_opaque, rewritten
+from symgeo.kernel.rules.finite_sums import rewritten
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
+from symgeo.strategies.measures.numbers import as_numbers
 from symgeo.strategies.measures.scopes import reach, totals, unknowns
 from symgeo.strategies.measures.splitting import split_sums
 from symgeo.strategies.measures.termwise import by_terms, with_signs
-from symgeo.strategies.measures.universals import with_instances
-from symgeo.strategies.scalar.facts import related_facts
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import at_once, in_cases
-from symgeo.terms import RELATIONS, ZERO, Term, call, subterms
+from symgeo.terms import RELATIONS, Term
 
 
 def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = True) -> Proof:
-    if (proof := _scalar(search, goal, depth)) or not totals([goal.proposition]):
+    if (proof := as_numbers(search, goal, depth)) or not totals([goal.proposition]):
         return proof
     context, formula = goal.context, goal.proposition
     facts = [fact for fact in context.facts if fact.op in RELATIONS]
@@ -29,7 +25,7 @@ def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = 
 
     def by_any_means(plain: Goal) -> Proof:
         return (
-            _scalar(search, plain, depth)
+            as_numbers(search, plain, depth)
             or (_in_pieces(search, plain, depth) if splitting else None)
             or _merged(search, plain, depth)
         )
@@ -38,7 +34,7 @@ def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = 
     is_equation = formula.op == "=="
     return (
         (None if is_equation else _merged(search, goal, depth, directly=True))
-        or normalised([fact for fact in facts if _is_near(goal, fact)], lambda plain: _scalar(search, plain, 0))
+        or normalised([fact for fact in facts if _is_near(goal, fact)], lambda plain: as_numbers(search, plain, 0))
         or (None if is_equation else _merged(search, goal, depth))
         or normalised(facts, by_any_means)
         or (_merged(search, goal, depth) if is_equation else None)
@@ -52,12 +48,12 @@ def _merged(search: Search, goal: Goal, depth: int, *, directly: bool = False) -
     def finish(rest: Goal) -> Proof:
         """What is left may hold totals over other ranges."""
         goes_on = not directly and 0 < spans(rest.proposition) < spans(goal.proposition)
-        return _scalar(search, rest, depth) or (search.prove(rest, depth) if goes_on else None)
+        return as_numbers(search, rest, depth) or (search.prove(rest, depth) if goes_on else None)
 
     def signed(plain: Goal) -> Proof:
-        return _scalar(search, plain, 0) or by_terms(search, plain, depth, finish, directly)
+        return as_numbers(search, plain, 0) or by_terms(search, plain, depth, finish, directly=directly)
 
-    return signed(goal) if goal.proposition.op == "==" else with_signs(search, goal, signed)
+    return signed(goal) if goal.proposition.op == "==" else with_signs(search, goal, totals([goal.proposition]), signed)
 
 
 def _is_near(goal: Goal, fact: Term) -> bool:
@@ -74,42 +70,3 @@ def _in_pieces(search: Search, goal: Goal, depth: int) -> Proof:
     if rewritten(goal.proposition, pairs_of(found)) is goal.proposition:
         return None
     return rewriting(search, goal, found, lambda plain: prove_relation(search, plain, depth, splitting=False))
-
-
-def _scalar(search: Search, goal: Goal, depth: int) -> Proof:
-    """Treat each value of an unknown function, and each total, as a variable."""
-    if proof := at_once(search, goal):
-        return proof
-    return with_instances(search, goal, lambda wider: _on_variables(search, wider, depth))
-
-
-def _on_variables(search: Search, goal: Goal, depth: int) -> Proof:
-    if not any(map(is_opaque, subterms(goal.proposition))):
-        return search.prove(goal, depth) if not unknowns(goal.proposition) else None
-    return search.by(finite_sums.generalise, goal, plans={0: lambda plain: _by_cases(search, plain, depth)})
-
-
-def _by_cases(search: Search, goal: Goal, depth: int) -> Proof:
-    """Treat apart the points where a density in a power such as p**p vanishes."""
-    bases = (node.args[0] for node in subterms(goal.proposition) if node.op == "pow" and node.args[1].free)
-    base = next((base for base in bases if base.op == "var" and goal.context.signs(base) == {0, 1}), None)
-    if base is None:
-        return _uncluttered(search, goal, depth)
-    return in_cases(
-        search,
-        goal,
-        call("==", base, 0),
-        if_so=lambda edge: search.by(logic.eliminate, edge, base, ZERO, depth=depth),
-        if_not=lambda inside: _by_cases(search, inside, depth),
-    )
-
-
-def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
-    """Forget the facts about other things, and those that the simplest ones make evident."""
-    facts = goal.context.facts
-    related = related_facts(goal.context, goal.proposition)
-    simple = Context(tuple(fact for fact in related if fact.size <= 3))
-    kept = [fact for fact in related if fact.size <= 3 or not simple.known.shows(fact)]
-    free = goal.proposition.free.union(*(fact.free for fact in kept))
-    useless = tuple(fact for fact in facts if fact not in kept and not (fact.op == "integer" and fact.free <= free))
-    return search.by(logic.forget, goal, useless, depth=depth) if useless else search.prove(goal, depth)

@@ -5,6 +5,7 @@ What stands outside the totals is left there, spread evenly over a sum, or trade
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from symgeo.strategies.measures.monomials import factors_of, quotient
 from symgeo.strategies.measures.scopes import nesting, totals, unknowns
 from symgeo.strategies.search import Plan, Proof, Search, first
 from symgeo.strategies.steps import subtracting
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, mul, num, order
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, mul, num, order, variables
 
 _MOST_ATTEMPTS = 16
 _MOST_FACTS = 4
@@ -58,6 +59,17 @@ def _ratio(context: Context, above: Term, below: Term) -> list[Term]:
     return [] if 0 in context.signs(quotient(ratio)[1]) else [ratio]
 
 
+def _shares(context: Context, rest: Term, count: Term) -> list[Term]:
+    """What each term of a sum may take of the rest: what grows with their number, or an equal part of it all."""
+    top, bottom = quotient(context.expanded(rest))
+    shares = []
+    for n in variables(count):
+        growing = add(*(weight * part for part, weight in linear(top).items() if n in factors_of(part)))
+        if growing is not ZERO:
+            shares += _ratio(context, growing, bottom * n * linear(count).get(n, 1))
+    return list(dict.fromkeys([*shares, *_ratio(context, rest, count)]))
+
+
 def _height(term: Term) -> int:
     return max((1 + _height(part.args[0]) for part in totals([term])), default=0)
 
@@ -75,7 +87,7 @@ def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
     start = _form(context, expression, span)
     yield start, ZERO, ()
     if len(span) == 2 and start.rest is not ZERO and not totals([start.rest]):
-        yield from ((start, share, ()) for share in _ratio(context, start.rest, collected(span[1] - span[0] + 1)))
+        yield from ((start, share, ()) for share in _shares(context, start.rest, collected(span[1] - span[0] + 1)))
     usable = [
         fact
         for fact in context.facts
@@ -96,16 +108,28 @@ def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
             if form.rest is not ZERO and other.rest is not ZERO and fact not in dict(used):
                 for times in _ratio(context, form.rest, other.rest):
                     yield form.minus(context, other, times), ZERO, (*used, (fact, times))
+    for fact, other in forms.items():
+        for part in (part for part in other.weights if part in start.weights):
+            for times in _ratio(context, start.weights[part], other.weights[part]):
+                yield start.minus(context, other, times), ZERO, ((fact, times),)
 
 
-def by_terms(search: Search, goal: Goal, depth: int, finish: Callable[[Goal], Proof], directly: bool) -> Proof:
+def by_terms(
+    search: Search,
+    goal: Goal,
+    depth: int,
+    finish: Callable[[Goal], Proof],
+    span: Span | None = None,
+    *,
+    directly: bool = False,
+) -> Proof:
     """`finish` proves what remains outside the totals. With `directly`, all of that is left to it."""
     relation = difference(goal.proposition)[1]
     kinds = {"==": ["=="], ">=": ["<="], ">": ["<=", "<"], "!=": []}[relation]
     spans = sorted({part.args[2:] for part in totals([goal.proposition])}, key=lambda span: (-len(span), str(span)))
     return first(
         _merged(search, goal, depth, finish, span, kind, *attempt)
-        for span in spans
+        for span in ([span] if span else spans)
         if _is_worth_entering(goal, span)
         for attempt in islice(_attempts(goal, span), 1 if directly else _MOST_ATTEMPTS)
         for kind in kinds
@@ -143,18 +167,20 @@ def _compared(search: Search, goal: Goal, weighted: Pairs, constant: Term, depth
     return nesting(search, finite_sums.termwise, goal, weighted, constant, special, depth=depth)
 
 
-def with_signs(search: Search, goal: Goal, then: Callable[[Goal], Proof]) -> Proof:
-    """Go on with the sign of each total in the goal whose body has an evident one."""
+def with_signs(search: Search, goal: Goal, parts: list[Term], then: Callable[[Goal], Proof]) -> Proof:
+    """Go on with the sign of each of these totals whose body has an evident one."""
     context = goal.context
-    for part in totals([goal.proposition]):
+    for done, part in enumerate(parts, start=1):
         inside, point = enter(context, part.args[2:], part)
         signs = inside.signs(body_at(part, point))
-        if {-1, 1} <= signs or not {-1, 1} <= context.signs(part):
+        if {-1, 1} <= signs or context.signs(part) <= signs | {0}:
             continue
+        span = part.args[2:]
+        is_strict = 0 not in signs and (len(span) == 1 or context.known.shows(call("<=", *span)))
         weighted = ((-ONE if -1 in signs else ONE, part),)
-        for kind in ("<=",) if 0 in signs else ("<", "<="):
-            fact = call(kind, ZERO, finite_sums.combination(part.args[2:], weighted, ZERO))
+        for kind in ("<", "<=") if is_strict else ("<=",):
+            fact = call(kind, ZERO, finite_sums.combination(span, weighted, ZERO))
             if proof := _compared(search, goal.then(valid(fact)), weighted, ZERO, 0):
-                plans: dict[int, Plan] = {0: proof, 1: lambda signed: with_signs(search, signed, then)}
+                plans: dict[int, Plan] = {0: proof, 1: partial(with_signs, search, parts=parts[done:], then=then)}
                 return nesting(search, logic.have, goal, fact, plans=plans)
     return then(goal)

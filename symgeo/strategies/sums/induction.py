@@ -8,11 +8,12 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import collected, difference, linear
-from symgeo.kernel.rules import algebra, induction, logic
+from symgeo.kernel.rules import induction, logic
+from symgeo.strategies.scalar.increasing import LOG, on_both_sides
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import in_cases, normalising, once_defined, replacing, subtracting
+from symgeo.strategies.steps import forgetting, having, in_cases, normalising, once_defined, replacing, subtracting
 from symgeo.strategies.sums.rewriting import affine_in, over_range_of
-from symgeo.terms import ONE, RELATIONS, Term, call, num, substitute, subterms, variables
+from symgeo.terms import INFINITY, ONE, RELATIONS, Term, call, num, substitute, subterms, variables
 
 _STEPPING = frozenset({"factorial", "gamma", "loggamma", "binomial", "digamma", "polygamma", "summation"})
 _LATER_STARTS = (1, 2, 4, 8)
@@ -30,7 +31,7 @@ def _steps_with(relation: Term, n: Term) -> bool:
     return any(node.op in _STEPPING or (node.op == "pow" and n in node.args[1].free) for node in nodes)
 
 
-def _ends(context: Context, n: Term) -> tuple[list[Term], Term | None]:
+def known_ends(context: Context, n: Term) -> tuple[list[Term], Term | None]:
     """Lower bounds on n, the best number last, and an upper bound."""
     lower: list[Term] = []
     upper: list[Term] = []
@@ -98,15 +99,26 @@ def _take_step(search: Search, goal: Goal, hypothesis: Term, n: Term, depth: int
 
 
 def _induct(search: Search, goal: Goal, relation: Term, n: Term, start: Term, last: Term | None, depth: int) -> Proof:
-    subgoals = search.subgoals(induction.induct, goal, n, start, last)
-    if not subgoals or not search.prove(subgoals[1], depth):
-        return None
-    plans = {2: lambda step: _take_step(search, step, relation, n, depth)}
-    return search.by(induction.induct, goal, n, start, last, depth=depth, plans=plans)
+    """The facts about n are forgotten, so that it can serve as the index."""
+    statement = Term("forall", (relation, n, start, last or INFINITY))
+
+    def step(inner: Goal) -> Proof:
+        so_far = Term("forall", (relation, n, start, n))
+        return forgetting(search, inner, (so_far,), then=lambda rest: _take_step(search, rest, relation, n, depth))
+
+    def inductively(bare: Goal) -> Proof:
+        return search.by(induction.induct, bare, depth=depth, plans={-1: step})
+
+    def everywhere(wanted: Goal) -> Proof:
+        return forgetting(search, wanted, (fact for fact in goal.context.facts if n in fact.free), then=inductively)
+
+    return having(
+        search, goal, statement, shown=everywhere, then=lambda more: search.by(logic.instance, more, statement, n)
+    )
 
 
 def _from_start(search: Search, goal: Goal, relation: Term, n: Term, depth: int) -> Iterator[Proof]:
-    starts, last = _ends(goal.context, n)
+    starts, last = known_ends(goal.context, n)
     for start in starts:
         yield _induct(search, goal, relation, n, start, last, depth)
     for start in (starts[-1] + later for later in _LATER_STARTS if starts and starts[-1].op == "num"):
@@ -144,7 +156,6 @@ def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
         smaller = [-weight * part for part, weight in sides.items() if weight < 0]
         if goal.proposition is not relation or len(sides) != 2 or len(smaller) != 1 or _has(relation, "log"):
             return None
-        plans = {-1: lambda logs: directly(logs, logs.proposition)}
-        return search.by(algebra.on_both_sides, goal, "log", smaller[0], plans=plans)
+        return on_both_sides(search, goal, LOG, smaller[0], 0, lambda logs: directly(logs, logs.proposition))
     finally:
         search.memory[by_induction] = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from symgeo.syntax.formula.reader import Reader, has_range, reads
+from symgeo.syntax.formula.reader import Reader, has_range, keyword, reads
 from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import latex, latex_call, script, unsigned, writes_latex
 from symgeo.syntax.latex_layout import WIDEST, width
@@ -47,6 +47,29 @@ def _over_sequence(reader: Reader, node: Node) -> Term | None:
     body, *rest = reader.over_range(node)
     note_whole(reader, rest[1:])
     return TRUE if body is TRUE else reader.from_table(node, (body, *rest))
+
+
+@reads("brackets", first=True)
+def _list(reader: Reader, node: Node) -> Term | None:
+    """`[2, 6, 18, start=0]` is an explicit sequence, with the index of its first entry."""
+    named = keyword(node.parts[-1]) if node.text == "[]" and len(node.parts) > 1 else None
+    if named is None or named[0] != "start":
+        return None
+    start = unfold(reader.read(named[1]))
+    if start.op != "num" or start.data.denominator != 1:
+        node.fail(f"a list starts at a whole number, unlike {start}")
+    return Term("listed", reader.each(node.parts[:-1]), int(start.data))
+
+
+@writes_text("listed")
+def _list_text(term: Term) -> Written:
+    return f"[{text_list(term.args)}, start={term.data}]", ATOM
+
+
+@writes_latex("listed")
+def _list_latex(term: Term) -> Written:
+    entries = r",\allowbreak ".join(map(latex, term.args))
+    return f"({entries})_{{{term.data}}}^{{{term.data + len(term.args) - 1}}}", ATOM
 
 
 @writes_text("matrix_item")

@@ -35,7 +35,7 @@ def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> 
         elif symbol.op in ("function", "random_function"):
             yield from _function(symbol, value, formulas, total)
         else:
-            require(symbol.op in ("matrix", "measure"), f"{symbol} is not a symbol")
+            require(symbol.op in ("matrix", "measure", "field", "sequence_of_matrices"), f"{symbol} is not a symbol")
             sizes = tuple(substitute(arg, dict(values)) for arg in symbol.args)
             yield Term(f"is_{symbol.op}_value", (value, *sizes), symbol.data)
 

@@ -134,19 +134,46 @@ def product_of_means(binder: Term, weight: Term, index: Term) -> tuple[Term, Ter
     return whole, factor, Term("product", (mean(factor), index, *binder.args[2:]))
 
 
+def exponential_bound(binder: Term, exponent: Term, index: Term) -> Term:
+    return call("exp", over_range(Term("summation", binder.args), exponent, index))
+
+
 @rule("independence")
-def independent_product(goal: Goal, binder: Term, weight: Term) -> Iterator[Goal]:
-    """The body is a product over a family's members, or the exponential of `weight` times a sum over them."""
-    left, right = claimed(goal)
+def independent_product(goal: Goal, binder: Term, weight: Term, exponent: Term | None) -> Iterator[Goal]:
+    """The body is a product over a family's members, or the exponential of `weight` times a sum over them.
+
+    With an `exponent`, each factor of the second kind has a mean of at most its exponential.
+    """
+    left, right = claimed(goal, "==" if exponent is None else "<=")
     require(left.op == "mean" and binder.op in ("product", "summation") and not is_random(weight), "not a product")
     yield from finite_range(goal, binder)
     inside, index = at_index(goal, binder, left, weight)
     whole, factor, value = product_of_means(binder, weight, index)
-    require(right is value, "not the product of the expectations")
     families = (fact for fact in said(goal.context, whole) if fact.op in FAMILIES)
     own = (f for f in families if set(stretches(f, factor) or ()) == {(index, index)})
     require(any(in_range(inside, index, *family.args[2:]) for family in own), "the factors are not independent")
-    yield from (Goal(inside, defined(mean(factor))), goal.then(asserted(call("==", left.args[0], whole))))
+    if exponent is None:
+        require(right is value, "not the product of the expectations")
+        yield Goal(inside, defined(mean(factor)))
+    else:
+        require(binder.op == "summation" and right is exponential_bound(binder, exponent, index), "not the bound")
+        yield from (goal.then(defined(right)), Goal(inside, valid(call("<=", mean(factor), call("exp", exponent)))))
+    yield goal.then(asserted(call("==", left.args[0], whole)))
+
+
+def hoeffding_exponent(variable: Term, rate: Term, low: Term, high: Term) -> Term:
+    return rate * mean(variable) + rate**2 * (high - low) ** 2 / 8
+
+
+@rule("Hoeffding's lemma")
+def bounded_exponential(goal: Goal, variable: Term, rate: Term, low: Term, high: Term) -> Iterator[Obligation]:
+    left, right = claimed(goal, "<=")
+    require(left is mean(call("exp", rate * variable)), "not the mean of that exponential")
+    require(right is call("exp", hoeffding_exponent(variable, rate, low, high)), "not Hoeffding's bound")
+    require(not any(map(is_random, (rate, low, high))), "the rate or an end is random")
+    yield goal.then(defined(rate))
+    yield from (goal.then(asserted(call("<=", *pair))) for pair in ((low, variable), (variable, high)))
+    yield Cites("Hoeffding's lemma")
 
 
 @rule("identical distributions")
@@ -161,8 +188,8 @@ def same_law(goal: Goal, source: Term, target: Term) -> Iterator[Goal]:
 
 
 @rule("the tower rule")
-def tower(goal: Goal, known: Term, inner: Term) -> Iterator[Goal]:
-    """Against a function of what `inner` is given, it may stand for its own body. Either side may be the shorter."""
+def tower(goal: Goal, known: Term, inner: Term, is_dropped: bool) -> Iterator[Goal]:
+    """Against a function of what it is given, `inner` is as good as its body. It stands on the left if it `is_dropped`."""
     sides = claimed(goal)
     require(inner.op == "expectation", "not a conditional expectation")
     given = _expectation(sides[0])[1]
@@ -170,7 +197,7 @@ def tower(goal: Goal, known: Term, inner: Term) -> Iterator[Goal]:
     bodies = [_expectation(side)[0] for side in sides]
     require(sides[1] is average(bodies[1], given), "the sides are given different things")
     products = [known * inner.args[0], known * inner]
-    if inner in factors_of(bodies[0]):
+    if is_dropped:
         products.reverse()
     yield from _have_values(goal, *given, *given_in(inner))
     yield from _integrable(goal, inner.args[0], known * inner.args[0])

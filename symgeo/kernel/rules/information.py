@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule
 from symgeo.kernel.instances import has_value
 from symgeo.kernel.linear import collected
+from symgeo.kernel.probability.facts import law_of
 from symgeo.kernel.probability.independence import are_independent
 from symgeo.kernel.probability.integrability import is_discrete
+from symgeo.kernel.probability.laws import Law
 from symgeo.kernel.probability.outcome import Outcome
 from symgeo.kernel.rules.outcomes import asserted, claimed
 from symgeo.terms import ZERO, Term, add, call, conjunction, is_random, unfold
@@ -71,26 +74,39 @@ def no_information(goal: Goal, quantity: Information) -> Iterator[Goal]:
         yield Goal(other.context.given(*agree[: len(given)]), conjunction(agree[len(given) :]))
 
 
-def binary_entropy(variable: Term) -> Term:
-    require(event_of(variable) is not None, "not the indicator of an event")
-    p = mean(variable)
-    return unfold(-call("xlogy", p, p) - call("xlogy", 1 - p, 1 - p))
+def listed_entropy(context: Context, variable: Term) -> Term:
+    """Of the indicator of an event, or of a variable whose law has a few values."""
+    if event_of(variable):
+        masses = [mean(variable), 1 - mean(variable)]
+    else:
+        law = law_of(context, variable)
+        masses = [mass for mass, _ in (Law(law).masses() if law else None) or ()]
+    require(bool(masses), "the masses cannot be listed")
+    return unfold(add(*(-call("xlogy", mass, mass) for mass in masses)))
 
 
 @rule("the definition of entropy")
-def of_an_event(goal: Goal, variable: Term) -> Iterator[Goal]:
+def from_masses(goal: Goal, variable: Term) -> Iterator[Goal]:
     left, right = claimed(goal)
-    require(left is joint_entropy([variable]) and right is binary_entropy(variable), "not the entropy of the event")
+    require(left is joint_entropy([variable]) and right is listed_entropy(goal.context, variable), "not its entropy")
     yield goal.then(has_value(variable))
 
 
+def counted(variable: Term, values: tuple[Term, ...], is_range: bool) -> tuple[Term, Term]:
+    """That the variable is one of the values, or a whole number between the two, and the logarithm of their number."""
+    require(len(values) == 2 if is_range else len(values) > 1, "too few values")
+    if is_range:
+        ends = [call(">=", variable, values[0]), call("<=", variable, values[1])]
+        return conjunction([integer(variable), *ends]), call("log", collected(values[1] - values[0] + 1))
+    return Term("either", tuple(call("==", variable, value) for value in values)), call("log", len(values))
+
+
 @rule("counting values")
-def few_values(goal: Goal, variable: Term, first: Term, last: Term) -> Iterator[Obligation]:
-    """A whole number between two ends has no more entropy than the uniform law there."""
+def few_values(goal: Goal, variable: Term, values: tuple[Term, ...], is_range: bool) -> Iterator[Obligation]:
+    """No law on some values has more entropy than the uniform one."""
     left, right = claimed(goal, "<=")
-    require(left is joint_entropy([variable]) and right is call("log", collected(last - first + 1)), "not the bound")
-    require(not (is_random(first) or is_random(last)), "an end is random")
-    ends = [call(">=", variable, first), call("<=", variable, last)]
-    yield from (goal.then(defined(first)), goal.then(defined(last)))
-    yield goal.then(asserted(conjunction([integer(variable), *ends])))
+    among, bound = counted(variable, values, is_range)
+    require(left is joint_entropy([variable]) and right is bound, "not the bound")
+    require(not any(map(is_random, values)), "a value is random")
+    yield goal.then(asserted(among))
     yield Cites("the uniform distribution has the largest entropy")

@@ -27,6 +27,8 @@ from symgeo.terms import (
 from symgeo.terms.matrices import difference, product, sizes, transposed
 from symgeo.terms.probability import admissible, has_law, indicator, mean, put
 
+_HIGHEST_TELLING_POWER = 4
+
 
 def _is_a_law(goal: Goal, law: Term) -> Iterator[Goal]:
     require(law.op == "law" and not is_random(law), "not a law with fixed parameters")
@@ -187,6 +189,23 @@ def by_characteristic(goal: Goal) -> Iterator[Obligation]:
     yield goal.then(valid(equation), *conditions)
     if is_mgf:
         yield Cites("a moment generating function near 0 determines its distribution")
+
+
+def telling_apart(statement: Term, power: int) -> Term:
+    """A relation between expectations that would be false if the statement held."""
+    if statement.op == "almost_surely":
+        return call("!=", mean(indicator(statement.args[0])), 1)
+    require(statement.op in ("has_law", "is_independent") and 0 < power <= _HIGHEST_TELLING_POWER, "no such test")
+    first, second = statement.args[:2]
+    if statement.op == "has_law":
+        return call("!=", mean(first**power), mean(Term("draw", (second, ZERO), "Z") ** power))
+    return call("!=", mean(first**power * second**power), mean(first**power) * mean(second**power))
+
+
+@rule("comparing expectations")
+def fails_on_average(goal: Goal, power: int) -> Iterator[Goal]:
+    (statement,) = goal.about("fails")
+    yield goal.then(valid(telling_apart(statement, power)))
 
 
 def _of_gaussians(term: Term) -> Term:

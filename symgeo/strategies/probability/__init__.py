@@ -2,16 +2,17 @@
 
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
+from symgeo.kernel.probability.outcome import NUMBERS, occurrences
 from symgeo.kernel.rules import algebra, information, measures, named_laws, random_examples
 from symgeo.strategies.probability.finiteness import is_defined, is_undefined
 from symgeo.strategies.probability.relations import about_numbers
 from symgeo.strategies.probability.steps import plainly
-from symgeo.strategies.search import Proof, Search
-from symgeo.terms import Term, subterms
-from symgeo.terms.probability import FAMILIES, SOURCES, has_chance
+from symgeo.strategies.search import Proof, Search, first
+from symgeo.terms import RELATIONS, Term, subterms
+from symgeo.terms.probability import FAMILIES, RANGES, SOURCES, has_chance
 
 # The general search takes these apart first.
-_COMPOUND = frozenset({"and", "or", "exists", "evaluates", "is_finite"})
+_COMPOUND = frozenset({"and", "or", "exists", "evaluates", "is_finite", "for_every", "implies", "either"})
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -25,10 +26,11 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if _is_explicit(proposition) and search.subgoals(random_examples.by_outcomes, goal):
         proof = search.by(random_examples.by_outcomes, goal, depth=depth)
     elif proposition.op == "fails":
-        return None
+        return first(search.by(named_laws.fails_on_average, goal, power, depth=depth) for power in (1, 2, 3, 4))
     else:
         proof = _by_kind(search, goal, core, depth)
-    if proof is None:
+    # A limit or an integral of expectations is left to its own methods.
+    if proof is None and all(b.op in RANGES for _, around in occurrences(proposition, NUMBERS) for b in around):
         raise Rejected("no other method knows of random variables")
     return proof
 
@@ -41,7 +43,10 @@ def _under_chance_facts(search: Search, goal: Goal, depth: int) -> Proof:
     """The other tactics cannot draw points from a context that speaks of laws."""
     if goal.proposition.op in _COMPOUND or not any(map(has_chance, goal.context.facts)):
         return None
-    return search.by(algebra.evident, goal) or plainly(search, goal, depth)
+    proof = search.by(algebra.evident, goal) or plainly(search, goal, depth)
+    if proof is None and goal.proposition.op in RELATIONS | {"valid", "false"}:
+        raise Rejected("the plain goal has had its turn")
+    return proof
 
 
 def _by_kind(search: Search, goal: Goal, core: Term, depth: int) -> Proof:

@@ -16,11 +16,12 @@ from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.steps import Lemma, plainly, pointwise, with_lemmas
 from symgeo.strategies.search import Search
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjunction, num, subterms
+from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, call, conjunction, is_random, num, subterms
 from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put
 
 _MOST_EVENTS = 4
 _MOST_COMPARED = 6
+_MOST_SQUARES = 3
 
 
 def averaging(
@@ -113,18 +114,38 @@ def cauchy_schwarz(search: Search, context: Context, first: Term, second: Term) 
     return proof and Lemma(fact, proof)
 
 
-def squares(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemma | None]:
-    """The inequality of Cauchy and Schwarz, for the squares in sight."""
-    roots = list(filter(None, map(_square_root, bodies)))[:3]
-    sizes = [body for body in bodies if any(node.op == "abs" for node in subterms(body))]
-    for root in roots:
-        for form in dict.fromkeys([root, call("abs", root) if sizes else root]):
-            yield averaging(search, context, ((ONE, form**2), (-2 * mean(form), form)), mean(form) ** 2, 0)
-    events = [body for body in bodies if event_of(body)]
-    for one, other in [*combinations(roots, 2), *product(roots, events[:2])]:
+def _roots(bodies: list[Term]) -> list[Term]:
+    return list(filter(None, map(_square_root, bodies)))[:_MOST_SQUARES]
+
+
+def variances(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemma | None]:
+    """No variance is negative: of the root of a square in sight, of a size, of a difference of roots."""
+    roots = _roots(bodies)
+    sizes = [body for body in bodies if body.op == "abs" or (body.op == "pow" and body.args[1] is HALF)]
+    for form in dict.fromkeys([*roots, *sizes]):
+        yield averaging(search, context, ((ONE, form**2), (-2 * mean(form), form)), mean(form) ** 2, 0)
+    for one, other in combinations(roots, 2):
+        if any(atom.op == "expectation" for atom in atoms(one - other)):
+            yield averaging(search, context, ((ONE, (one - other) ** 2),), ZERO, 0)
+
+
+def products(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemma | None]:
+    """The inequality of Cauchy and Schwarz for the squares in sight, each pair by itself."""
+    roots = _roots(bodies)
+    has_sizes = any(node.op == "abs" for body in bodies for node in subterms(body))
+    for one, other in combinations(roots, 2):
         yield cauchy_schwarz(search, context, one, other)
-        if call("abs", one * other) in sizes or call("abs", other * one) in sizes:
-            yield cauchy_schwarz(search, context, call("abs", one * other) / call("abs", other), other) and None
+        if has_sizes:
+            yield cauchy_schwarz(search, context, call("abs", one), call("abs", other))
+
+
+def on_events(search: Search, context: Context, bodies: list[Term]) -> Iterator[list[Lemma | None]]:
+    """The second moment method: on an event by Cauchy and Schwarz, and off it by the event's own bound."""
+    for root, body in product(_roots(bodies), filter(event_of, bodies)):
+        event = event_of(body)
+        if event is not None and event.op in (">", ">=") and event.args[0] is root and not is_random(event.args[1]):
+            off = averaging(search, context, ((ONE, root * body), (-ONE, root)), event.args[1], 0)
+            yield [off, cauchy_schwarz(search, context, root, body)]
 
 
 def chords(search: Search, context: Context, bodies: list[Term], depth: int) -> Iterator[Lemma | None]:
@@ -136,8 +157,11 @@ def chords(search: Search, context: Context, bodies: list[Term], depth: int) -> 
             continue
         low, high = ends[">"], ends["<"]
         at_low, at_high = (put(body, {variable: end}) for end in (low, high))
+        if body is variable**2:
+            yield averaging(search, context, ((low + high, variable), (-ONE, body)), -low * high, 0)
+            continue
         gap = (at_high - at_low) * variable + at_low * high - at_high * low - (high - low) * body
         for sign in (ONE, -ONE):
             if seems_positive(context, sign * gap):
                 weighted = ((sign * (at_high - at_low), variable), (sign * (low - high), body))
-                yield averaging(search, context, weighted, sign * (at_low * high - at_high * low), depth)
+                yield averaging(search, context, weighted, sign * (at_low * high - at_high * low), depth + 1)

@@ -1,22 +1,23 @@
 """Inequalities between entropies. A linear program finds which of Shannon's are needed, and with what weights."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 
 from symgeo.kernel.context import Context
+from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, valid
-from symgeo.kernel.linear import Linear, collected, difference, linear
-from symgeo.kernel.probability.facts import law_of, sure_facts
+from symgeo.kernel.linear import Linear, difference, linear
+from symgeo.kernel.probability.facts import sure_facts
 from symgeo.kernel.probability.independence import are_independent
-from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.rules import information as rules
-from symgeo.kernel.rules.information import Information, binary_entropy, weighted_sum
+from symgeo.kernel.rules.information import Information, counted, listed_entropy, weighted_sum
 from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.steps import Lemma
 from symgeo.strategies.search import Search
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, order, subterms
-from symgeo.terms.probability import atoms, event_of, indicator, joint_entropy
+from symgeo.terms.probability import atoms, event_of, joint_entropy
 
 _MOST_VARIABLES = 7
 _MOST_VARIABLES_IN_PRODUCTS = 3
@@ -39,15 +40,12 @@ def _elemental(variables: Sequence[Term]) -> list[Information]:
     ]
 
 
-def _values(context: Context, variable: Term) -> list[Term]:
-    """The numbers that the facts list for a variable."""
-    law = law_of(context, variable)
-    if law is not None and law.data in FAMILIES:
-        return [value for _, value in Law(law).masses() or ()]
+def _values(context: Context, variable: Term) -> tuple[Term, ...]:
+    """The numbers that a fact lists for a variable."""
     for fact in sure_facts(context, variable):
         if fact.op == "either" and all(part.op == "==" and part.args[0] is variable for part in fact.args):
-            return [part.args[1] for part in fact.args]
-    return []
+            return tuple(part.args[1] for part in fact.args)
+    return ()
 
 
 class Entropies:
@@ -59,12 +57,8 @@ class Entropies:
         nodes = [node for formula in (relation, *self.facts) for node in subterms(formula, bound=True)]
         own = sorted({part for node in nodes if node.op == "joint_entropy" for part in node.args}, key=order)
         events = [node.args[0] for node in nodes if node.op == "mean" and event_of(node.args[0])]
-        events += [indicator(call("==", x, _values(context, x)[1])) for x in own if self._is_a_named_bit(x)]
         sources = [atom for part in own for atom in atoms(part) if atom.free <= part.free]
         self.variables = list(dict.fromkeys([*own, *events, *sources]))[: max(len(own), 5)]
-
-    def _is_a_named_bit(self, variable: Term) -> bool:
-        return law_of(self.context, variable) is not None and len(_values(self.context, variable)) == 2
 
     def _lemma(self, fact: Term, rule: object, *args: object) -> Lemma | None:
         proof = self.search.by(rule, Goal(self.context, valid(fact)), *args)
@@ -99,14 +93,14 @@ class Entropies:
 
     def _sizes(self) -> Iterator[Lemma | None]:
         for x in self.variables:
-            if event_of(x):
-                yield self._lemma(call("==", joint_entropy([x]), binary_entropy(x)), rules.of_an_event, x)
-            values = sorted((value for value in _values(self.context, x) if value.op == "num"), key=lambda v: v.data)
+            with suppress(Rejected):
+                yield self._lemma(call("==", joint_entropy([x]), listed_entropy(self.context, x)), rules.from_masses, x)
             ends = {relation[0]: end for relation, end in ends_of(self.context, x)}
-            ends = {">": ZERO, "<": ONE} if event_of(x) else {">": values[0], "<": values[-1]} if values else ends
-            if len(ends) == 2:
-                bound = call("log", collected(ends["<"] - ends[">"] + 1))
-                yield self._lemma(call("<=", joint_entropy([x]), bound), rules.few_values, x, ends[">"], ends["<"])
+            listed = (ZERO, ONE) if event_of(x) else _values(self.context, x)
+            if listed or len(ends) == 2:
+                values = listed or (ends[">"], ends["<"])
+                bound = call("<=", joint_entropy([x]), counted(x, values, not listed)[1])
+                yield self._lemma(bound, rules.few_values, x, values, not listed)
 
     def _shannon(self, weighted: tuple[tuple[Fraction, Information], ...]) -> Lemma | None:
         return self._lemma(call("<=", ZERO, weighted_sum(weighted)), rules.shannon, weighted)

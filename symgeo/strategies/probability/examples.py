@@ -43,6 +43,7 @@ from symgeo.terms.probability import FAMILIES, RANGES, has_chance
 _SIZES = (1, 2, 3, 4, 6)
 _MOST_MOVES = 6_000  # for one model
 _LARGEST_CASE = 6_000
+_PROBED_SIZE = 4_000  # nodes times points, for one model
 _FEWEST_POINTS = 20
 _PATTERNS = (24, 150)  # tables of labels, in the quick hunt and in the thorough one
 # These hold of a model by its making.
@@ -176,7 +177,7 @@ class Hunt:
         reading = self.reading
         if reading.free and reading.labels:
             for turn in range(_PATTERNS[thorough]):
-                yield Shape((2, 4, 4, 3)[turn % 4], is_fair=turn % 3 < 2 or not thorough)
+                yield Shape((2, 4, 4, 3)[turn % 4], is_fair=turn % 5 < 4 or not thorough, coupling=turn % 8 // 4)
         elif reading.free:
             yield from (Shape(1), Shape(2), Shape(2, is_fair=False))
             if thorough:
@@ -201,10 +202,11 @@ class Hunt:
 
     def _probed(self, case: Case, thorough: bool) -> Iterator[Values]:
         probe = Probe(self.search, case.context, case.statement, self.seed)
-        few = 4 if probe.is_slow else 40 if probe.chart.axes else 1
+        few = 4 if probe.is_slow else min(24, 1 + _PROBED_SIZE // case.statement.size) if probe.chart.axes else 1
         found = chain(probe.simple(0, few), probe.scattered(few // 2))
         if thorough and probe.chart.axes and not self.reading.labels:
-            found = chain(found, probe.simple(few, 5 * few), probe.scattered(3 * few), probe.minima())
+            minima = probe.minima() if case.statement.size * len(probe.chart.axes) < _PROBED_SIZE // 8 else ()
+            found = chain(found, probe.simple(few, 5 * few), probe.scattered(3 * few), minima)
         telling = (point for point, status in found if status is not Status.VAGUE)
         yield from (self._at(case, point) for point in islice(telling, 2))
         self.passed += probe.passed * case.is_exact
@@ -234,16 +236,21 @@ class Hunt:
             return [term for term in means if not self.search.shows(context, defined(Term("mean", term.args[:1])))]
         return means
 
+    def _without_moments(self) -> Iterator[Values]:
+        shapes = heavy_shapes() if self.reading.free and self.doubtful() else ()
+        for shape, layout in product(shapes, self._layouts()[:1]):
+            with suppress(Rejected, IllFormed, OutOfMoves):
+                if (case := self._case(layout, shape)) and not _is_plain(case.statement):
+                    yield from self._point_by_point(case, 3)
+
     def suspects(self, thorough: bool) -> Iterator[Values]:
+        """A statement that is false is more telling than one that is undefined, so heavy tails come last."""
         for case in self._cases(thorough):
             with suppress(Rejected, IllFormed, OutOfMoves):
                 is_plain = _is_plain(case.statement)
                 yield from self._probed(case, thorough) if is_plain else self._point_by_point(case, 4 + 12 * thorough)
-        if self.reading.free and thorough and self.doubtful():
-            for shape, layout in product(heavy_shapes(), self._layouts()[:1]):
-                with suppress(Rejected, IllFormed, OutOfMoves):
-                    if (case := self._case(layout, shape)) and not _is_plain(case.statement):
-                        yield from self._point_by_point(case, 3)
+        if not thorough:
+            yield from self._without_moments()
 
 
 def _is_trivial(fact: Term) -> bool:
@@ -285,7 +292,7 @@ class Examples:
         if not is_about_chance(claim):
             return None
         hunt = Hunt(self._new_search(), claim, seed)
-        for values in hunt.suspects(thorough=True):
+        for values in hunt.suspects(thorough=False):
             place = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
             return Verdict(claim, "undecided", f"the statement looks false at {place}, but this could not be certified")
         needs = "".join(f"; add finite({term}) if that is meant" for term in hunt.doubtful()[:1])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.probability.facts import integrated, law_of, said, sure_facts
+from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.rules import domains, expectation, named_laws
 from symgeo.strategies.probability.normal_form import normal, normal_forms
 from symgeo.strategies.probability.steps import pointwise, restating
@@ -18,7 +19,9 @@ _MOST_BOUNDS = 4
 
 def ends_of(context: Context, variable: Term) -> Iterator[tuple[str, Term]]:
     """Each sure bound on a random quantity: a relation that has it on the left, and the right side."""
-    for fact in sure_facts(context, variable):
+    law = law_of(context, variable)
+    support = Law(law).support(variable) if law is not None and law.data in FAMILIES else []
+    for fact in [*sure_facts(context, variable), *support]:
         if fact.op in RELATIONS and fact.op[0] in "<>":
             turned = fact.op.translate(str.maketrans("<>", "><"))
             for (own, end), relation in ((fact.args, fact.op), (fact.args[::-1], turned)):

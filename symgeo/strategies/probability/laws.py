@@ -14,8 +14,9 @@ from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.rules import expectation, named_laws
 from symgeo.kernel.rules.named_laws import as_function, by_masses, by_pieces, edges, on_piece
 from symgeo.kernel.rules.outcomes import exchanged
+from symgeo.strategies import operators
 from symgeo.strategies.probability.monomials import Monomial
-from symgeo.strategies.probability.steps import Equality, equation
+from symgeo.strategies.probability.steps import Equality, continued, equation
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Search
 from symgeo.terms import (
@@ -225,12 +226,23 @@ def of_several_variables(search: Search, context: Context, term: Term, normal: N
     return None
 
 
+def _evaluated(search: Search, context: Context, found: Equality) -> Equality:
+    """With closed forms for its integrals and sums."""
+    values = []
+    for part in operators.operators_in(found.new):
+        value = operators.evaluate(search, context, part, 0)
+        if value and (proof := search.prove(equation(context, part, value[0]))):
+            values.append(Equality(part, value[0], proof))
+    return continued(found, values)
+
+
 def _integrated_out(
     search: Search, context: Context, term: Term, frozen: tuple[Term, ...], normal: Normaliser
 ) -> Equality | None:
     outcome, inner = expectation.frozen_at(Goal(context, ZERO), term.args[0], frozen)
     found = normal(outcome.context, inner)
-    if found is None or has_chance(found.new):
+    found = found and _evaluated(search, outcome.context, found)
+    if found is None or has_chance(found.new) or any(node.op == "integrate" for node in subterms(found.new)):
         return None
     partial = exchanged(found.new, tuple(outcome.meanings.items()))
     value = average(partial, given_in(term))

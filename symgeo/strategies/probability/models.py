@@ -124,7 +124,9 @@ class Model:
         reading = self._reading
         if symbol in reading.families:
             return symbol.data, self._indices[0]
-        if (place := reading.coordinate(symbol)) is not None:
+        # The conditions are then tested, which finds variables that are independent only in pairs.
+        is_tested = self._shape.coupling and symbol in reading.labels and symbol in reading.free
+        if (place := reading.coordinate(symbol)) is not None and not is_tested:
             return reading.blocks[place][0].data, ZERO
         if symbol in reading.laws and not self._shape.coupling:
             return symbol.data, self._indices[0] if symbol in reading.arity else ZERO

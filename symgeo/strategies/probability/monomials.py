@@ -178,10 +178,8 @@ class Expansion:
         signs = self._outcome.context.signs(self._outcome.value(argument))
         if not {-1, 1} <= signs:
             return self._expanded(-argument if -1 in signs else argument)
-        if argument.op == "mul" and any(map(self._is_fixed, argument.args)):
-            fixed = mul(*filter(self._is_fixed, argument.args))
-            rest = mul(*(part for part in argument.args if not self._is_fixed(part)))
-            return _scaled(_single(call("abs", rest)), call("abs", fixed))
+        if argument.op == "mul":
+            return reduce(self._times, (self._expanded(call("abs", part)) for part in argument.args))
         return _single(call("abs", argument))
 
     def _event(self, event: Term) -> Combination:

@@ -226,7 +226,7 @@ class _Reducer:
             return None
         index = at_index(Goal(self.context, ZERO), binder, self.term, weight)[1]
         value = product_of_means(binder, weight, index)[2]
-        return self._by(value, expectation.independent_product, binder, weight, last=self._identity)
+        return self._by(value, expectation.independent_product, binder, weight, None, last=self._identity)
 
     def _in_range(self) -> Equality | None:
         inside, index = at_index(Goal(self.context, ZERO), self.term)
@@ -261,12 +261,9 @@ class _Reducer:
             rest = mul(*(factor for factor in factors if not is_known(factor, level)))
             inner = average(rest, level)
             if rest is not ONE and (inner in stated or any(given_in(atom) == level for atom in own)):
-                return self._towering(known * inner, known, inner)
+                return self._by(average(known * inner, self.given), expectation.tower, known, inner, False)
         if len(own) == 1 and own[0] in factors and own[0] not in stated:
             known = mul(*(factor for factor in factors if factor is not own[0]))
             if own[0] not in atoms(known):
-                return self._towering(known * own[0].args[0], known, own[0])
+                return self._by(average(known * own[0].args[0], self.given), expectation.tower, known, own[0], True)
         return None
-
-    def _towering(self, body: Term, known: Term, inner: Term) -> Equality | None:
-        return self._by(average(body, self.given), expectation.tower, known, inner)

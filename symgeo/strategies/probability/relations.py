@@ -11,13 +11,14 @@ from symgeo.kernel.rules.measure_ranges import body_at, enter
 from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
 from symgeo.strategies.probability.entropies import Entropies
+from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
 from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, pointwise, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.terms import RELATIONS, Term, is_random, subterms
-from symgeo.terms.probability import has_chance
+from symgeo.terms.probability import has_chance, mean
 
 
 def _stated(goal: Goal) -> Term:
@@ -57,10 +58,14 @@ class _Attempt:
         self.statement = _stated(goal)
         self.facts = _numeric_facts(self.context)
 
-    def finish(self, lemmas: Iterable[Lemma | None] = (), *, normalised: bool = True) -> Proof:
+    def finish(
+        self, lemmas: Iterable[Lemma | None] = (), *, normalised: bool = True, keep: Term | None = None
+    ) -> Proof:
+        """`keep` is an expectation to be left as it is written."""
         used = [lemma for lemma in dict.fromkeys(lemmas) if lemma]
-        formulas = [self.statement, *self.facts, *(lemma.fact for lemma in used)]
-        found = normal_forms(self.search, self.context, formulas) if normalised else []
+        formulas = [self.statement, *self.facts, *(lemma.fact for lemma in used)] if normalised else []
+        terms = (term for formula in formulas for term in reducible(formula) if term is not keep)
+        found = normal_forms(self.search, self.context, terms)
 
         def restated(goal: Goal) -> Proof:
             equalities = [e._replace(proof=carried(e.proof, self.context, goal.context)) for e in found]
@@ -75,56 +80,89 @@ class _Attempt:
         planes = tangent_planes(self.search, self.context, relation, self.depth)
         return first(self.finish([lemma], normalised=normalised) for lemma in planes if lemma)
 
+    def _bodies(self, *, normal: bool) -> list[Term]:
+        formulas = [self.statement, *self.facts]
+        terms = _expectations(map(self._normal, formulas) if normal else formulas)
+        return [term.args[0] for term in terms if term.op == "mean"]
+
     def by_lemmas(self, known: list[Lemma | None]) -> Proof:
         search, context = self.search, self.context
         written = _expectations([self.statement, *self.facts])
         atomic = _expectations(map(self._normal, [self.statement, *self.facts]))
-        bodies = [term.args[0] for term in atomic if term.op == "mean"]
-        every = list(dict.fromkeys([*(term.args[0] for term in written if term.op == "mean"), *bodies]))
+        bodies = self._bodies(normal=True)
+        every = list(dict.fromkeys([*self._bodies(normal=False), *bodies]))
         groups = (
             bounds.ranges(search, context, [term for term in atomic if term not in written]),
             bounds.of_conditional_facts(search, context),
             bounds.cells(search, context, bodies),
             bounds.comparisons(search, context, every),
-            bounds.squares(search, context, every),
+            bounds.variances(search, context, every),
             bounds.chords(search, context, bodies, self.depth),
         )
         for group in groups:
             with suppress(Rejected):
                 new = list(filter(None, group))
-                known += new
+                known = known + new
                 if new and (proof := self.finish(known)):
                     return proof
-        return first(self.finish([*known, lemma]) for lemma in self._tails(every) if lemma)
+        products = list(filter(None, bounds.products(search, context, every)))
+        choices = [*([lemma] for lemma in products), *bounds.on_events(search, context, every)]
+        return first(self.finish([*known, *choice]) for choice in choices)
 
-    def _tails(self, bodies: list[Term]) -> Iterator[Lemma | None]:
+    def _tails(self) -> Iterator[Tail]:
         for term in _expectations([self.statement]):
             with suppress(Rejected):
-                tail = Tail(self.search, self.context, term.args[0], self.depth)
-                yield from tail.by_moments(bodies)
-                yield from tail.by_exponentials()
+                yield Tail(self.search, self.context, term.args[0], self.depth)
+
+    def by_chernoff(self) -> Proof:
+        """Worth trying where the bound is an exponential."""
+        nodes = subterms(self.statement, bound=True)
+        if not any(node.op in ("exp", "log") or (node.op == "pow" and node.args[1].free) for node in nodes):
+            return None
+        lemmas = ((lemma, mean(tail.body)) for tail in self._tails() for lemma in tail.by_exponentials() if lemma)
+        return first(self.finish([lemma], keep=term) for lemma, term in lemmas)
+
+    def by_markov(self, known: list[Lemma | None]) -> Proof:
+        bodies = self._bodies(normal=False)
+        lemmas = ((lemma, mean(tail.body)) for tail in self._tails() for lemma in tail.by_moments(bodies) if lemma)
+        return first(self.finish([*known, lemma], keep=term) for lemma, term in lemmas)
+
+    def _by_gathered_tangents(self) -> Proof:
+        """A sum of expectations is the expectation of a sum."""
+        sums = [term for term in reducible(self.statement) if term.op == "summation" and term.args[0].op == "mean"]
+        pairs = tuple((term, mean(Term(term.op, (term.args[0].args[0], *term.args[1:])))) for term in sums)
+        return self.by_tangents(exchanged(self.statement, pairs), normalised=True) if pairs else None
 
     def run(self) -> Proof:
         known = list(_of_families(self.search, self.goal))
-        if proof := self.finish(known):
+        is_inequality = self.statement.op in RELATIONS - {"==", "!="}
+        if proof := (self.by_chernoff() if is_inequality else None) or self.finish(known):
             return proof
         if self.statement.op not in RELATIONS:
             return self.by_lemmas(known)
         if any(node.op == "joint_entropy" for node in subterms(self.statement)):
             return self.finish(Entropies(self.search, self.context, self.statement).lemmas())
         normal = self._normal(self.statement)
+        if not has_chance(normal):
+            return self.by_markov(known) if normal.free else None
+        hoeffding = hoeffding_lemmas(self.search, self.context, self.statement)
         return (
-            self.by_tangents(self.statement, normalised=False)
+            self._by_gathered_tangents()
+            or self.by_tangents(self.statement, normalised=False)
+            or self.by_markov(known)
             or (self.by_tangents(normal, normalised=True) if normal is not self.statement else None)
             or self.by_lemmas(known)
+            or first(self.finish([*known, lemma]) for lemma in hoeffding)
         )
 
 
 def about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     """For any goal whose random terms stand inside expectations and entropies, or that is an almost sure one."""
     statement = _stated(goal)
-    if not any(reducible(statement)) and goal.proposition.args[0].op == "almost_surely":
+    if is_random(statement) and not any(reducible(statement)):
         return pointwise(search, goal, depth)
+    if new := [lemma for lemma in instances(search, goal.context, statement) if lemma.fact not in goal.context.facts]:
+        return with_lemmas(search, goal, new, depth)
     attempt = _Attempt(search, goal, depth)
     if goal.proposition.op == "defined" and (proof := attempt.finish(normalised=False)):
         return proof

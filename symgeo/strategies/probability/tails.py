@@ -1,19 +1,22 @@
 """Bounds on the probability of a tail: an indicator lies below a formula that is 1 at the threshold."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symgeo.kernel.context import Context
-from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
+from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import collected
+from symgeo.kernel.rules import logic
 from symgeo.strategies.probability.bounds import averaging, seems_positive
+from symgeo.strategies.probability.exponentials import KINDS, Exponential
 from symgeo.strategies.probability.monomials import sides_of
-from symgeo.strategies.probability.normal_form import in_normal_form
-from symgeo.strategies.probability.steps import Lemma
+from symgeo.strategies.probability.steps import Lemma, with_lemmas
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.strategies.search import Search
+from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import at_once, subtracting
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random
-from symgeo.terms.probability import atoms, event_of, has_chance, mean, put
+from symgeo.terms.probability import atoms, event_of, mean, put
 
 
 class Tail:
@@ -46,19 +49,32 @@ class Tail:
         yield self._below(self.level, self.size)
         yield self._below(self.level**2, self.sides[0] ** 2)
         if len(self.sides) == 1:
-            centred, reach = self.size - mean(self.size), self.level - mean(self.size)
+            centred, reach = self.size - mean(self.size), collected(self.level - mean(self.size))
             yield self._below(reach**2, centred**2)
             spread = mean(centred**2)
             yield self._below((reach**2 + spread) ** 2, (reach * centred + spread) ** 2)
 
     def by_exponentials(self) -> Iterator[Lemma | None]:
-        """Chernoff's bound at the best rate, where the moment generating function has a closed form."""
-        rate = fresh("rate", self.body, *self.context.facts)
-        generating = mean(call("exp", rate * self.sides[0]))
-        # A small rate lies in the domain of every moment generating function that has one.
-        closed = in_normal_form(self.search, self.context.given(call(">", rate, 0)), generating)
-        if has_chance(closed):
-            return
-        slope = derivative(closed, rate) / closed - self.level
-        for best in solutions(self.context.given(call(">", rate, 0)), slope, rate):
-            yield self._below(ONE, *(call("exp", best * (side - self.level)) for side in self.sides))
+        """Chernoff's bound at its best rate, for each kind of bound on the moment generating function."""
+        for kind in KINDS:
+            with suppress(Rejected):
+                sides = [Exponential(self.search, self.context, side - self.level, kind) for side in self.sides]
+                yield self._chernoff(sides)
+
+    def _chernoff(self, sides: list[Exponential]) -> Lemma | None:
+        parts = [side.at_best_rate(self.depth) for side in sides]
+        weighted = (*((part.weight, part.body) for part in parts), (-ONE, self.body))
+        lemmas = [part.lemma for part in parts]
+
+        def bounded(goal: Goal) -> Proof:
+            markov = averaging(self.search, goal.context, weighted, ZERO, self.depth)
+            return markov and with_lemmas(self.search, goal, [markov], lambda both: added_up(both, markov))
+
+        def added_up(goal: Goal, markov: Lemma) -> Proof:
+            multiples = ((markov.fact, ONE), *((part.lemma.fact, part.weight) for part in parts))
+            plans = {1: lambda bare: subtracting(self.search, bare, multiples, then=lambda g: at_once(self.search, g))}
+            return self.search.by(logic.well_formed, goal, plans=plans)
+
+        fact = call("<=", mean(self.body), add(*(part.bound for part in parts)))
+        proof = with_lemmas(self.search, Goal(self.context, valid(fact)), lemmas, bounded)
+        return proof and Lemma(fact, proof)

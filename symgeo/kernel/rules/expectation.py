@@ -189,7 +189,7 @@ def same_law(goal: Goal, source: Term, target: Term) -> Iterator[Goal]:
 
 @rule("the tower rule")
 def tower(goal: Goal, known: Term, inner: Term, is_dropped: bool) -> Iterator[Goal]:
-    """Against a function of what it is given, `inner` is as good as its body. It stands on the left if it `is_dropped`."""
+    """Against a function of what it is given, `inner` is as good as its body. `is_dropped` puts it on the left."""
     sides = claimed(goal)
     require(inner.op == "expectation", "not a conditional expectation")
     given = _expectation(sides[0])[1]

@@ -16,11 +16,11 @@ from symgeo.strategies import (
     matrices,
     measures,
     operators,
-    optima,
     probability,
     sums,
 )
 from symgeo.strategies.limits import joints, orders
+from symgeo.strategies.optima import over_numbers, over_vectors
 from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
@@ -44,6 +44,7 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
         or probability.attack(search, goal, depth)
         or connectives.attack(search, goal, depth)
         or orders.attack(search, goal, depth)
+        or over_vectors.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)
         or measures.attack(search, goal, depth)
         or (tactic(search, goal, depth) if tactic else None)
@@ -124,7 +125,7 @@ def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:
 SUBJECTS["integrate"] = integrals.subject(lambda: new_search(seconds=float("inf")))
 SUBJECTS["summation"] = sums.SUBJECT
 SUBJECTS["limit"] = limits.SUBJECT
-SUBJECTS |= dict.fromkeys(BRANCHING, connectives.SUBJECT) | dict.fromkeys(OPTIMA, optima.SUBJECT)
+SUBJECTS |= dict.fromkeys(BRANCHING, connectives.SUBJECT) | dict.fromkeys(OPTIMA, over_numbers.SUBJECT)
 _RELATION_TACTICS = (by_algebraic_numbers, floors.by_floor_bounds, prove_relation, by_known_bounds)
 _TACTICS = {
     "valid": _valid,

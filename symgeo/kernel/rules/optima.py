@@ -1,4 +1,4 @@
-"""Rules for sup, inf, argmax and argmin over a real variable: a bound, and a point or a sequence that meets it.
+"""Rules for sup, inf, argmax and argmin over a number or a vector: a bound, and a point or a sequence that meets it.
 
 The range is where the constraint is defined and true. An optimum is defined only if the objective is, all over it.
 """
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Goal, defined, evaluates, integer, rule, valid
-from symgeo.kernel.instances import is_number
+from symgeo.kernel.instances import admissibility
 from symgeo.kernel.rules.logic import pointwise
-from symgeo.terms import HALF, INFINITY, PI, TRUE, Term, call, fresh, substitute
+from symgeo.terms import HALF, INFINITY, PI, TRUE, Sort, Term, call, fresh, is_random, substitute
 from symgeo.terms.operators.calculus import OPTIMA, WHOLE
 
 
@@ -26,8 +26,9 @@ class Optimum(NamedTuple):
 
     @staticmethod
     def of(context: Context, term: Term, *others: Term) -> "Optimum":
-        require(term.op in OPTIMA and term.args[1].op == "var", "not an optimum over a real variable")
-        x = fresh(term.args[1].data, term, *others, *context.facts)
+        require(term.op in OPTIMA and not is_random(term.args[1]), "not an optimum")
+        bound = term.args[1]
+        x = Term(bound.op, bound.args, fresh(bound.data, term, *others, *context.facts).data)
         body = substitute(term.args[0], {term.args[1]: x})
         objective, constraint = body.args if body.op == "subject_to" else (body, TRUE)
         return Optimum(term, context, x, objective, constraint)
@@ -59,9 +60,9 @@ class Optimum(NamedTuple):
         return Goal(self.inside, valid(self.within(self.objective, bound)))
 
     def admits(self, point: Term, *facts: Term) -> Iterator[Goal]:
-        require(is_number(point), "the point is not a number")
         context = self.context.given(*facts)
-        yield from (Goal(context, defined(point)), Goal(context, valid(substitute(self.constraint, {self.x: point}))))
+        yield from (Goal(context, need) for need in admissibility(self.term, ((self.x, point),), total=True))
+        yield Goal(context, valid(substitute(self.constraint, {self.x: point})))
 
     def along(self, n: Term, start: int, path: Term) -> Iterator[Goal]:
         """From `start` on, the terms of a sequence are in the range."""
@@ -73,6 +74,16 @@ def _optimal_value(goal: Goal, term: Term, *others: Term) -> Optimum:
     optimum = Optimum.of(goal.context, term, *others)
     require(not optimum.is_place, "not a supremum or an infimum")
     return optimum
+
+
+def squared_length(vector: Term) -> Term:
+    return call("trace", call("matrix_mul", call("matrix_transpose", vector), vector))
+
+
+def _ways_to_differ(first: Term, second: Term) -> list[Term]:
+    if first.sort is Sort.NUMBER:
+        return [call(relation, first, second) for relation in "<>"]
+    return [call(">", squared_length(call("matrix_add", first, call("matrix_scale", -1, second))), 0)]
 
 
 def eventual(body: Term, n: Term) -> Term:
@@ -124,7 +135,7 @@ def unique_best(goal: Goal) -> Iterator[Goal]:
     yield from optimum.admits(point)
     yield goal.then(defined(optimum.at(point)))
     worse = valid(optimum.within(optimum.objective, optimum.at(point), strictly=True))
-    yield from (Goal(optimum.inside.given(call(relation, optimum.x, point)), worse) for relation in "<>")
+    yield from (Goal(optimum.inside.given(apart), worse) for apart in _ways_to_differ(optimum.x, point))
 
 
 @rule("an objective without a bound")

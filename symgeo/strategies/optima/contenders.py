@@ -6,13 +6,14 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.rules.optima import Optimum, eventual
 from symgeo.strategies.points.candidates import critical_terms
 from symgeo.strategies.points.numeric import Point, truth, value
+from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, conjuncts, fresh, substitute, subterms
 from symgeo.terms.operators.logic import BRANCHING, branches
@@ -103,3 +104,11 @@ def leaders(optimum: Optimum, point: Point, *others: Contender) -> list[tuple[Co
     scored = [(each, merit(optimum, each, point)) for each in (*contenders(optimum), *others)]
     known = [(each, score) for each, score in scored if score is not None and not score.is_nan()]
     return [(each, score) for each, score in known if not any(other > score for _, other in known)]
+
+
+def leaders_at_samples(optimum: Optimum, *others: Contender) -> list[tuple[Point, list[Contender]]]:
+    """The best contenders at some values of the parameters."""
+    with ctx.workprec(BITS):
+        points = samples(optimum.context, optimum.term)[:16] if optimum.term.free else [{}]
+        found = [(point, [each for each, _ in leaders(optimum, point, *others)]) for point in points]
+    return [(point, best) for point, best in found if best]

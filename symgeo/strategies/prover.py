@@ -14,9 +14,9 @@ from symgeo.strategies import (
     integrals,
     limits,
     matrices,
-    measures,
     operators,
     probability,
+    sequences,
     sums,
 )
 from symgeo.strategies.limits import joints, orders
@@ -46,7 +46,7 @@ def _prove(search: Search, goal: Goal, depth: int) -> Proof:
         or orders.attack(search, goal, depth)
         or over_vectors.attack(search, goal, depth)
         or matrices.attack(search, goal, depth)
-        or measures.attack(search, goal, depth)
+        or sequences.attack(search, goal, depth)
         or (tactic(search, goal, depth) if tactic else None)
     )
 
@@ -124,6 +124,7 @@ def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:
 
 SUBJECTS["integrate"] = integrals.subject(lambda: new_search(seconds=float("inf")))
 SUBJECTS["summation"] = sums.SUBJECT
+SUBJECTS |= dict.fromkeys(("product", "range_max", "range_min"), sequences.SUBJECT)
 SUBJECTS["limit"] = limits.SUBJECT
 SUBJECTS |= dict.fromkeys(BRANCHING, connectives.SUBJECT) | dict.fromkeys(OPTIMA, over_numbers.SUBJECT)
 _RELATION_TACTICS = (by_algebraic_numbers, floors.by_floor_bounds, prove_relation, by_known_bounds)

@@ -9,8 +9,9 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import SIGNS, difference, linear
-from symgeo.kernel.rules import algebra, special_values
+from symgeo.kernel.rules import special_values
 from symgeo.strategies.points.sampling import seen_signs
+from symgeo.strategies.scalar.increasing import LOG, on_both_sides
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import forgetting, normalising, subtracting
 from symgeo.terms import ONE, PI, ZERO, Term, call, substitute, subterms
@@ -57,9 +58,9 @@ def by_known_bounds(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     if any(map(_is_product_of_gammas, goal.proposition.args)):
         smaller = goal.proposition.args[goal.proposition.op[0] == ">"]
-        plans = {-1: lambda logarithms: _by_bounds(search, logarithms, depth + 1)}
         is_due = depth or PI in subterms(expression)  # Without pi, a proof that cites nothing gets a turn first.
-        return search.by(algebra.on_both_sides, goal, "log", smaller, plans=plans) if is_due else None
+        bounded = partial(_by_bounds, search, depth=depth + 1)
+        return on_both_sides(search, goal, LOG, smaller, 0, bounded) if is_due else None
     return _by_bounds(search, goal, depth)
 
 

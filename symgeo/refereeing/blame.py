@@ -12,6 +12,7 @@ from symgeo.refereeing.entries import Entry, base_of
 from symgeo.refereeing.kinds import family
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Question
+from symgeo.refereeing.rounding import is_beyond_rounding
 from symgeo.syntax.latex_reading.tree import MOMENTS, Node, symbol
 from symgeo.syntax.latex_reading.writing import describe
 
@@ -19,6 +20,11 @@ _NEAR = 12  # sentences
 _OTHER_ARITHMETIC = re.compile(r"contradict\w*|absurd|\bmodulo\b|\bcharacteristic (?:two|⟨|\d)|finite field")
 _VAGUE = re.compile(
     r"\b(exists?|for some|sufficiently|enough|suitabl\w+|appropriate\w*|universal|absolute constants?|large|small)\b"
+)
+_REASON = re.compile(
+    r"\b(since|because|as|using|by|due to|thanks to|under|assum\w+|suppos\w+|if|when|whenever|provided|in the|for)"
+    r"( +[\w@'-]+){1,12} *⟨?",
+    re.I,
 )
 _EQUATIONS = ("=", ":=", "=:", r"\equiv", r"\in", r"\leftarrow", r"\approx", r"\propto", r"\to")
 
@@ -68,8 +74,8 @@ class Case:
         """What might save the link. It is an error only if nothing might."""
         doubts = [*self._about_the_text(), *self._about_the_reading(), *self._equations()]
         if not self._is_evident_slip():
-            doubts += [*self._far_equations(), *self._unknown_parts()]
-            if not (self._is_false_everywhere() and not self.question.loose and not self._descriptions()):
+            doubts += [*self._reasons_in_words(), *self._far_equations(), *self._unknown_parts()]
+            if not (self._is_false_everywhere() and not self._is_open() and not self._descriptions()):
                 doubts += self._conditions_elsewhere()
         return doubts[0] if doubts else ""
 
@@ -81,21 +87,21 @@ class Case:
                 part.text in ("abs", "max", "min", "floor", "ceiling") for part in question.statement.walk()
             )
             return question.look.fails_everywhere and (is_smooth or self.edit is not None)
-        return (
-            question.look.fails_everywhere
-            and (self.edit is None or self.edit.kind == "direction")
-            and self._has_edit_or_sign()
-        )
+        is_reversed = self.edit is not None and self.edit.kind == "direction"
+        return question.look.fails_everywhere and (is_reversed or self.link.role.is_given)
 
-    def _has_edit_or_sign(self) -> bool:
-        return self.edit is not None or self.link.role.is_given
+    def _is_open(self) -> bool:
+        """Whether it may be a constraint on its variables. That a probability is not negative never is."""
+        return bool(self.question.loose) and not self.link.role.is_given
 
     def _is_evident_slip(self) -> bool:
         """Both sides have the same quantities, and one small change to a large formula makes them agree."""
         goal = self.question.problem.goal
         if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
             return False
-        if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS, "transpose"):
+        if self.edit.new in self.edit.goal.args or (self.edit.kind == "exponent" and self._descriptions()):
+            return False  # x = -x is how one shows that x is 0, and the square of a projection is itself
+        if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS):
             return False  # X² may be X
         return self._is_false_everywhere() and not self.question.loose
 
@@ -103,6 +109,8 @@ class Case:
         link = self.link
         if link.tentative:
             yield f"the word {link.tentative!r} suggests that it is not asserted as it stands"
+        if link.defined is not None and link.defined in link.value.walk() and not link.is_chained:
+            yield "it may be an assignment, or an equation to be solved"
         for sentence in link.scope.sentences:
             is_close = link.scope.is_argued or abs(sentence.number - link.sentence.number) <= _NEAR
             if is_close and (found := _OTHER_ARITHMETIC.search(sentence.text)):
@@ -120,8 +128,8 @@ class Case:
             yield "only the terms were compared, and the totals may still agree"
         if {symbol("i"), symbol("j")} & question.statement.free - question.integers and goal.text == "==":
             yield "i or j may be the imaginary unit"
-        if any(part.op == "number" and len(part.text.partition(".")[2].lstrip("0")) > 1 for part in goal.walk()):
-            yield "its decimals may be rounded"
+        if not is_beyond_rounding(question):
+            yield "its decimals may be rounded, or cut short"
         if goal.has("diff") and self.edit is None:
             yield "another symbol may depend on the variable of the derivative"
         if any(
@@ -148,6 +156,13 @@ class Case:
             return entry.node.op == "or" and bool(quantities(entry.node) & self.names)
         is_pinned = entry.defined is not None and family(entry.defined) in self.names
         return is_pinned or quantities(entry.node) <= self.names
+
+    def _reasons_in_words(self) -> Iterator[str]:
+        """A reason that is given in words alone may be a hypothesis."""
+        for clause in re.finditer(_REASON, self.link.sentence.text):
+            says_little = clause[1].lower() in ("as", "for") and len(clause.group().split()) < 4
+            if ("⟨" not in clause.group() or clause[1].lower() == "by") and self.letters and not says_little:
+                yield f"the words {clause.group().strip()!r} were not understood"
 
     def _far_equations(self) -> Iterator[str]:
         for entry in self.unused:

@@ -39,7 +39,7 @@ _TENTATIVE = re.compile(
     r"|equivalent to|only if|iff|not|no|never"
     r"|false|wrong\w*|incorrect\w*|fails?|mistake\w*|instead of|typo|erroneous\w*|naive\w*|tempting"
     r"|counterexample|whether"
-    r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly|heuristic\w*|ignoring"
+    r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly|(?:first|second|leading)[ -]order|heuristic\w*|ignoring"
     r"|neglect\w*|abus\w+|with (?:high )?probability(?= at least| ⟨\d+⟩,)|solv(?:e|es)|equation for|condition)\b|n't",
     re.I,
 )
@@ -59,7 +59,7 @@ def role_after(words: str, *, is_display: bool) -> Role | None:
         return earlier if earlier and near and cues[-2].group().lower() != "for" else role
     # In "if A, B" and "for all x, B" the comma ends the condition.
     has_ended = re.search(r"⟩[^⟨]*[,:][^⟨]*$", between) and not re.search(r"\b(and|or|as|by|be)[\s:]*$", between)
-    is_list = re.search(r"⟩\s*,\s*$", between) and not is_display
+    is_list = re.search(r"⟩\s*,\s*(?!we|one|it)(\w+\s+){0,3}$", between) and not is_display
     if (
         has_ended
         and not is_list

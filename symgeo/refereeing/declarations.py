@@ -19,7 +19,7 @@ _MEANINGS = {
     "independent": r"independent",
     "iid": r"iid|i\.i\.d\.?",
     "vector": r"vectors?|eigenvectors?",
-    "matrix": r"matrix|matrices",
+    "matrix": r"matrix|matrices|operators?",
     "set": r"(sub)?sets?|(sub)?groups?|subspaces?|events?",
     "function": r"functions?|maps?|measures?|kernels?|distributions?|density",
     "symmetric": r"symmetric",

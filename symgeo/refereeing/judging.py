@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from symgeo.refereeing.evaluation import UNDEFINED, NoValueError
 from symgeo.refereeing.kinds import Kinds
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Posed, Problem, Question
+from symgeo.refereeing.rounding import rounded
 from symgeo.refereeing.screening import look_at
 from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, apply, negative, number, relation
 from symgeo.syntax.latex_reading.writing import describe
@@ -153,7 +153,7 @@ class _Inquiry:
         given = [entry for entry in self.facts if entry.role.is_given]
         everything = [entry for entry in self.facts if entry.role.is_given or self.judge.may_serve(entry)]
         near = [e for e in everything if e.role.is_given or abs(e.sentence.number - self.link.sentence.number) <= 2]
-        goal = _rounded(self.goal)
+        goal = rounded(self.goal)
         found = [self.problem(goal, given, unfolds=False, is_narrow=True)]
         found += [self.problem(goal, facts, is_narrow=True) for facts in (given, near, everything)]
         found += [self.problem(goal, facts) for facts in (given, near, everything)]
@@ -377,13 +377,3 @@ def _ratio(question: Question) -> float:
 def _in_base(node: Node, base: Node) -> Node:
     node = node.map(lambda arg: _in_base(arg, base))
     return apply("log", node.args[0], base) if node.op == "function" and node.text == "log" else node
-
-
-def _rounded(goal: Node) -> Node:
-    """`x = 2.72` says that x rounds to 2.72."""
-    for decimal, other in (goal.args[::-1], goal.args):
-        digits = re.fullmatch(r"\d*\.(\d+)", (negative(decimal) if decimal.op == "neg" else decimal).text)
-        if goal.text == "==" and digits and other.op != "number":
-            half_unit = number(f"0.{'0' * len(digits[1])}5")
-            return relation("<=", apply("abs", Node("add", (other, negative(decimal)))), half_unit)
-    return goal

@@ -97,6 +97,8 @@ class Kinds:
         if family(name) in self.declared:
             return self.declared[family(name)]
         written = re.split(r"[_^'](?![^{]*\}\})", name.head.text)[0]
+        if self.vocabulary.has_groups and self.vocabulary.shows("members", written, 2):
+            return MATRIX  # which is all that is known not to commute
         by_case = MATRIX if letter_of(name)[:1].isupper() else COLUMN
         if name.op == "symbol":
             is_array = self.vocabulary.is_array(written + "_" * ("_" in name.text)) or self.vocabulary.is_array(written)

@@ -12,6 +12,7 @@ from symgeo.refereeing.questions import Posed, Question
 from symgeo.syntax.latex_reading.writing import Writer, describe
 
 STATUSES = ("error", "query", "proved", "supported", "undecided", "given", "unread")
+_NOT_FORMULAS = ("vector(", "matrix(")  # the sizes that these stand for are listed as implied
 FINDINGS = ("error", "query")
 
 
@@ -62,7 +63,8 @@ class Link:
 def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Link:
     question, verdict = outcome.question, outcome.verdict
     sources = question.sources if question else []
-    writer = Writer(source.node for source in (entry, *sources) if source.node)
+    formulas = [source.node for source in (entry, *sources) if source.node]
+    writer = Writer(formulas, question.abstraction.arrays if question else ())
     reading = writer.text(entry.node) if entry.node else None
     conditions = [Condition(writer.text(s.node), s.role.value, s.file, s.line) for s in sources if s.node]
     conditions += _implied(question) if question else []
@@ -79,7 +81,9 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
         entry.end_line,
         entry.latex,
         reading,
-        tuple(dict.fromkeys(condition.text for condition in conditions)),
+        tuple(
+            dict.fromkeys(condition.text for condition in conditions if not condition.text.startswith(_NOT_FORMULAS))
+        ),
         outcome.status,
         outcome.reason,
         tuple(dict.fromkeys(assumes)) if outcome.status in ("proved", "supported", *FINDINGS) else (),

@@ -90,7 +90,8 @@ class Selection:
     """
 
     def __init__(self, goal: Node, facts: Sequence[Entry], *, unfolds: bool, is_narrow: bool) -> None:
-        self._unfolding = Unfolding(facts if unfolds else ())
+        indexed = {part.head for part in goal.walk() if part.op == "index"}  # v cannot be replaced in v_i
+        self._unfolding = Unfolding([entry for entry in facts if unfolds and entry.defined not in indexed])
         self.goal, self.definitions = self.unfolded(goal)
         written = quantities(goal)
         candidates = []

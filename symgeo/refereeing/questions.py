@@ -262,8 +262,9 @@ class Question:
             c for c in self.conditions if not is_equation or c.op == "follows" or any(p.text == "==" for p in c.walk())
         ]
         tying = [c for c in tying if c not in self.abstraction.signs(c.free)]
+        ends = {size for shape in self.abstraction.sizes.values() for size in shape}
         loose = (quantities(left) ^ quantities(right)).difference(
-            *map(quantities, tying), self.integers - left.free - right.free
+            *map(quantities, tying), self.integers - left.free - right.free, ends
         )
         quantified = self.problem.link.quantified
         return sorted((self._original(name.head) for name in loose if name.head.text not in quantified), key=describe)

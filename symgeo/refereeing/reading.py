@@ -229,7 +229,7 @@ def _role_in_display(chain: Chain, following: Chain, role: Role) -> Role:
         return role
     if own is not None:
         return own
-    is_small = len(chain.tokens) < 25 and (chain.relations[0].text != "=" or bool(chain.listed))
+    is_small = len(chain.tokens) < 25 and (chain.relations[0].text not in ("=", r"\approx") or bool(chain.listed))
     return Role.CASE if chain.aside and is_small and "and" not in chain.lead else role
 
 

@@ -96,7 +96,8 @@ def _solve(point: Point, condition: Node, name: Node) -> bool:
                 break
             step = current_gap * (current - previous) / (current_gap - previous_gap)
             previous, previous_gap, current = current, current_gap, current - step
-        if point.holds(condition):
+        is_degenerate = abs(current) < 1e-9 and len(condition.free) > 1
+        if point.holds(condition) and not is_degenerate:
             return True
     point.values[name.text] = start
     return False

@@ -84,6 +84,12 @@ class Vocabularies:
         found = {_gamma_law(text) for text in texts if re.search(r"\{Ga(m|mma)?\}", text)} - {""}
         return found.pop() if len(found) == 1 else ""
 
+    @cached_property
+    def _is_commutative(self) -> bool:
+        return any(
+            re.search(r"(?<!non-)\b(abelian|commutative)", text) for part in self._texts.values() for text in part
+        )
+
     def _of_scope(self, scope: Scope) -> Vocabulary:
         chain = list(scope.chain())
         text = " ".join(self._texts[scope.section])
@@ -97,6 +103,7 @@ class Vocabularies:
             log_base=stated[0] if stated else everywhere.pop() if len(everywhere) == 1 else "",
             imaginary=bool(re.search(_COMPLEX, text)),
             special=frozenset(name for name, sign in _SPECIAL.items() if re.search(sign, text)),
+            has_groups=bool(re.search(r"\b(group|ring|monoid)s?\b", text)) and not self._is_commutative,
             angles_are_means=bool(re.search(r"expect(ation|ed)", text)),
             gamma_law=_gamma_law(text) or self._usual_gamma_law,
         )

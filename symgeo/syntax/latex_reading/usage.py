@@ -22,6 +22,7 @@ class Usage:
     bare: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
     sets: set[str] = field(default_factory=set)
+    members: set[str] = field(default_factory=set)  # of a set that has a plain letter for its name
     iterates: set[str] = field(default_factory=set)  # symbols whose superscripts are labels, as in x^* and x^0
     integrated: set[str] = field(default_factory=set)  # written after the d of an integral or a derivative
     variables: set[str] = field(default_factory=set)  # given a range or a value, or used as an index
@@ -76,6 +77,10 @@ class Usage:
         after = items[end] if end < len(items) else Item("sign", "")
         if raised & TRANSPOSES or (before in ("det", "tr", "Tr") and position):
             self.arrays.add(key)
+        membership = next((k for k in range(end, len(items)) if items[k].text == r"\in"), len(items))
+        is_listed = all(item.kind == "symbol" or item.text == "," for item in items[end:membership])
+        if is_listed and re.fullmatch("[A-Z]", latex_of(items[membership + 1 :])):
+            self.members.add(key)
         if raised & {"*", "0"}:
             self.iterates.add(name)
         if before in {r"\in", *_SET_SIGNS} or after.text in _SET_SIGNS:
@@ -124,6 +129,7 @@ class Vocabulary:
     special: frozenset[str] = frozenset()  # those of Γ, ψ, Φ and B that are the special functions
     gamma_law: str = ""  # whether the second parameter of a gamma law is a "rate" or a "scale"
     bound: frozenset[str] = frozenset()  # the variables of the sums and integrals being read
+    has_groups: bool = False  # the text speaks of groups or rings, and does not call them abelian
     angles_are_means: bool = False  # ⟨X⟩ is an expectation
 
     def is_called(self, key: str) -> bool | None:

@@ -73,10 +73,12 @@ def bound_variables(node: Node) -> set[Node]:
 class Writer:
     """Names hold for all the formulas that one writer writes.
 
-    `formulas` show which symbols are sequences: those whose index runs in a sum.
+    `formulas` show which symbols are sequences: those whose index runs in a sum. `arrays` share their name
+    with their entries.
     """
 
-    def __init__(self, formulas: Iterable[Node] = ()) -> None:
+    def __init__(self, formulas: Iterable[Node] = (), arrays: Iterable[Node] = ()) -> None:
+        self._arrays = set(arrays)
         self.names: dict[Hashable, str] = {}
         self.legend: dict[str, str] = {}  # what the name of each opaque quantity stands for
         self.sequences: set[tuple[Node, str]] = set()
@@ -195,7 +197,8 @@ class Writer:
     def _unknown(self, node: Node) -> str:
         if node.op == "index" and (node.args[0], node.text) in self.sequences:
             marks = re.sub(r"_\{[#, ]*\}", "", node.text).replace("#", "")
-            name = self.name((node.args[0], node.text), describe(node.args[0]) + marks)
+            key = node.args[0] if node.args[0] in self._arrays and not marks else (node.args[0], node.text)
+            name = self.name(key, describe(node.args[0]) + marks)
             return f"{name}[{self._listed(node.args[1:])}]"
         if node.op in ("call", "grad") and not node.args[0].free & set(self._bound):
             bars = "|" * ("|" in node.text)

@@ -1,6 +1,7 @@
 """Replaces each part of unknown meaning by a variable: what holds for all its values holds for the true one."""
 
 from collections.abc import Iterable
+from enum import Enum
 
 from symgeo.refereeing.kinds import COLUMN, MATRIX, NUMBER, ROW, Kinds, family, letter_of
 from symgeo.syntax.latex_reading.tree import (
@@ -49,11 +50,18 @@ def law_of(moment: Node) -> Node | None:
     return None if is_redundant else law
 
 
-class Abstraction:
-    """`coarse` makes unknowns of sums, integrals, expectations and norms too. Names last between formulas."""
+class Detail(Enum):
+    COARSE = "sums, integrals, expectations and norms are unknowns too"
+    EXACT = "each value of an unknown function is an unknown of its own"
+    INFORMED = "a function with a stated property stays a function"
 
-    def __init__(self, kinds: Kinds, formulas: Iterable[Node], *, coarse: bool) -> None:
-        self.kinds, self.coarse = kinds, coarse
+
+class Abstraction:
+    """Names last from one formula to the next."""
+
+    def __init__(self, kinds: Kinds, formulas: Iterable[Node], detail: Detail) -> None:
+        self.kinds, self.detail = kinds, detail
+        self.coarse = detail is Detail.COARSE
         self.unknowns: dict[Node, Node] = {}  # each new symbol, with the part that it stands for
         self.arrays: dict[Node, tuple[str, Node]] = {}  # each vector and matrix, with its kind and its name as written
         self._symbols: dict[Node, Node] = {}
@@ -68,7 +76,7 @@ class Abstraction:
             for part in total.args[0].walk():  # a vector has as many entries as are summed
                 if part.op == "index" and part.args[1:] == (total.args[1],) and kinds.of(part.head) == COLUMN:
                     self.sizes.setdefault(part.head, total.args[3:])
-        if not coarse:
+        if not self.coarse:
             running = set().union(*map(bound_variables, formulas))
             self._sequences = {family(part) for part in parts if part.op == "index" and part.free & running}
 
@@ -98,6 +106,8 @@ class Abstraction:
                 return self._symbol(node)
             case "index":
                 return self._indexed(node, bound)
+            case "property" if node.args[0] in self.kinds.functions:
+                return node
             case "call" | "grad":
                 return node.with_args(node.args[0], self(node.args[1], bound))
             case op if op in BINDERS:
@@ -118,7 +128,7 @@ class Abstraction:
     def _is_unknown(self, node: Node, bound: Bound) -> bool:
         kinds = self.kinds
         if node.op in ("call", "grad") and node.args[0] in kinds.functions and len(node.args) == 2:
-            return self.coarse
+            return self.detail is not Detail.INFORMED
         if node.op in _UNKNOWN or (self.coarse and node.op in _ANALYTIC):
             return True
         if node.op in MOMENTS:

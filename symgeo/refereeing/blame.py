@@ -26,6 +26,9 @@ _REASON = re.compile(
     r"( +[\w@'-]+){1,12} *⟨?",
     re.I,
 )
+_BY_A_KNOWN_RESULT = re.compile(
+    r"^(?i:by|using) (the )?([A-Z][\w'-]+ *$|[\w' -]*(inequality|formula|rule|identity|algebra|calculation))"
+)
 _EQUATIONS = ("=", ":=", "=:", r"\equiv", r"\in", r"\leftarrow", r"\approx", r"\propto", r"\to")
 
 
@@ -99,7 +102,10 @@ class Case:
         goal = self.question.problem.goal
         if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
             return False
-        if self.edit.new in self.edit.goal.args or (self.edit.kind == "exponent" and self._descriptions()):
+        changed = {base_of(name) for name in self.edit.old.free | self.edit.new.free}
+        is_described = any(entry.symbols & changed for entry in self._descriptions())
+        is_negated_side = self.edit.kind == "sign" and self.edit.new in self.edit.goal.args
+        if is_negated_side or (self.edit.kind == "exponent" and is_described):
             return False  # x = -x is how one shows that x is 0, and the square of a projection is itself
         if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS):
             return False  # X² may be X
@@ -161,6 +167,7 @@ class Case:
         """A reason that is given in words alone may be a hypothesis."""
         for clause in re.finditer(_REASON, self.link.sentence.text):
             says_little = clause[1].lower() in ("as", "for") and len(clause.group().split()) < 4
+            says_little = says_little or bool(_BY_A_KNOWN_RESULT.search(clause.group()))
             if ("⟨" not in clause.group() or clause[1].lower() == "by") and self.letters and not says_little:
                 yield f"the words {clause.group().strip()!r} were not understood"
 

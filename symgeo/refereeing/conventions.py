@@ -8,14 +8,34 @@ from symgeo.syntax.latex_reading.tree import INFINITY, ONE, ZERO, Node, apply, n
 _POSITIVE_ARGUMENT = ("log", "gamma", "digamma", "beta")
 
 
-def definedness(formula: Node) -> list[Node]:
-    found = [
-        throughout(condition, ranges)
-        for part, ranges in places(formula)
-        for condition in _of_part(part)
-        if condition.free and not condition.has("integrate", "limit", "diff", "identity")
-    ]
+def definedness(formula: Node, integers: frozenset[Node] = frozenset()) -> list[Node]:
+    found = []
+    for part, ranges in places(formula):
+        running = {variable for variable, _, _ in ranges}
+        exponent = part.args[1] if part.op == "pow" else None
+        if exponent and exponent.free and exponent.free <= running | integers and not exponent.has("div", "function"):
+            continue  # a whole power of anything is defined
+        for condition in _of_part(part):
+            if condition.free - running and not condition.has("integrate", "limit", "diff", "identity"):
+                found.append(throughout(condition, ranges))
     return list(dict.fromkeys(found))
+
+
+def without_repeats(conditions: list[Node], stated: list[Node]) -> list[Node]:
+    """Leaves out x != 0 beside x > 0, and the like."""
+    positive = set()
+    for condition in (*conditions, *stated):
+        if condition.op == "relation" and condition.text in ("<", "<=", ">", ">="):
+            bound, quantity = condition.args if condition.text[0] == "<" else condition.args[::-1]
+            is_strict = len(condition.text) == 1 or bound != ZERO
+            if bound.op == "number" and is_strict:
+                positive.add((quantity, condition))
+
+    def is_repeat(condition: Node) -> bool:
+        is_sign = condition.op == "relation" and condition.args[1] == ZERO
+        return is_sign and any(name == condition.args[0] and other != condition for name, other in positive)
+
+    return [condition for condition in dict.fromkeys(conditions) if not is_repeat(condition)]
 
 
 def _is_whole(node: Node) -> bool:

@@ -26,7 +26,7 @@ _CUES = {
     r"|subject to|requir(?:e|es|ing)|with(?=[\w\s-]{0,20}⟨)"
     r"|take(?= integers| real| any| an? )|following an?|constraints?",
     Role.CASE: r"if|iff|when|whenever|unless|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
-    r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)|solve|solutions? (?:of|to)|roots? of|\\forall|\\exists",
+    r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)|solv(?:e|ing)(?=\s*⟨)|solutions? (?:of|to)|roots? of|\\forall|\\exists",
     Role.CITED: r"recall(?:ing)?|well.known|it is known",
     Role.ASSERTED: r"then|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|know|arrive|compute|bound)|thus|hence"
     r"|one (?:\w+ )?(?:has|gets|obtains|finds)|therefore|so|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|follows"
@@ -39,7 +39,8 @@ _TENTATIVE = re.compile(
     r"|equivalent to|only if|iff|not|no|never"
     r"|false|wrong\w*|incorrect\w*|fails?|mistake\w*|instead of|typo|erroneous\w*|naive\w*|tempting"
     r"|counterexample|whether"
-    r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly|(?:first|second|leading)[ -]order|heuristic\w*|ignoring"
+    r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly"
+    r"|(?:first|second|leading)[ -]order|heuristic\w*|ignoring"
     r"|neglect\w*|abus\w+|with (?:high )?probability(?= at least| ⟨\d+⟩,)|solv(?:e|es)|equation for|condition)\b|n't",
     re.I,
 )
@@ -66,6 +67,8 @@ def role_after(words: str, *, is_display: bool) -> Role | None:
         and (role is not Role.DEFINITION or cue.group().lower() in ("where", "here") or is_display)
     ):
         return Role.ASSERTED if is_display else None
+    if role is Role.CASE and is_display and re.search(r"(\w[,:]|\bthat)\s*$", between):
+        return Role.ASSERTED
     if cue.group().lower() == "with" and is_display and "⟨" not in between and len(between.split()) > 2:
         return None
     return role

@@ -28,6 +28,7 @@ _MEANINGS = {
     "orthogonal": r"orthogonal",
     "invertible": r"invertible|non-?singular",
     "convex": r"convex",
+    "differentiable": r"differentiable",
     "concave": r"concave",
     "increasing": r"(non-?de|in)creasing",
     "probability": r"probability",
@@ -45,6 +46,7 @@ _BOUNDARY = (
     r"|having|has|have|such|exists?|choose|pick|satisfying|whose|which|so|since"
 )
 _LIST = r"⟨\d+⟩(?:\s*(?:,|,? and)\s*⟨\d+⟩)*"
+_WITH_CONSTANT = r"-(?:smooth|strongly[ -]convex|lipschitz(?: continuous)?)"
 _MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -52,7 +54,7 @@ class Declaration(NamedTuple):
     formula: int  # its number in the sentence
     properties: frozenset[str]
     is_understood: bool
-    moment_of: int | None = None  # the formula whose mean or variance this one is
+    owner: int | None = None  # the formula whose mean, variance or constant of smoothness this one is
 
 
 def declarations(text: str) -> Iterator[Declaration]:
@@ -61,6 +63,8 @@ def declarations(text: str) -> Iterator[Declaration]:
     for idiom, word in _IDIOMS.items():
         text = re.sub(idiom, word, text)
     last_random = None
+    yield from _constants_of_functions(text)
+    text = re.sub(rf"(⟨\d+⟩{_WITH_CONSTANT},?( and)? ?)+", "function ", text)
     for mention in re.finditer(_LIST, text):
         numbers = [int(number) for number in re.findall(r"\d+", mention.group())]
         before = _noun_phrase_before(text[: mention.start()])
@@ -84,6 +88,14 @@ def declarations(text: str) -> Iterator[Declaration]:
             )
 
 
+def _constants_of_functions(text: str) -> Iterator[Declaration]:
+    """As in "⟨0⟩ is ⟨1⟩-smooth and ⟨2⟩-strongly convex"."""
+    for phrase in re.finditer(rf"⟨(\d+)⟩ (?:be|is)((?: an?| convex| and|,| ⟨\d+⟩{_WITH_CONSTANT})+)", text):
+        for constant, word in re.findall(rf"⟨(\d+)⟩({_WITH_CONSTANT})", phrase[2]):
+            name = re.sub("[ -]", "_", word[1:]).removesuffix("_continuous")
+            yield Declaration(int(constant), frozenset({name}), True, int(phrase[1]))
+
+
 def _meaning(word: str) -> str | None:
     if re.fullmatch(_FILLERS, word):
         return ""
@@ -95,7 +107,7 @@ def _noun_phrase_before(text: str) -> list[str]:
     words = phrase.split()
     articles = [position for position, word in enumerate(words) if word in ("a", "an", "the")]
     words = words[max(articles, default=0) :]
-    return [] if words == ["and"] else words
+    return [] if words[-1:] == ["and"] else words
 
 
 def _predicate_after(text: str) -> tuple[list[str], bool]:

@@ -10,7 +10,7 @@ from symgeo.syntax.latex_reading.tree import BINDERS, ONE, TWO, ZERO, Node, comb
 from symgeo.syntax.latex_reading.writing import describe
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_KINDS = ("direction", "sign", "number", "exponent", "factor", "fraction", "index", "name")
+_KINDS = ("direction", "sign", "number", "exponent", "factor", "fraction", "order", "index", "name")
 _LEAVES = ("symbol", "index", "call")
 _UNQUANTIFIED = ("relation", "and", "range", "dots")
 
@@ -99,6 +99,8 @@ def _changes(
         yield "exponent", Node("pow", (part, TWO))
     if part.free and (parent.op == "function" or (parent.op, position) == ("pow", 1)):
         yield from (("index", new) for new in _shifted(part))
+    if part.op == "mul" and 1 < len(part.args) < 4:
+        yield "order", part.with_args(*part.args[::-1])
     if part.op == "div":
         yield "fraction", part.with_args(*part.args[::-1])
     if part.op in _LEAVES:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symgeo.refereeing import float_arrays
+from symgeo.refereeing import float_arrays, float_calculus
 from symgeo.refereeing.float_arrays import Value
 from symgeo.syntax.latex_reading.tree import ONE, Node
 
@@ -53,6 +53,7 @@ class Layout(NamedTuple):
     random: frozenset[Node] = frozenset()
     shapes: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # each array, with its sizes
     structures: tuple[tuple[Node, str], ...] = ()  # as "pd" or "symmetric"
+    laws: tuple[Node, ...] = ()  # each says which a random variable follows
     size: Node = ONE  # of an identity matrix
 
 
@@ -104,7 +105,9 @@ class Point:
                 return float_arrays.identity(round(self._value(self.layout.size, bound)))
             case "property" if node.text == "invertible" or node.args[0].head in self._structures:
                 return True  # by the way that its value is built
-            case "call" | "grad" | "limit" | "sup" | "inf" | "order" | "follows" | "property":
+            case "follows" if node in self.layout.laws:
+                return True
+            case "call" | "grad" | "limit" | "sup" | "inf" | "order" | "tends" | "follows" | "property":
                 raise NoValueError
         values = [self._value(arg, bound) for arg in node.args]
         has_array = self._shapes and any(isinstance(value, np.ndarray) for value in values)
@@ -158,8 +161,12 @@ class Point:
     def _compare(self, sign: str, left: float, right: float) -> bool:
         if not (math.isfinite(left) and math.isfinite(right)):
             raise NoValueError
-        if abs(left - right) <= self.tolerance * max(abs(left), abs(right), 1e-3 * (self.tolerance > 1e-9) + 1e-6):
+        size = max(abs(left), abs(right))
+        is_noise = size <= self.tolerance * 1e-3
+        if abs(left - right) <= self.tolerance * size or (is_noise and sign == "==" and 0 in (left, right)):
             return sign in ("==", "<=", ">=")
+        if is_noise:
+            raise ValueError("too small to compare")
         return sign == "!=" or (sign[0] == "<" and left < right) or (sign[0] == ">" and left > right)
 
     def _operator(self, node: Node, bound: dict[Node, float]) -> float:
@@ -178,7 +185,11 @@ class Point:
 
         if node.op in ("integrate", "diff"):
             self.tolerance = 1e-4
-            return _integral(at, *limits) if node.op == "integrate" else _derivative(at, limits[0], int(node.text))
+            return (
+                float_calculus.integral(at, *limits)
+                if node.op == "integrate"
+                else float_calculus.derivative(at, limits[0], int(node.text))
+            )
         if not math.isfinite(limits[1] - limits[0]) or limits[1] - limits[0] > 200:
             raise NoValueError
         terms = [at(k) for k in range(round(limits[0]), round(limits[1]) + 1)]
@@ -186,44 +197,23 @@ class Point:
             return all(terms)
         return float_arrays.total(terms) if node.op == "sum" else math.prod(terms)
 
-    def _moment(self, node: Node, bound: dict[Node, float]) -> float:
-        outer = self._outcome
-        rows = []
-        for self._outcome in range(len(_OUTCOMES)):
-            rows.append([self._value(arg, bound) for arg in node.args])
-        self._outcome = outer
-        first, last = (sum(p * row[k] for p, row in zip(_OUTCOMES, rows, strict=True)) for k in (0, -1))
+    def _moment(self, node: Node, bound: dict[Node, float]) -> Value:
+        first, last = node.args[0], node.args[-1]
         if node.op in ("E", "P"):
-            return first
-        return math.fsum(p * (row[0] - first) * (row[-1] - last) for p, row in zip(_OUTCOMES, rows, strict=True))
+            return self._mean(first, bound)
+        return self._mean(Node("mul", (first, last)), bound) - self._mean(first, bound) * self._mean(last, bound)
 
-
-def _derivative(function: Callable[[float], float], x: float, order: int) -> float:
-    if order > 2:
-        raise NoValueError
-    step = 1e-4 * max(abs(x), 0.1)
-    above, below = function(x + step), function(x - step)
-    return (above - below) / (2 * step) if order == 1 else (above - 2 * function(x) + below) / step**2
-
-
-def _integral(function: Callable[[float], float], low: float, high: float) -> float:
-    """By the double-exponential rule. Half of its nodes must give nearly the same value."""
-    step, terms = 1 / 12, []
-    for k in range(-40, 41):
-        u, slope = math.pi / 2 * math.sinh(k * step), math.pi / 2 * math.cosh(k * step)
-        if math.isfinite(low) and math.isfinite(high):
-            x, weight = low + (high - low) / (1 + math.exp(-2 * u)), (high - low) / 2 / math.cosh(u) ** 2
-        elif math.isfinite(low) or math.isfinite(high):
-            x, weight = (low + math.exp(u) if math.isfinite(low) else high - math.exp(u)), math.exp(u)
-        else:
-            x, weight = math.sinh(u), math.cosh(u)
-        try:
-            terms.append(function(x) * weight * slope * step)
-        except UNDEFINED:
-            if abs(k) < 20:
-                raise
-            terms.append(0.0)
-    total, rough, size = sum(terms), 2 * sum(terms[::2]), sum(map(abs, terms))
-    if not math.isfinite(size) or abs(total - rough) > 1e-3 * size or abs(terms[0]) + abs(terms[-1]) > 1e-6 * size:
-        raise ValueError
-    return total
+    def _mean(self, body: Node, bound: dict[Node, float]) -> Value:
+        if self.layout.laws:
+            if len(self.layout.random) > 1:
+                raise NoValueError
+            self.tolerance = 1e-4
+            name, law = self.layout.laws[0].args
+            parameters = [self._value(parameter, bound) for parameter in law.args]
+            return float_calculus.mean(lambda x: self._value(body, {**bound, name: x}), law.text, parameters)
+        outer, total = self._outcome, 0.0
+        for outcome, chance in enumerate(_OUTCOMES):
+            self._outcome = outcome
+            total += chance * self._value(body, bound)
+        self._outcome = outer
+        return total

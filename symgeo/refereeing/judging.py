@@ -14,13 +14,13 @@ from symgeo.refereeing.blame import Case
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.edits import Edit, edits, missing_conditions, rescaled
-from symgeo.refereeing.entries import Entry
-from symgeo.refereeing.evaluation import UNDEFINED, NoValueError
+from symgeo.refereeing.entries import NAMES, Entry, base_of
+from symgeo.refereeing.evaluation import UNDEFINED, NoValueError, Point
 from symgeo.refereeing.kinds import Kinds
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Posed, Problem, Question
 from symgeo.refereeing.rounding import rounded
-from symgeo.refereeing.screening import look_at
+from symgeo.refereeing.screening import is_slow, look_at
 from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, apply, negative, number, relation
 from symgeo.syntax.latex_reading.writing import describe
 
@@ -141,8 +141,11 @@ class _Inquiry:
             return "only equations and inequalities are checked"
         if goal.size > _LARGEST_GOAL:
             return "it is too large to check"
-        if goal.has("order"):
-            return "the limit and the constants that its order term refers to are not known"
+        orders = {part.text for part in goal.walk() if part.op == "order"}
+        if orders - {"O", "o"}:
+            return f"there is no method for {min(orders - {'O', 'o'})}(...)"
+        if orders and not any(entry.node and entry.node.op == "tends" for entry in self.facts):
+            return "its sentence does not say to which limit the order term refers"
         is_infinite = [INFINITY in (side, negative(side)) for side in goal.args]
         if any(is_infinite) and not (goal.text == "==" and goal.args[0].op == "limit"):
             return "a side is infinite"
@@ -164,7 +167,9 @@ class _Inquiry:
         for question in problem.questions:
             look = question.look
             is_untested = not look.passed and not look.failed and question.points != []
-            if look.holds or (is_untested and question is problem.exact and not _hinges_on_unknowns(question)):
+            if look.holds or (
+                is_untested and question in (problem.exact, problem.informed) and not _hinges_on_unknowns(question)
+            ):
                 answer = yield from self.ask(question)
                 if isinstance(answer, Verdict) and answer.outcome == "proved":
                     return Outcome("proved", answer.reason, question, answer)
@@ -198,7 +203,7 @@ class _Inquiry:
     def charge(
         self, problem: Problem, fullest: Problem, *, needs_edit: bool
     ) -> Generator[Posed, Answer, Outcome | None]:
-        exact = problem.exact
+        exact = problem.informed if self.is_refuted(problem.informed) else problem.exact
         guide = next((question for question in problem.questions if not question.loose and question.look.failed), exact)
         edit = yield from self.mend(guide)
         if edit is None and guide is not exact:
@@ -223,6 +228,10 @@ class _Inquiry:
             return Outcome("undecided", f"the prover cannot take it: {answer}", exact)
         if answer is not None and answer.outcome == "undecided":
             return Outcome("undecided", answer.reason, exact, answer)
+        letters = {base_of(part.head) for part in exact.loose if part.op in NAMES}
+        for entry in self.judge.context.mentions(letters, self.link)[:5]:
+            if entry.node is None and entry.sign and entry.role.is_given and entry.order < self.link.order:
+                return Outcome("undecided", f"it may need {entry.place}, where {entry.trouble}", exact)
         needed = ", ".join(describe(part)[:50] for part in (exact.loose or exact.unknowns)[:3])
         return Outcome(
             "undecided", f"it needs more than was found about {needed}" if needed else "no proof was found", exact
@@ -236,7 +245,7 @@ class _Inquiry:
         problem = question.problem
         for edit in self.promising_edits(question):
             with suppress(InputError):
-                mended = problem.with_goal(edit.goal).ask(question.reduce, coarse=question.is_coarse)
+                mended = problem.with_goal(edit.goal).ask(question.reduce, question.detail)
                 if mended is not None and _is((yield from self.ask(mended)), "proved"):
                     return edit
         return None
@@ -248,13 +257,13 @@ class _Inquiry:
             return _spread(candidates, goal)[:_MOST_ASKED_BLIND] if self.is_refuted(question) else []
         points = [*look.failed, *look.passed]
         promising = []
-        for edit in candidates[: _MOST_SLOW_EDITS if question.statement.has("integrate") else _MOST_EDITS]:
+        for edit in candidates[: _MOST_SLOW_EDITS if is_slow(question.statement, points) else _MOST_EDITS]:
             statement = question.restated(edit.goal)
             if statement is not None and look_at(statement, points, is_quick=True).holds and not _is_vacuous(edit):
-                promising.append(edit)
-                if len(promising) == _MOST_ASKED:
+                promising.append((edit.kind != "direction", _slack(statement, points), len(promising), edit))
+                if len(promising) == _MOST_ASKED * (1 if goal.text == "==" else 6):
                     break
-        return promising
+        return [edit for *_, edit in sorted(promising)[:_MOST_ASKED]]
 
     def accuse(self, case: Case, refutation: Verdict) -> Inquiry:
         question = case.question
@@ -270,7 +279,7 @@ class _Inquiry:
     def other_base(self, question: Question) -> str:
         if r"\log" not in self.link.latex or not question.points:
             return ""
-        for base in ("2", "10"):
+        for base in ("2", "10") if self.goal.text == "==" else ("2",):
             statement = question.restated(_in_base(question.problem.goal, number(base)))
             if statement is not None and look_at(statement, question.points).holds:
                 return f"it seems to hold if logarithms are to base {base}"
@@ -362,6 +371,16 @@ def _spread(candidates: list[Edit], goal: Node) -> list[Edit]:
             seen[edit.kind] = seen.get(edit.kind, 0) + 1
             ranked.append((seen[edit.kind], len(ranked), edit))
     return [edit for *_, edit in sorted(ranked, key=lambda rank: rank[:2])]
+
+
+def _slack(statement: Node, points: list[Point]) -> float:
+    """How loose an inequality is. The tightest mend is the likeliest to be what was meant."""
+    total = 0.0
+    for point in points[:12] if statement.op == "relation" and statement.text != "==" else ():
+        with suppress(*UNDEFINED, NoValueError):
+            left, right = (float(point.evaluate(side)) for side in statement.args)
+            total += abs(left - right) / (abs(left) + abs(right))
+    return total
 
 
 def _ratio(question: Question) -> float:

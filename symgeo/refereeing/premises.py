@@ -10,7 +10,7 @@ from symgeo.refereeing.cues import Role
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.kinds import family
 from symgeo.refereeing.unfolding import Unfolding, generic_indices
-from symgeo.syntax.latex_reading.tree import BINDERS, MOMENTS, ZERO, Node, relation, substitute
+from symgeo.syntax.latex_reading.tree import BINDERS, MOMENTS, ONE, ZERO, Node, relation, substitute
 
 _MOST_GIVEN, _MOST_DERIVED = 14, 8
 _WHOLE = ("call", "opaque", "over", "size", "grad")
@@ -79,6 +79,9 @@ def admissibility(law: Node) -> list[Node]:
     """What saying that X follows a law says of its parameters."""
     if law.text == "Uniform":
         return [relation("<", *law.args)]
+    if law.text in ("Bernoulli", "Binomial"):
+        counts = [Node("integer", (count,)) for count in law.args[:-1] if count.op == "symbol"]
+        return [*counts, relation("<=", ZERO, law.args[-1]), relation("<=", law.args[-1], ONE)]
     parameters = [law.args[position] for position in _POSITIVE_PARAMETERS.get(law.text, ())]
     return [relation(">", x.args[-1] if x.op in ("div", "function") else x, ZERO) for x in parameters if x.free]
 

@@ -1,6 +1,7 @@
 """Turns a description in prose into facts about the symbols that it describes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from symgeo.errors import InputError
 from symgeo.refereeing.entries import NAMES
@@ -26,6 +27,7 @@ def subjects_of(chains: Sequence[Chain], vocabulary: Vocabulary) -> tuple[list[N
         is_ordering = all(sign.text in ("<", ">", r"\le", r"\ge") for sign in chain.relations)
         sides = chain.sides if is_ordering and len(chain.sides) > 2 else chain.sides[:1]
         for written in (*chain.subjects, *sides):
+            written = list(takewhile(lambda token: token.text != ":", written))  # as in f: X → Y
             node = _name(written, vocabulary)
             follows_dots = bool(names) and names[-1].op == "dots"
             if [token.text for token in written] == [r"\dots"]:
@@ -50,9 +52,13 @@ def _name(tokens: Sequence[Token], vocabulary: Vocabulary) -> Node | None:
 
 
 def declared_facts(properties: frozenset[str], subjects: list[Node], owners: list[Node]) -> Iterator[Node]:
-    """`owners` are the random variables whose mean or variance the subject is."""
+    """`owners` are the things whose mean, variance or constant the subject is."""
     for moment in properties & {"E", "Var"}:
         yield from (relation("==", Node(moment, (owner,)), subjects[0]) for owner in owners if subjects)
+    if owners:
+        for word in properties & set(OF_FUNCTIONS) if subjects else ():
+            yield from (Node("property", (owner, subjects[0]), word) for owner in owners)
+        return
     subjects = [subject for subject in subjects if subject.op in ("symbol", "index")]
     for word in sorted(properties & {"iid", "independent"}):
         if len(subjects) > 1 or (subjects and subjects[0].op == "index"):

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from symgeo.errors import InputError
 from symgeo.refereeing import reductions
-from symgeo.refereeing.abstraction import Abstraction
-from symgeo.refereeing.conventions import definedness
+from symgeo.refereeing.abstraction import Abstraction, Detail
+from symgeo.refereeing.conventions import definedness, without_repeats
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.evaluation import Layout, Point
 from symgeo.refereeing.kinds import COLUMN, Kinds, family, letter_of
@@ -47,7 +47,7 @@ def _reduced(goal: Node) -> Reduction | None:
 
 
 class Problem:
-    """A goal with the facts chosen for it. It can be put to the prover in up to three ways."""
+    """A goal with the facts chosen for it. It can be put to the prover in up to four ways."""
 
     def __init__(
         self, link: Entry, goal: Node, kinds: Kinds, facts: Sequence[Entry] = (), *, unfolds: bool, is_narrow: bool
@@ -63,29 +63,37 @@ class Problem:
     def with_goal(self, goal: Node) -> Problem:
         return Problem(self.link, goal, self.kinds, self.facts, unfolds=self.unfolds, is_narrow=self.is_narrow)
 
-    def ask(self, reduce: Callable[[Node], Reduction | None], *, coarse: bool) -> Question | None:
+    def ask(self, reduce: Callable[[Node], Reduction | None], detail: Detail) -> Question | None:
         reduction = reduce(self.selection.goal)
-        return None if reduction is None else Question(self, reduce, reduction, coarse=coarse)
+        return None if reduction is None else Question(self, reduce, reduction, detail)
 
     @cached_property
     def coarse(self) -> Question:
         """With sums, integrals and expectations as unknowns."""
-        return Question(self, _whole, Reduction(self.selection.goal), coarse=True)
+        return Question(self, _whole, Reduction(self.selection.goal), Detail.COARSE)
 
     @cached_property
     def reduced(self) -> Question | None:
         """Inside the sums and integrals."""
-        return self.ask(_reduced, coarse=True)
+        return self.ask(_reduced, Detail.COARSE)
 
     @cached_property
     def exact(self) -> Question:
-        exact = Question(self, _whole, Reduction(self.selection.goal), coarse=False)
+        exact = Question(self, _whole, Reduction(self.selection.goal), Detail.EXACT)
         return self.coarse if exact.statement == self.coarse.statement and not exact.abstraction.arrays else exact
+
+    @cached_property
+    def informed(self) -> Question:
+        goal = self.selection.goal
+        has_known_function = any(
+            part.op in ("call", "grad") and part.args[0] in self.kinds.functions for part in goal.walk()
+        )
+        return Question(self, _whole, Reduction(goal), Detail.INFORMED) if has_known_function else self.exact
 
     @property
     def questions(self) -> list[Question]:
         """The cheapest first."""
-        return list(dict.fromkeys(filter(None, [self.coarse, self.reduced, self.exact])))
+        return list(dict.fromkeys(filter(None, [self.coarse, self.reduced, self.exact, self.informed])))
 
 
 class Question:
@@ -94,14 +102,14 @@ class Question:
         problem: Problem,
         reduce: Callable[[Node], Reduction | None],
         reduction: Reduction,
-        *,
-        coarse: bool,
+        detail: Detail,
         extra: tuple[Node, ...] = (),
     ) -> None:
-        self.problem, self.reduce, self.reduction, self.is_coarse = problem, reduce, reduction, coarse
+        self.problem, self.reduce, self.reduction, self.detail = problem, reduce, reduction, detail
+        self.is_coarse = detail is Detail.COARSE
         stated = list(self._stated(reduction.goal))
         formulas = [reduction.goal, *(node for node, _ in stated)]
-        self.abstraction = Abstraction(problem.kinds, formulas, coarse=coarse)
+        self.abstraction = Abstraction(problem.kinds, formulas, detail)
         self._complex = {p.node.args[0] for p in problem.selection.premises if p.node.op == "complex"}
         self.statement = self._abstracted(reduction.goal)
         has_arrays = bool(self.abstraction.arrays)
@@ -117,21 +125,22 @@ class Question:
         self.conditions = tuple(dict.fromkeys([*conditions, *self.abstraction.signs(names)]))
 
     def _stated(self, goal: Node) -> Iterator[tuple[Node, Premise]]:
-        has_moments = goal.has(*MOMENTS) and not self.is_coarse
         for premise in self.problem.selection.premises:
             for node in instances(premise, goal):
                 core = next(part for part in node.walk() if part.op != "all")
                 if core.op == "follows":
                     yield from ((condition, premise) for condition in admissibility(core.args[1]) if core is node)
-                is_probabilistic = core.op == "follows" or core.text in ("iid", "independent")
-                if core.op in _DECLARATIONS or (core.op == "property" and core.text in _HINTS_OF_KIND):
-                    continue
-                if (
-                    has_moments
-                    if is_probabilistic
-                    else not (self.is_coarse and (core is not node or core.text in OF_FUNCTIONS))
-                ):
+                if self._can_use(core, goal) and (core is node or not self.is_coarse):
                     yield node, premise
+
+    def _can_use(self, fact: Node, goal: Node) -> bool:
+        if fact.op in _DECLARATIONS or (fact.op == "property" and fact.text in _HINTS_OF_KIND):
+            return False
+        if fact.op == "follows" or fact.text in ("iid", "independent"):
+            return goal.has(*MOMENTS) and not self.is_coarse
+        if fact.op == "property" and fact.text in OF_FUNCTIONS:
+            return self.detail is Detail.INFORMED
+        return fact.op != "tends" or goal.has("order")
 
     def _abstracted(self, goal: Node) -> Node:
         if IMAGINARY in goal.walk() or self._complex & goal.free:
@@ -150,7 +159,7 @@ class Question:
 
     def given(self, *extra: Node) -> Question:
         unfolded = tuple(self.problem.selection.unfolded(node)[0] for node in extra)
-        return Question(self.problem, self.reduce, self.reduction, coarse=self.is_coarse, extra=unfolded)
+        return Question(self.problem, self.reduce, self.reduction, self.detail, extra=unfolded)
 
     @cached_property
     def sources(self) -> list[Entry]:
@@ -220,9 +229,11 @@ class Question:
         free = {p.node.args[0] for p in self.problem.selection.premises if p.node.op == "real"}
         free -= set().union(*(condition.free for condition in self.conditions))
         arrays = set(self.abstraction.arrays)
-        conditions = [c for formula in (self.statement, *self.conditions) for c in definedness(formula)]
+        moving = {condition.args[0] for condition in self.conditions if condition.op == "tends"}
+        conditions = [c for formula in (self.statement, *self.conditions) for c in definedness(formula, self.integers)]
         kept = [c for c in conditions if not (c.free <= free and c.op == "relation") and c not in self.conditions]
-        return list(dict.fromkeys(c for c in kept if not (c.op == "relation" and c.args[0] in arrays)))
+        kept = [c for c in kept if not (c.op == "relation" and c.args[0] in arrays) and not c.free & moving]
+        return without_repeats(kept, [part for condition in self.conditions for part in _conjuncts(condition)])
 
     @cached_property
     def shapes(self) -> tuple[list[Node], Node, bool]:
@@ -245,8 +256,11 @@ class Question:
         shapes = tuple((node.args[0].head, node.args[1:]) for node in declared)
         properties = [node for node in self.conditions if node.op == "property" and node.args[0].op == "symbol"]
         structures = tuple((node.args[0], node.text) for node in properties if node.text in OF_MATRICES)
+        laws = tuple(node for node in self.conditions if node.op == "follows" and node.args[0].op == "symbol")
         sizes = frozenset().union(*(size.free for _, shape in shapes for size in shape))
-        return sample(self.conditions, Layout(self.integers | sizes, self.random, shapes, structures, self.shapes[1]))
+        return sample(
+            self.conditions, Layout(self.integers | sizes, self.random, shapes, structures, laws, self.shapes[1])
+        )
 
     @cached_property
     def look(self) -> Look:
@@ -266,6 +280,8 @@ class Question:
         loose = (quantities(left) ^ quantities(right)).difference(
             *map(quantities, tying), self.integers - left.free - right.free, ends
         )
+        defining = (entry.value.free for entry in self.problem.selection.definitions)
+        loose -= self.problem.goal.free & frozenset().union(*defining)  # these may well cancel
         quantified = self.problem.link.quantified
         return sorted((self._original(name.head) for name in loose if name.head.text not in quantified), key=describe)
 

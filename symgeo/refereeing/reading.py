@@ -65,10 +65,12 @@ def _mark_introductions(entries: list[Entry]) -> None:
     """Nothing can be asserted of a letter that has not been seen: an equation for it says what it is."""
     seen: dict[str, set[Scope]] = defaultdict(set)
     for entry in entries:
-        name = entry.node.args[0] if entry.node and entry.sign == "=" else None
-        if name and name.op == "symbol" and entry.role is Role.ASSERTED and not entry.parts:
-            is_new = seen[base_of(name)].isdisjoint(entry.scope.chain())
-            if is_new and name not in entry.value.free:
+        name = entry.defined if entry.node and entry.sign == "=" and entry.defined == entry.node.args[0] else None
+        if name and not entry.role.is_given and not entry.parts and not entry.tentative and not entry.formula.mark:
+            is_new = seen[base_of(name.head)].isdisjoint(entry.scope.chain()) and name.head not in entry.value.free
+            # In a theorem, median(X) = ... is a claim about something that is defined elsewhere.
+            is_function = name.op == "call" and not entry.scope.is_argued and not name.head.text.startswith(r"\math")
+            if is_new and (name.op == "symbol" or (is_function and name.free - {name.head} <= entry.value.free)):
                 entry.role = Role.DEFINITION
         for letter in entry.symbols:
             seen[letter].add(entry.scope)
@@ -139,7 +141,7 @@ class _SentenceReader:
         is_concluded = role is Role.ASSERTED and re.search(r"\b(then|thus|hence|so|therefore|that)\b", words, re.I)
         role = Role.MENTIONED if is_concluded else Role.CASE if role is Role.CASE else Role.HYPOTHESIS
         subjects, span = self._subjects(declaration.formula)
-        owners, owners_span = self._subjects(declaration.moment_of) if declaration.moment_of is not None else ([], None)
+        owners, owners_span = self._subjects(declaration.owner) if declaration.owner is not None else ([], None)
         for node in declared_facts(declaration.properties, subjects, owners):
             symbols = frozenset(name.text.rstrip("'") for name in node.free)
             yield self._entry(formula, formula.tokens, role, node=node, span=owners_span or span, symbols=symbols)
@@ -225,6 +227,8 @@ def _role_in_display(chain: Chain, following: Chain, role: Role) -> Role:
     if following.lead in _IMPLYING and chain.lead not in _IMPLYING:
         return Role.CASE
     own = cues.role_after(chain.lead + " ", is_display=True) if chain.lead else None
+    if chain.aside and chain.relations[0].text == r"\to":
+        return Role.CASE
     if own is Role.ASSERTED and role.is_given:
         return role
     if own is not None:
@@ -238,6 +242,8 @@ def _settle_role(link: Entry, count: int, words: str) -> None:
     left = link.node.args[0] if link.node else None
     if link.sign in DEFINING and (link.sign != r"\equiv" or link.defined):
         link.role = Role.DEFINITION
+    elif link.node and link.node.op == "tends" and re.search(r"\b[Aa]s\s*$", words):
+        link.role = Role.CASE
     elif link.sign == r"\sim" and link.role is Role.ASSERTED and not link.scope.is_argued:
         link.role = Role.HYPOTHESIS
     elif link.role is Role.DEFINITION and count and link.sign in ("=", *_ORDERINGS) and link.scope.kind != "definition":

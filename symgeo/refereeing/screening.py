@@ -26,10 +26,14 @@ class Look(NamedTuple):
         return len(self.failed) >= 3 and not self.passed
 
 
+def is_slow(statement: Node, points: Sequence[Point]) -> bool:
+    return statement.has("integrate") or any(point.layout.laws for point in points[:1])
+
+
 def look_at(statement: Node, points: Sequence[Point], *, is_quick: bool = False) -> Look:
     """`is_quick` stops at the first failure."""
     passed, failed = [], []
-    enough = _SLOW_POINTS if statement.has("integrate") else _POINTS
+    enough = _SLOW_POINTS if is_slow(statement, points) else _POINTS
     for point in points[: 2 * enough]:
         try:
             (passed if point.holds(statement) else failed).append(point)
@@ -47,8 +51,8 @@ def sample(conditions: tuple[Node, ...], layout: Layout) -> list[Point] | None:
     """Points that meet the conditions. None if floating point cannot tell."""
     ordered = sorted(conditions, key=lambda condition: (len(condition.free), condition.text != "=="))
     points: list[Point] = []
-    is_slow = any(condition.has("integrate") for condition in conditions)
-    for seed in range(2 * _SLOW_POINTS if is_slow else _TRIES):
+    integrates = any(condition.has("integrate") for condition in conditions)
+    for seed in range(2 * _SLOW_POINTS if integrates else _TRIES):
         point = Point(seed, layout)
         try:
             if _settle(point, ordered):

@@ -20,7 +20,7 @@ PROVED = [
     (r"Suppose \[ F(x) \le 2y . \label{a} \] \section{B} By \eqref{a}, \[ 3F(x) \le 6y . \]", "given proved"),
     (r"We have \[ R(T) \le a + b . \] Hence \[ 2R(T) - 2a \le 2b . \]", "undecided proved"),
     (
-        r"Then \[ (\mathbf{A} + \mathbf{B})^\top \mathbf{x} = \mathbf{A}^\top \mathbf{x} + \mathbf{B}^\top \mathbf{x} . \]",
+        r"So \[ (\bm{A} + \bm{B})^\top \bm{x} = \bm{A}^\top \bm{x} + \bm{B}^\top \bm{x} . \]",
         "proved",
     ),
 ]

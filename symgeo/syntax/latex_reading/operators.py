@@ -10,6 +10,7 @@ from symgeo.syntax.latex_reading.items import Item, Items, latex_of, split, symb
 from symgeo.syntax.latex_reading.tree import INFINITY, ONE, Node, apply, negative, substitute, symbol
 
 _APPROACHES = {r"\to": "+-", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
+_BOUNDS = {"sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}  # writing max says that it is attained
 _REALS = r"\mathbb{R}"
 
 
@@ -181,10 +182,10 @@ def read_extreme(cursor: Cursor) -> Node:
     variable = _variable(parts[0])
     is_real = signs == [r"\in"] and latex_of(parts[1]) == _REALS
     is_half_line = len(signs) == 1 and signs != [r"\in"] and [item.kind for item in parts[1]] == ["number"]
-    if word not in ("sup", "inf") or variable is None or not (is_real or is_half_line):
+    if word not in _BOUNDS or variable is None or not (is_real or is_half_line):
         return _over(cursor, start, scripts, may_extend=True)
     body = _body(cursor, {variable.text}, start, may_extend=True)
-    return Node(word, (body, variable) if is_real else (body, variable, cursor.condition(below)))
+    return Node(_BOUNDS[word], (body, variable) if is_real else (body, variable, cursor.condition(below)))
 
 
 def read_derivative(cursor: Cursor, above: Items, below: Items) -> Node | None:

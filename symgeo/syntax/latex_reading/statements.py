@@ -33,11 +33,21 @@ def read_relation(left: Items, sign: str, right: Items, vocabulary: Vocabulary) 
     """Raises InputError, which names the token or the two readings."""
     if sign == r"\in":
         return _membership(read_quantity(left, vocabulary), right, vocabulary)
+    if sign == r"\to":
+        return _approach(read_quantity(left, vocabulary), right, vocabulary)
     if sign == r"\sim":
         return Node("follows", (read_quantity(left, vocabulary), _law(right, vocabulary)))
     if sign not in COMPARISONS and sign not in DEFINING:
         raise InputError(f"the relation {sign} has no exact meaning that can be checked")
     return relation(COMPARISONS.get(sign, "=="), read_quantity(left, vocabulary), read_quantity(right, vocabulary))
+
+
+def _approach(variable: Node, items: Items, vocabulary: Vocabulary) -> Node:
+    side = re.search(r"(?<=\^\{)[+-](?=\}$)|[+-]$", latex_of(items))
+    target = read_quantity(items[:-1] if side else items, vocabulary)
+    if variable.op != "symbol" or target.free:
+        raise InputError(r"the relation \to is read only where a variable tends to a number")
+    return Node("tends", (variable, target), side.group() if side else "")
 
 
 def _membership(member: Node, items: Items, vocabulary: Vocabulary) -> Node:

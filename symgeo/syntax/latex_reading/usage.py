@@ -44,10 +44,10 @@ class Usage:
                 continue
             elif item.is_group(r"\lVert", r"\langle"):
                 self._vectors(item.items)
-            if item.kind == "command":
+            if item.kind == "command" and latex_of([item]) not in ("^{T}", "^{-T}"):
                 for part in item.items:
                     self._operand(part.items)
-            else:
+            elif item.kind == "group":
                 self.observe(item.items)
 
     def _differentials(self, items: Items) -> None:
@@ -79,8 +79,11 @@ class Usage:
             self.arrays.add(key)
         membership = next((k for k in range(end, len(items)) if items[k].text == r"\in"), len(items))
         is_listed = all(item.kind == "symbol" or item.text == "," for item in items[end:membership])
-        if is_listed and re.fullmatch("[A-Z]", latex_of(items[membership + 1 :])):
+        container = latex_of(items[membership + 1 :]) if is_listed else ""
+        if re.fullmatch("[A-Z]", container):
             self.members.add(key)
+        elif re.match(r"\\mathbb\{R\}\^\{[^+*>]", container):
+            self.arrays.add(key)
         if raised & {"*", "0"}:
             self.iterates.add(name)
         if before in {r"\in", *_SET_SIGNS} or after.text in _SET_SIGNS:

@@ -143,6 +143,8 @@ class Writer:
             case "shape":
                 sizes = self.text(args[1], _ATOM) if len(args) == 2 else f"({self._listed(args[1:])})"
                 return f"{self.text(args[0])} in R^{sizes}"
+            case "tends":
+                return f"{self.text(args[0])} -> {self.text(args[1])}{node.text}"
             case "follows":
                 return f"{self.text(args[0])} ~ {self.text(args[1])}"
         return None

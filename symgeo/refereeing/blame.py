@@ -8,7 +8,7 @@ from functools import cached_property
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.edits import Edit
-from symgeo.refereeing.entries import Entry, base_of
+from symgeo.refereeing.entries import NAMES, Entry, base_of
 from symgeo.refereeing.kinds import family
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Question
@@ -22,7 +22,8 @@ _VAGUE = re.compile(
     r"\b(exists?|for some|sufficiently|enough|suitabl\w+|appropriate\w*|universal|absolute constants?|large|small)\b"
 )
 _REASON = re.compile(
-    r"\b(since|because|as|using|by|due to|thanks to|under|assum\w+|suppos\w+|if|when|whenever|provided|in the|for)"
+    r"\b(since|because|as|using|by|due to|thanks to|under|assum\w+|suppos\w+|if|when|whenever|provided|in the"
+    r"|for(?= (?:an?|this|these|such) ))"
     r"( +[\w@'-]+){1,12} *⟨?",
     re.I,
 )
@@ -89,7 +90,9 @@ class Case:
             is_smooth = not any(
                 part.text in ("abs", "max", "min", "floor", "ceiling") for part in question.statement.walk()
             )
-            return question.look.fails_everywhere and (is_smooth or self.edit is not None)
+            # A mended equation holds, so this one does only where the edit makes no difference.
+            mostly_fails = self.edit is not None and len(question.look.failed) >= len(question.look.passed)
+            return mostly_fails or (question.look.fails_everywhere and is_smooth)
         is_reversed = self.edit is not None and self.edit.kind == "direction"
         return question.look.fails_everywhere and (is_reversed or self.link.role.is_given)
 
@@ -102,7 +105,7 @@ class Case:
         goal = self.question.problem.goal
         if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
             return False
-        changed = {base_of(name) for name in self.edit.old.free | self.edit.new.free}
+        changed = {base_of(part.head) for part in (self.edit.old, self.edit.new) if part.op in NAMES}
         is_described = any(entry.symbols & changed for entry in self._descriptions())
         is_negated_side = self.edit.kind == "sign" and self.edit.new in self.edit.goal.args
         if is_negated_side or (self.edit.kind == "exponent" and is_described):
@@ -159,14 +162,14 @@ class Case:
             subject = entry.latex.partition(f" {entry.sign} ")[0].partition("_")[0]
             return subject in self.letters or entry.symbols <= self.letters
         if entry.node.op != "relation":
-            return entry.node.op == "or" and bool(quantities(entry.node) & self.names)
+            return entry.node.op in ("or", "tends") and bool(quantities(entry.node) & self.names)
         is_pinned = entry.defined is not None and family(entry.defined) in self.names
         return is_pinned or quantities(entry.node) <= self.names
 
     def _reasons_in_words(self) -> Iterator[str]:
         """A reason that is given in words alone may be a hypothesis."""
         for clause in re.finditer(_REASON, self.link.sentence.text):
-            says_little = clause[1].lower() in ("as", "for") and len(clause.group().split()) < 4
+            says_little = clause[1].lower() == "as" and len(clause.group().split()) < 4
             says_little = says_little or bool(_BY_A_KNOWN_RESULT.search(clause.group()))
             if ("⟨" not in clause.group() or clause[1].lower() == "by") and self.letters and not says_little:
                 yield f"the words {clause.group().strip()!r} were not understood"

@@ -26,7 +26,8 @@ _CUES = {
     r"|subject to|requir(?:e|es|ing)|with(?=[\w\s-]{0,20}⟨)"
     r"|take(?= integers| real| any| an? )|following an?|constraints?",
     Role.CASE: r"if|iff|when|whenever|unless|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
-    r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)|solv(?:e|ing)(?=\s*⟨)|solutions? (?:of|to)|roots? of|\\forall|\\exists",
+    r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)"
+    r"|solv(?:e|ing)(?=\s*⟨)|solutions? (?:of|to)|roots? of|\\forall|\\exists",
     Role.CITED: r"recall(?:ing)?|well.known|it is known",
     Role.ASSERTED: r"then|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|know|arrive|compute|bound)|thus|hence"
     r"|one (?:\w+ )?(?:has|gets|obtains|finds)|therefore|so|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|follows"

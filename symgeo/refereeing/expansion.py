@@ -258,6 +258,7 @@ class Expander:
         if "import" in token.text:
             name = f"{name.rstrip('/')}/{self._file_name()}"
         if name and (path := self.sources.find(name, ".tex", token)):
+            self.sources.enter(path, token)
             self.stream.push(self.notes.placed(self.sources.tokens(path)))
 
     def _package(self, token: Token) -> None:

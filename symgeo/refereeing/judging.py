@@ -188,9 +188,10 @@ class _Inquiry:
         fullest = problems[-1]
         if any(question.look.holds and not self.is_refuted(question) for question in fullest.questions):
             return self.unsettled(fullest)
-        own = [problem for problem in problems if problem.is_narrow and not problem.has_derived_premises]
-        for problem in dict.fromkeys([*own[-1:], *own[:1], fullest]):
-            is_hiding_definitions = problem is not fullest and problem is not own[-1]
+        own = [problem for problem in problems if not problem.has_derived_premises]
+        narrow = [problem for problem in own if problem.is_narrow]
+        for problem in dict.fromkeys([*narrow[-1:], *own[-1:], *own[:1], fullest]):
+            is_hiding_definitions = problem not in (*narrow[-1:], *own[-1:], fullest)
             if problem is fullest or not problem.exact.loose:
                 outcome = yield from self.charge(problem, fullest, needs_edit=is_hiding_definitions)
                 if outcome is not None:

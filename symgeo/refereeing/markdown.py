@@ -7,9 +7,10 @@ _PIECE = re.compile(
     r"(?P<front>\A---\n.*?\n---$)"
     r"|^(?P<fence>```+|~~~+)[ \t]*(?P<language>[^\n]*)\n(?P<code>.*?)^(?P=fence)[ \t]*$"
     r"|<!--[ \t]*symgeo:(?P<note>[^\n]*?)-->"
+    r"|\$`(?P<quoted>[^`\n]+)`\$"
     r"|(?P<hidden><!--.*?-->|`[^`\n]+`|(?<=\])\([^()\s]*\))"
     r"|(?P<math>\$\$.+?\$\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{(?P<name>[a-z]+\*?)\}.+?\\end\{(?P=name)\}"
-    r"|\$(?=\S)(?:[^$\n]|\n(?!\n))*?(?<=[^\s\\])\$(?!\d))"
+    r"|\$(?=\S)(?:[^$`\n]|\n(?!\n))*?(?<=[^\s\\])\$(?!\d))"
     r"|^(?P<level>#{1,6})[ \t]+(?P<title>[^\n$]*)"
     r"|^[> \t]*(?:\*\*?|__?)(?P<head>[A-Z][^\n*_$]*)(?:\*\*?|__?)"
     r"|(?P<escaped>\\.)|(?P<special>[%$#{}])",
@@ -24,6 +25,8 @@ def markdown_as_latex(text: str) -> str:
 def _translated(match: re.Match[str]) -> str:
     if match["math"]:
         return re.sub(r"(?m)^>+", "", match["math"])
+    if match["quoted"]:
+        return f"${match['quoted']}$"
     if match["fence"] and match["language"].strip() in ("math", "{math}"):
         return f"\\[\n{match['code']}\\]"
     if match["note"]:

@@ -21,6 +21,7 @@ from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node, apply, sy
 from symgeo.syntax.latex_reading.writing import Writer, bound_variables, describe
 
 _SIZE = symbol(r"\mathrm{dim}")
+_USUALLY_RANDOM = ("X", "Y", "Z", "U", "V", "W")
 _DECLARATIONS = ("real", "complex", "shape")
 _HINTS_OF_KIND = ("vector", "matrix", "random")
 
@@ -207,7 +208,8 @@ class Question:
             found |= declared
             for leaf in leaves:
                 is_parameter = declared and self._original(leaf).op == "symbol" and not letter_of(leaf).isupper()
-                is_fixed = family(leaf) in kinds.fixed or leaf.head in outside or leaf in self.integers
+                is_constant = leaf.head in outside and letter_of(leaf) not in _USUALLY_RANDOM
+                is_fixed = family(leaf) in kinds.fixed or is_constant or leaf in self.integers
                 found |= set() if is_parameter or is_fixed else {leaf.head}
         return frozenset(found)
 

@@ -219,6 +219,8 @@ class _SentenceReader:
             entry.node = read_relation(group(left), "=" if is_rounded else sign.text, group(right), vocabulary)
         except InputError as error:
             entry.trouble = str(error)
+        except RecursionError:
+            entry.trouble = "the formula is nested too deeply"
         return entry
 
 

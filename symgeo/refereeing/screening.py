@@ -23,7 +23,7 @@ class Look(NamedTuple):
 
     @property
     def fails_everywhere(self) -> bool:
-        return len(self.failed) >= 3 and not self.passed
+        return len(self.failed) >= 3 + 25 * len(self.passed)  # a rare pass is an underflow
 
 
 def is_slow(statement: Node, points: Sequence[Point]) -> bool:

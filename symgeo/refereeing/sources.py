@@ -32,14 +32,21 @@ class Sources:
         self.roots = [folder.resolve() for folder in (main.parent, *allowed)]
         self.warnings: list[str] = []
         self._characters = 0
+        self._input_by: dict[Path, Path] = {}
+
+    def enter(self, path: Path, place: Token) -> None:
+        outer: Path | None = Path(place.file).resolve()
+        self._input_by[path.resolve()] = Path(place.file).resolve()
+        while outer is not None:
+            if outer == path.resolve():
+                raise InputError(f"{place.file}:{place.line}: {path.name} inputs itself")
+            outer = self._input_by.get(outer)
 
     def tokens(self, path: Path) -> list[Token]:
         text = read_text(path)
-        self._characters += len(text) + 1000  # the extra ends a cycle of files that input each other
+        self._characters += len(text) + 100
         if self._characters > MOST_BYTES:
-            raise InputError(
-                f"{path} takes the document past {MOST_BYTES:,} characters; do its files input each other?"
-            )
+            raise InputError(f"{path} takes the document past {MOST_BYTES:,} characters")
         if path.suffix.lower() in MARKDOWN:
             text = markdown_as_latex(text)
         return tokenize(text, os.path.normpath(path))

@@ -18,6 +18,13 @@ def from_latex(text: str) -> str:
     """The formula text of a LaTeX formula. Raises InputError where it is ambiguous or has an unknown part."""
     if not isinstance(text, str):
         raise InputError(f"a LaTeX formula is text, not the {type(text).__name__} {text!r}")
+    try:
+        return _formula_text(text)
+    except RecursionError:
+        raise InputError("the formula is nested too deeply") from None
+
+
+def _formula_text(text: str) -> str:
     chains = split_chains([token for token in clean(tokenize(text)) if not _is_fence(token)])
     if not chains:
         raise InputError("the formula is empty")

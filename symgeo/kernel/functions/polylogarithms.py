@@ -7,10 +7,10 @@ from flint import acb, arb
 
 from symgeo.kernel.errors import require
 from symgeo.kernel.functions.expanding import LARGEST_SHIFT, Expander, bernoulli
-from symgeo.kernel.functions.record import COMPLEX_NAN, NAN, Bound, Function, Monotone, Partials, either
+from symgeo.kernel.functions.record import COMPLEX_NAN, NAN, Bound, Function, Partials, either
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, REALS, Interval
 from symgeo.kernel.monomials import Series
-from symgeo.terms import HALF, ONE, Operand, Term, add, call, conjunction, num
+from symgeo.terms import HALF, Operand, Term, add, call, conjunction, num
 
 
 def _polylog_domain(order: Term, z: Term) -> list[Term]:
@@ -160,6 +160,5 @@ RECORDS = [
         normal=lambda algebra, s: algebra.real_zeta(s),
         series=_zeta_series,
         bounds=_zeta_bounds,
-        monotone=Monotone(-1, ONE),
     ),
 ]

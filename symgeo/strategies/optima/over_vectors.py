@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, evaluates
+from symgeo.kernel.goals import Goal, Rule, evaluates
 from symgeo.kernel.rules import optima
 from symgeo.kernel.rules.optima import Optimum, squared_length
 from symgeo.strategies.optima.contenders import contenders, leaders_at_samples
@@ -106,19 +107,28 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     optimum = Optimum.of(goal.context, term)
     claimed = [side for side in relation.args if term in relation.args and side is not term]
+    is_general = bool(term.free and claimed) and relation.op in ("==", "is_equal")
     if optimum.is_place:
-        points = claimed if term.free and claimed else [*_guesses(optimum), *claimed]
-        return first(_with_place(search, goal, term, point, depth) for point in points)
+        places = claimed if is_general else _guesses(optimum)
+        return first(_with_value(search, goal, term, place, depth, optima.unique_best) for place in places)
     points = _guesses(optimum)
-    bounds = [(point, bound) for point in points for bound in (claimed if term.free else [optimum.at(point)])]
-    return first(search.by(optima.between, goal, term, *pair, depth=depth) for pair in bounds) or first(
-        _by_length(search, goal, vector, depth) for vector in _Lifting(optimum, optimum).vectors[:1]
+    values = [(claimed[0] if is_general else optimum.at(point), point) for point in points]
+    return (
+        first(_with_value(search, goal, term, value, depth, optima.attained, point) for value, point in values)
+        or first(search.by(optima.between, goal, term, *pair, depth=depth) for pair in product(points[-1:], claimed))
+        or first(_by_length(search, goal, vector, depth) for vector in _directions(optimum, points))
     )
 
 
-def _with_place(search: Search, goal: Goal, term: Term, value: Term, depth: int) -> Proof:
-    proof = search.by(optima.unique_best, Goal(goal.context, evaluates(term, value)), depth=depth)
+def _with_value(search: Search, goal: Goal, term: Term, value: Term, depth: int, rule: Rule, *args: Term) -> Proof:
+    proof = search.by(rule, Goal(goal.context, evaluates(term, value)), *args, depth=depth)
     return replacing(search, goal, term, (value, proof), depth) if proof else None
+
+
+def _directions(optimum: Optimum, points: list[Term]) -> list[Term]:
+    """The vectors by whose lengths some point divides."""
+    parts = {node for point in points for node in subterms(point)}
+    return [vector for vector in _Lifting(optimum, optimum).vectors if squared_length(vector) in parts]
 
 
 def _by_length(search: Search, goal: Goal, vector: Term, depth: int) -> Proof:

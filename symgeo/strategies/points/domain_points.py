@@ -100,6 +100,8 @@ def _proposals(claim: Claim) -> Iterator[Exact]:
         yield from ({**start, **point} for point in found if chart.axes)
         if not has_structure and (point := candidates.solved_point(chart)):
             yield {**start, **point}
+        if not has_structure and any(axis.pins for axis in chart.axes):
+            yield start  # The solutions that were found may all lie outside the domain.
 
 
 def find_point(search: Search, claim: Claim, depth: int) -> Proof:

@@ -6,7 +6,7 @@ from symgeo import library
 from symgeo.claims.claim import theorem
 from symgeo.running.decide import decide
 
-_SECONDS = 120
+_SECONDS = 20
 
 
 def renew(ids: list[str]) -> list[str]:

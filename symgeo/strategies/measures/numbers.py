@@ -1,6 +1,6 @@
 """The last step of every method here: unknown values and totals are taken for plain variables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -67,7 +67,7 @@ def _is_scalar_fact(fact: Term) -> bool:
     return fact.op in RELATIONS or fact.op in ("integer", "either", "implies")
 
 
-def _linked(goal: Goal, facts: list[Term], marks=lambda formula: set(formula.free)) -> list[Term]:
+def _linked(goal: Goal, facts: list[Term], marks: Callable[[Term], set[Term]]) -> list[Term]:
     """The facts that a chain of shared marks links to the proposition."""
     reached, chosen = marks(goal.proposition), set[Term]()
     while new := [fact for fact in facts if fact not in chosen and (not fact.free or reached & marks(fact))]:
@@ -93,7 +93,7 @@ def _by_cases(search: Search, goal: Goal, depth: int) -> Proof:
 
 def _needed(goal: Goal) -> list[Context]:
     """The facts about the goal's own variables, and all that are linked to it. Each only if it seems to suffice."""
-    linked = _linked(goal, list(goal.context.facts))
+    linked = _linked(goal, list(goal.context.facts), lambda formula: set(formula.free))
     simple = Context(tuple(fact for fact in linked if fact.size <= _SIMPLE))
     kept = [fact for fact in linked if fact.size <= _SIMPLE or not simple.known.shows(fact)]
     own = [fact for fact in kept if fact.free <= goal.proposition.free]

@@ -6,6 +6,7 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules.finite_sums import rewritten
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.numbers import as_numbers
 from symgeo.strategies.measures.scopes import reach, totals, unknowns
 from symgeo.strategies.measures.splitting import split_sums
@@ -47,6 +48,8 @@ def _merged(search: Search, goal: Goal, depth: int, *, directly: bool = False) -
 
     def finish(rest: Goal) -> Proof:
         """What is left may hold totals over other ranges."""
+        if fails_in_a_model(search, goal.context, rest.proposition):
+            return None
         goes_on = not directly and 0 < spans(rest.proposition) < spans(goal.proposition)
         return as_numbers(search, rest, depth) or (search.prove(rest, depth) if goes_on else None)
 

@@ -15,6 +15,7 @@ from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.finite_sums import Pairs, is_opaque
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.monomials import factors_of, quotient
 from symgeo.strategies.measures.scopes import nesting, totals, unknowns
 from symgeo.strategies.search import Plan, Proof, Search, first
@@ -23,6 +24,7 @@ from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, mul, num, order,
 
 _MOST_ATTEMPTS = 16
 _MOST_FACTS = 4
+_MOST_NESTED = 3
 
 
 class _Form(NamedTuple):
@@ -78,7 +80,9 @@ def _is_worth_entering(goal: Goal, span: Span) -> bool:
     """Not for totals that are constants of a merge already under way."""
     points = [fact.args[0] for fact in goal.context.facts if fact.op == "is_point" and fact.args[1:] == span]
     inner = [part for part in totals([goal.proposition]) if part.args[2:] == span]
-    return not points or (len(points) < 3 and any(points[-1] in part.free for part in inner))
+    if sum(fact.op == "is_point" and len(fact.args) == 3 for fact in goal.context.facts) >= _MOST_NESTED:
+        return False
+    return not points or (len(points) < _MOST_NESTED and any(points[-1] in part.free for part in inner))
 
 
 def _attempts(goal: Goal, span: Span) -> Iterator[tuple[_Form, Term, Pairs]]:
@@ -150,6 +154,8 @@ def _merged(
 ) -> Proof:
     weighted = tuple((weight, part) for part, weight in form.weights.items())
     fact = call(kind, ZERO, finite_sums.combination(span, weighted, constant))
+    if fails_in_a_model(search, goal.context, fact):
+        return None
     subtracted = ((fact, -ONE if kind == "==" else ONE), *used)
     rest = goal.then(goal.proposition, fact)
     if not (remainder := subtracting(search, rest, subtracted, strict=0 if kind == "<" else None, then=finish)):

@@ -5,12 +5,15 @@ from functools import partial
 
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
+from symgeo.kernel.linear import negation
+from symgeo.kernel.rules import logic
 from symgeo.strategies import measures
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.relations import prove_relation as by_linearity
-from symgeo.strategies.measures.scopes import folds
-from symgeo.strategies.search import Proof, Search, Tactic
+from symgeo.strategies.measures.scopes import folds, unknowns
+from symgeo.strategies.search import Proof, Search, Tactic, first
 from symgeo.strategies.sequences import explicit
-from symgeo.strategies.sequences.finishing import finish, handed_over
+from symgeo.strategies.sequences.finishing import cancelling, finish, handed_over
 from symgeo.strategies.sequences.induction import by_induction, by_stronger_induction
 from symgeo.strategies.sequences.lemmas import knowing
 from symgeo.strategies.sequences.outer_functions import by_linearising
@@ -20,16 +23,38 @@ from symgeo.strategies.sequences.signs import in_sight, member_bounds, with_extr
 from symgeo.strategies.sequences.tangents import by_convexity
 from symgeo.strategies.sequences.telescoping import by_telescoping
 from symgeo.strategies.sequences.vanishing import by_vanishing
-from symgeo.terms import ZERO, Term
+from symgeo.strategies.steps import forgetting, in_cases, normalising, subtracting
+from symgeo.terms import RELATIONS, ZERO, Term, variables
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Tried on every goal of every kind; returns at once if the goal is not of this subject."""
-    return measures.attack(search, goal, depth, prove_relation)
+    return measures.attack(search, goal, depth, prove_relation) or _by_contradiction(search, goal, depth)
+
+
+def _by_contradiction(search: Search, goal: Goal, depth: int) -> Proof:
+    """A goal that mentions no sequence, as a bound on a number of mistakes, may follow from a fact that does."""
+    relation = goal.proposition
+    if relation.op not in RELATIONS or depth < 1 or unknowns(relation) or search.memory.get(prove_relation):
+        return None
+    facts = [fact for fact in goal.context.facts if fact.op in RELATIONS and fact.free & relation.free]
+    facts = [fact for fact in facts if unknowns(fact) and any(f.op == "forall" for f in goal.context.facts)]
+    if not facts or negation(relation) in goal.context.facts or fails_in_a_model(search, goal.context, relation):
+        return None
+
+    def contradiction(case: Goal) -> Proof:
+        return first(search.by(logic.contradicts, case, fact, depth=depth) for fact in facts)
+
+    def impossible(case: Goal) -> Proof:
+        return search.by(logic.absurd, case, plans={0: contradiction})
+
+    return in_cases(search, goal, relation, if_so=0, if_not=impossible)
 
 
 def prove_relation(search: Search, goal: Goal, depth: int) -> Proof:
     """The methods leave many side goals. Those get a few cheap ones, lest every method be tried within every other."""
+    if folds([goal.proposition]) and fails_in_a_model(search, goal.context, goal.proposition):
+        return None
     nesting = search.memory.get(prove_relation, 0)
     search.memory[prove_relation] = nesting + 1
     try:
@@ -58,7 +83,7 @@ def _side_goal(search: Search, goal: Goal, depth: int) -> Proof:
     is_pointwise = not goal.proposition.free.isdisjoint(points)
     return (
         (_by_signs(search, goal, depth) if _is_about_a_sign(goal) else None)
-        or by_linearity(search, goal, depth, splitting=not points or _has_moving_fold(goal))
+        or by_linearity(search, goal, depth, splitting=not points or (len(points) == 1 and _has_moving_fold(goal)))
         or (by_induction(search, goal, depth) if depth and is_pointwise and recurrences(goal) else None)
         or (handed_over(search, goal, depth) if parts else None)
     )
@@ -103,6 +128,17 @@ def _by_members(search: Search, goal: Goal, depth: int) -> Proof:
     )
 
 
+def _through_a_fact(search: Search, goal: Goal, depth: int) -> Proof:
+    """Where a fact bounds a fold by one of the goal's variables, put the fold in the variable's place."""
+    context = goal.context
+    for fact in (fact for fact in context.facts if fact.op in ("<=", ">=", "<", ">", "==") and folds([fact])):
+        for x in variables(fact):
+            if x in fact.args and not context.known.is_integer(x) and (weight := cancelling(goal, fact, x)):
+                onward = partial(forgetting, search, facts=(fact,), then=partial(_main_goal, search, depth=depth))
+                return subtracting(search, goal, ((fact, weight),), then=partial(normalising, search, then=onward))
+    return None
+
+
 def _by_linearising(search: Search, goal: Goal, depth: int) -> Proof:
     return by_linearising(
         search, goal, depth, partial(_attempts, search, depth=depth, methods=(by_linearity, _by_members))
@@ -119,6 +155,7 @@ _METHODS: tuple[Tactic, ...] = (
     partial(by_logarithms, then=_main_goal),
     by_stronger_induction,
     _by_members,
+    _through_a_fact,
     by_vanishing,
     partial(by_unrolling, then=_main_goal),
 )

@@ -32,7 +32,7 @@ def slope_in(context: Context, expression: Term, atom: Term) -> Term | None:
 def cancelling(goal: Goal, fact: Term, atom: Term) -> Term | None:
     """The multiple of a fact that may be subtracted to rid the goal of an atom."""
     context = goal.context
-    if fact.op not in RELATIONS - {"!="} or canonical(atom) not in map(canonical, atoms(fact)):
+    if fact.op not in RELATIONS - {"!="} or canonical(atom) not in map(canonical, (*atoms(fact), *fact.free)):
         return None
     wanted, given = (slope_in(context, difference(formula)[0], atom) for formula in (goal.proposition, fact))
     if wanted is None or given is None:

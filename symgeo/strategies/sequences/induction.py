@@ -7,6 +7,7 @@ from symgeo.kernel.linear import collected, difference
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.kernel.rules.ranges import member
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.numbers import atoms
 from symgeo.strategies.measures.scopes import folds, unknowns
 from symgeo.strategies.measures.universals import readings
@@ -84,7 +85,7 @@ def by_stronger_induction(search: Search, goal: Goal, depth: int) -> Proof:
 
 def _proved_first(search: Search, goal: Goal, relation: Term, depth: int) -> Proof:
     context = goal.context
-    if relation.op == "!=" or is_in_step(search, context):
+    if relation.op == "!=" or is_in_step(search, context) or fails_in_a_model(search, context, relation):
         return None
 
     def conclude(more: Goal) -> Proof:

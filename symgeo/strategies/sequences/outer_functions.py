@@ -6,6 +6,7 @@ from functools import partial
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules.logic import replaced
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.scopes import totals
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search
@@ -42,6 +43,8 @@ def by_linearising(search: Search, goal: Goal, depth: int, linear: Then) -> Proo
         return None
     for simpler in [*_by_tangents(gap), *_solved(goal, gap)][:_MOST_TRIED]:
         fact = call(relation, simpler, 0)
+        if fails_in_a_model(search, goal.context, fact):
+            continue
         if rest := finish(search, goal.then(goal.proposition, fact), max(depth, 2)):
             lemma = shown(goal.context, fact, partial(once_defined, search, depth=depth, then=linear))
             if lemma:

@@ -12,7 +12,7 @@ from symgeo.kernel.rules.ranges import member
 from symgeo.strategies.measures.numbers import atoms
 from symgeo.strategies.measures.scopes import unknowns
 from symgeo.strategies.measures.universals import is_recurrence, readings
-from symgeo.strategies.search import Proof, Search, Tactic, first
+from symgeo.strategies.search import Proof, Search, Tactic
 from symgeo.strategies.sequences.finishing import slope_in
 from symgeo.strategies.sequences.lemmas import Lemma, knowing
 from symgeo.strategies.sequences.signs import with_signs
@@ -117,8 +117,10 @@ def _unrolled(context: Context, step: Step) -> Term | None:
     initial, count = step.at(start, step.earlier), collected(step.t - start)
     if step.t in ratio.free and drift is ZERO:
         bound = initial * Term("product", (ratio, step.t, start, step.t - 1))
-    elif step.t in ratio.free | drift.free or ratio is ONE:
+    elif step.t in ratio.free | drift.free:
         return None
+    elif ratio is ONE:
+        bound = initial + count * drift
     elif drift is ZERO:
         bound = ratio**count * initial
     elif 0 not in context.signs(1 - ratio):
@@ -133,18 +135,15 @@ def _unrolled(context: Context, step: Step) -> Term | None:
 def by_unrolling(search: Search, goal: Goal, depth: int, then: Tactic) -> Proof:
     """For a bound that follows from the solution of a recurrence, though it may not pass from step to step."""
 
-    def using(step: Step, relation: Term, index: Term) -> Proof:
-        statement = Term("forall", (relation, step.t, step.recurrence.args[2], index))
-        lemma = Induction(search, statement, depth, with_signs).at_last(goal.context)
-        return lemma and knowing(search, goal, [lemma], lambda more: then(search, more, depth))
-
-    attempts = []
+    lemmas = []
     for step in steps_of(goal):
-        relation = _unrolled(goal.context, step)
+        relation, start = _unrolled(goal.context, step), step.recurrence.args[2]
         own = readings(step.earlier)[0]
-        for seen in readings(goal.proposition) if relation else ():
-            index = collected(seen.index - own.index + step.t)
-            is_new = relation is not None and step.at(index, relation) not in goal.context.facts
-            if seen.sequence is own.sequence and index is not collected(step.recurrence.args[2]) and is_new:
-                attempts.append((step, relation, index))
-    return first(using(*attempt) for attempt in attempts[:2])
+        indices = (
+            collected(seen.index - own.index + step.t) for seen in readings(goal.proposition) if seen[:2] == own[:2]
+        )
+        for index in dict.fromkeys(indices):
+            if relation and index is not collected(start) and step.at(index, relation) not in goal.context.facts:
+                statement = Term("forall", (relation, step.t, start, index))
+                lemmas.append(Induction(search, statement, depth, with_signs).at_last(goal.context))
+    return knowing(search, goal, lemmas, lambda more: then(search, more, depth)) if any(lemmas) else None

@@ -14,13 +14,14 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.linear import difference
+from symgeo.kernel.linear import difference, negation
 from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules import finite_sums
 from symgeo.kernel.rules.finite_sums import canonical
 from symgeo.kernel.rules.measure_ranges import Span, enter
 from symgeo.kernel.rules.ranges import member
 from symgeo.strategies.measures.linearity import normal_forms, rewriting
+from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.numbers import atoms
 from symgeo.strategies.measures.scopes import folds, nesting
 from symgeo.strategies.points.charts import linear_bound
@@ -32,7 +33,21 @@ from symgeo.strategies.sequences.lemmas import Lemma, knowing, shown
 from symgeo.strategies.sequences.signs import in_sight, with_signs
 from symgeo.strategies.sequences.vanishing import unless_zero
 from symgeo.strategies.steps import at_once, once_defined, subtracting
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, substitute, subterms, var, variables
+from symgeo.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    call,
+    conjuncts,
+    substitute,
+    subterms,
+    transform,
+    var,
+    variables,
+)
+from symgeo.terms.operators.logic import BRANCHING, branches
 
 _MOST_SUMS = 5
 _MOST_CURVES = 6
@@ -74,7 +89,21 @@ def _on_positive_variables(context: Context, terms: list[Term], point: Term) -> 
     own = [x for x in variables(*plain) if x is point or x in names.values()]
     simple = [fact for fact in context.facts if fact.op in RELATIONS and not atoms(fact)]
     positive = Context.of([*simple, *(call(">", x, 0) for x in (*own, _X))])
-    return positive, [positive.simplified(term) for term in plain], own
+    return positive, [positive.simplified(_usual_branches(positive, term)) for term in plain], own
+
+
+def _usual_branches(context: Context, term: Term) -> Term:
+    def step(node: Term) -> Term:
+        if node.op not in BRANCHING:
+            return node
+        possible = (value for value, condition in branches(node) if not _is_excluded(context, condition))
+        return next(possible, node)
+
+    return transform(term, step)
+
+
+def _is_excluded(context: Context, condition: Term) -> bool:
+    return any(part.op in RELATIONS and context.known.shows(negation(part)) for part in conjuncts(condition))
 
 
 def _function_through(context: Context, mass: Term, place: Term, height: Term, moving: list[Term]) -> Term | None:
@@ -152,6 +181,8 @@ def _compared(
     weighted = tuple((times * weight, part) for times, moment in scaled for weight, part in moment.weighted)
     constant = add(*(times * moment.constant for times, moment in scaled if moment.constant is not ZERO))
     fact = call("<=", ZERO, finite_sums.combination(curve.mass.span, weighted, constant))
+    if fails_in_a_model(search, context, fact):
+        return None
     pointwise = partial(finish_valid, search, depth=max(depth, 2), also=also)
     args = weighted, constant, None
     return shown(context, fact, lambda goal: nesting(search, finite_sums.termwise, goal, *args, plans={-1: pointwise}))
@@ -162,6 +193,8 @@ def _jensen(search: Search, goal: Goal, curve: Curve, sign: int, depth: int) -> 
     context, mass = goal.context, curve.mass.value
     mean = curve.place.value / mass
     fact = call(">=", sign * (curve.height.value - mass * curve.at(mean)), 0)
+    if fails_in_a_model(search, context, fact):
+        return None
     if not (rest := finish(search, goal.then(goal.proposition, fact), depth)):
         return None
     slope = derivative(curve.g, _X)

@@ -110,7 +110,8 @@ def _summed(search: Search, context: Context, step: Step, span: Span, depth: int
     if identity is None:
         return None
     increases, value = identity.fact.args
-    weighted = ((ONE, increases), (ONE, total(rest, step.t, span)))
+    remainder = [] if rest is ZERO else [total(rest, step.t, span)]
+    weighted = tuple((ONE, part) for part in (increases, *remainder))
     kind = "==" if step.relation == "==" else "<="
     pointwise = partial(finish_valid, search, depth=depth)
     compared = shown(
@@ -120,7 +121,7 @@ def _summed(search: Search, context: Context, step: Step, span: Span, depth: int
     )
     if compared is None:
         return None
-    fact = call(kind, ZERO, value + weighted[1][1])
+    fact = call(kind, ZERO, add(value, *remainder))
     return shown(context, fact, lambda goal: knowing(search, goal, [identity, compared], pointwise))
 
 

@@ -18,6 +18,7 @@ QUANTITIES = frozenset({"mean", "joint_entropy", "law_entropy", "divergence"})
 PROPOSITIONS = FAMILIES | {"almost_surely", "has_law", "is_independent", "is_discrete"}
 # Binders of a whole number between two ends.
 RANGES = frozenset({"summation", "product", "range_max", "range_min", "forall"})
+_OF_CHANCE = QUANTITIES | PROPOSITIONS | {"expectation"}
 _ATOMS = SOURCES | {"random_variable", "expectation", "matrix", "matrix_outcomes", "matrix_expectation"}
 
 
@@ -52,7 +53,7 @@ def members(*terms: Term) -> tuple[Term, ...]:
 @lru_cache(maxsize=50_000)
 def has_chance(term: Term) -> bool:
     """Whether any part of the term is about probability."""
-    return term.op in QUANTITIES or term.op in PROPOSITIONS or any(map(has_chance, term.args))
+    return term.op in _OF_CHANCE or any(map(has_chance, term.args))
 
 
 def is_atom(term: Term) -> bool:

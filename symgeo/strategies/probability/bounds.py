@@ -1,7 +1,10 @@
 """Inequalities between expectations, each of which is the average of one that holds at every outcome."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations, permutations, product
+
+from flint import ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import FALSE, Goal, valid
@@ -12,16 +15,30 @@ from symgeo.kernel.rules import expectation
 from symgeo.kernel.rules.expectation import combination, factors_of
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.outcomes import asserted, plain_numbers
-from symgeo.strategies.points.sampling import seen_signs
+from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
+from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.steps import Lemma, plainly, pointwise, with_lemmas
 from symgeo.strategies.search import Search
-from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, call, conjunction, is_random, num, subterms
+from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, add, call, conjunction, is_random, num, subterms
 from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put
 
 _MOST_EVENTS = 4
 _MOST_COMPARED = 6
 _MOST_SQUARES = 3
+
+
+@lru_cache(maxsize=4096)
+def seen_at_outcomes(context: Context, body: Term) -> frozenset[int]:
+    """The signs that the body takes at some samples. Empty if those might break a fact, or give it no value."""
+    outcome = Outcome(context, body)
+    plain = plain_numbers(Goal(outcome.context, call(">=", outcome.value(body), 0)))[1]
+    gap, facts = plain.proposition.args[0], plain.context.facts
+    if not all(is_condition(fact) for fact in facts if fact.free & gap.free):
+        return frozenset()
+    with ctx.workprec(BITS):
+        points = (point for point in samples(plain.context, gap) if all(truth(f, point) is not False for f in facts))
+        return frozenset(sign for point in points if (sign := sign_of(value(gap, point))) is not None)
 
 
 def averaging(
@@ -34,6 +51,8 @@ def averaging(
     given: tuple[Term, ...] = (),
 ) -> Lemma | None:
     """That 0 is at most the combination of the bodies' expectations, since it is so at each outcome."""
+    if -1 in seen_at_outcomes(context, add(*(weight * body for weight, body in weighted), constant)):
+        return None
     goal = Goal(context, asserted(call(relation, ZERO, combination(given, weighted, constant))))
     left = search.subgoals(expectation.averaged, goal, given, weighted, constant)
     there = pointwise(search, left[-1], depth) if left else None
@@ -55,6 +74,11 @@ def ranges(search: Search, context: Context, terms: Iterable[Term]) -> Iterator[
             yield averaging(search, context, ((sign, body),), -sign * end, 0, relation.replace(">", "<"), given)
 
 
+def complement(search: Search, context: Context, one: Term, other: Term) -> Lemma | None:
+    """For the indicators of an event and of its opposite."""
+    return averaging(search, context, ((ONE, one), (ONE, other)), -ONE, 0, "==")
+
+
 def of_conditional_facts(search: Search, context: Context) -> Iterator[Lemma | None]:
     """A sure relation between conditional expectations holds between their means."""
     for fact in sure_facts(context):
@@ -64,10 +88,8 @@ def of_conditional_facts(search: Search, context: Context) -> Iterator[Lemma | N
 
 
 def seems_positive(context: Context, body: Term) -> bool:
-    outcome = Outcome(context, body)
-    plain = plain_numbers(Goal(outcome.context, call(">=", outcome.value(body), 0)))[1]
-    signs = seen_signs(plain.context, plain.proposition.args[0])
-    return bool(signs) and -1 not in signs
+    seen = seen_at_outcomes(context, body)
+    return bool(seen) and -1 not in seen
 
 
 def comparisons(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemma | None]:

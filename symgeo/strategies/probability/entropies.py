@@ -12,11 +12,12 @@ from symgeo.kernel.linear import Linear, difference, linear
 from symgeo.kernel.probability.facts import sure_facts
 from symgeo.kernel.probability.independence import are_independent
 from symgeo.kernel.rules import information as rules
+from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.information import Information, counted, listed_entropy, weighted_sum
 from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.steps import Lemma
 from symgeo.strategies.search import Search
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, order, subterms
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, num, order, subterms
 from symgeo.terms.probability import atoms, event_of, joint_entropy
 
 _MOST_VARIABLES = 7
@@ -105,24 +106,32 @@ class Entropies:
     def _shannon(self, weighted: tuple[tuple[Fraction, Information], ...]) -> Lemma | None:
         return self._lemma(call("<=", ZERO, weighted_sum(weighted)), rules.shannon, weighted)
 
-    def lemmas(self) -> list[Lemma]:
-        """What the goal follows from by linear arithmetic; failing that, all that is known of a few variables."""
+    def lemmas(self) -> tuple[list[Lemma], Pairs]:
+        """What the goal follows from by linear arithmetic; failing that, all that is known of a few variables.
+
+        For an inequality, the second part has the multiple of each fact and lemma that it is the sum of.
+        """
         if not 0 < len(self.variables) <= _MOST_VARIABLES:
-            return []
+            return [], ()
         known = list(filter(None, [*self._independence(), *self._dependence(), *self._sizes()]))
         elemental = _elemental(self.variables)
         gap, kind = difference(self.relation)
-        facts = [lemma.fact for lemma in known] + [fact for fact in self.facts if fact.op != "!="]
-        needed: list[Lemma | None] = []
+        facts = list(dict.fromkeys([*(lemma.fact for lemma in known), *(f for f in self.facts if f.op != "!=")]))
+        needed: list[Lemma] = []
+        multiples: list[tuple[Term, Term]] = []
         for side in (gap, -gap) if kind == "==" else (gap,):
             weights = _weights(linear(side), [linear(part.term) for part in elemental], facts)
             if weights is None:
-                few = len(self.variables) <= _MOST_VARIABLES_IN_PRODUCTS
-                return known + list(filter(None, (self._shannon(((Fraction(1), q),)) for q in elemental if few)))
+                few = elemental if len(self.variables) <= _MOST_VARIABLES_IN_PRODUCTS else []
+                return known + list(filter(None, (self._shannon(((Fraction(1), part),)) for part in few))), ()
             used = tuple((weight, part) for weight, part in zip(weights, elemental, strict=False) if weight)
-            needed += [self._shannon(used) if used else None]
-            needed += [lemma for lemma, weight in zip(known, weights[len(elemental) :], strict=False) if weight]
-        return list(dict.fromkeys(filter(None, needed)))
+            of_facts = dict(zip(facts, weights[len(elemental) :], strict=False))
+            multiples = [(fact, num(weight)) for fact, weight in of_facts.items() if weight]
+            needed += [lemma for lemma in known if of_facts[lemma.fact]]
+            if used and (lemma := self._shannon(used)):
+                needed.append(lemma)
+                multiples.append((lemma.fact, ONE))
+        return list(dict.fromkeys(needed)), () if kind == "==" else tuple(multiples)
 
 
 def _weights(target: Linear, signed: list[Linear], facts: list[Term]) -> list[Fraction] | None:

@@ -50,6 +50,8 @@ def is_defined(search: Search, goal: Goal, depth: int) -> Proof:
         return proof
     if found := normal(search, goal.context, term):
         return as_part_of(search, goal, call("==", found.old, found.new), found.proof)
+    if not term.free:
+        return None
     hinted = [hint for hint in search.hints("bound") if is_random(hint)]
     bounds = [*hinted, *_dominating(goal.context, term.args[0])] if term.op == "mean" else []
     plans = {0: lambda smaller: pointwise(search, smaller, max(depth, 1))}

@@ -15,6 +15,7 @@ from symgeo.kernel.rules import expectation, named_laws
 from symgeo.kernel.rules.named_laws import as_function, by_masses, by_pieces, edges, on_piece
 from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies import operators
+from symgeo.strategies.points.numeric import is_explicit
 from symgeo.strategies.probability.monomials import Monomial
 from symgeo.strategies.probability.steps import Equality, continued, equation
 from symgeo.strategies.scalar.solving import solutions
@@ -66,7 +67,12 @@ class _Evaluation:
     def _by(self, value: Term, rule: object, *args: object) -> Equality | None:
         goal = equation(self.context, self.term, value)
         proof = self.search.by(rule, goal, self.variable, self.law.term, *args, depth=1)
-        return proof and Equality(self.term, value, proof)
+        return proof and self._tidied(Equality(self.term, value, proof))
+
+    def _tidied(self, found: Equality) -> Equality:
+        simpler = self.context.simplified(found.new) if is_explicit(found.new) else found.new
+        proof = self.search.prove(equation(self.context, found.new, simpler)) if simpler.size < found.new.size else None
+        return continued(found, [Equality(found.new, simpler, proof)]) if proof else found
 
     def _letters(self, monomial: Monomial) -> tuple[str, Term, Term, Term] | None:
         """The derivatives and the values of t, u and v at which the law's `Moments` have this body."""

@@ -1,6 +1,6 @@
 """Proves a goal about expectations and entropies: normal forms, then lemmas, then the search for plain numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from symgeo.kernel.context import Context
@@ -17,8 +17,10 @@ from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, pointw
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import at_once, once_defined, subtracting
 from symgeo.terms import RELATIONS, Term, is_random, subterms
-from symgeo.terms.probability import has_chance, mean
+from symgeo.terms.operators.logic import opposite
+from symgeo.terms.probability import event_of, has_chance, indicator, mean
 
 
 def _stated(goal: Goal) -> Term:
@@ -59,12 +61,12 @@ class _Attempt:
         self.facts = _numeric_facts(self.context)
 
     def finish(
-        self, lemmas: Iterable[Lemma | None] = (), *, normalised: bool = True, keep: Term | None = None
+        self, lemmas: Iterable[Lemma | None] = (), *, normalised: bool = True, keep: tuple[Term, ...] = ()
     ) -> Proof:
-        """`keep` is an expectation to be left as it is written."""
+        """`keep` has the expectations to be left as they are written."""
         used = [lemma for lemma in dict.fromkeys(lemmas) if lemma]
         formulas = [self.statement, *self.facts, *(lemma.fact for lemma in used)] if normalised else []
-        terms = (term for formula in formulas for term in reducible(formula) if term is not keep)
+        terms = (term for formula in formulas for term in reducible(formula) if term not in keep)
         found = normal_forms(self.search, self.context, terms)
 
         def restated(goal: Goal) -> Proof:
@@ -109,23 +111,46 @@ class _Attempt:
         choices = [*([lemma] for lemma in products), *bounds.on_events(search, context, every)]
         return first(self.finish([*known, *choice]) for choice in choices)
 
-    def _tails(self) -> Iterator[Tail]:
-        for term in _expectations([self.statement]):
-            with suppress(Rejected):
-                yield Tail(self.search, self.context, term.args[0], self.depth)
+    def _by_tails(self, known: list[Lemma | None], bounds_of: Callable[[Tail], Iterator[Lemma | None]]) -> Proof:
+        """Bound each event that is on the smaller side, and the opposite of each on the larger."""
+        small, large = self.statement.args[::-1] if self.statement.op[0] == ">" else self.statement.args
+        for term in _expectations([small, large]):
+            if event := event_of(term.args[0]):
+                is_small = term in _expectations([small])
+                with suppress(Rejected):
+                    body = indicator(event if is_small else opposite(event))
+                    link = [] if is_small else [bounds.complement(self.search, self.context, body, term.args[0])]
+                    lemmas = filter(None, bounds_of(Tail(self.search, self.context, body, self.depth)))
+                    keep = (term, mean(body))
+                    if proof := first(self.finish([*known, *link, lemma], keep=keep) for lemma in lemmas):
+                        return proof
+        return None
 
     def by_chernoff(self) -> Proof:
         """Worth trying where the bound is an exponential."""
         nodes = subterms(self.statement, bound=True)
         if not any(node.op in ("exp", "log") or (node.op == "pow" and node.args[1].free) for node in nodes):
             return None
-        lemmas = ((lemma, mean(tail.body)) for tail in self._tails() for lemma in tail.by_exponentials() if lemma)
-        return first(self.finish([lemma], keep=term) for lemma, term in lemmas)
+        hoeffding = hoeffding_lemmas(self.search, self.context, self.statement)
+        is_exponential = any(side.op == "exp" for side in self.statement.args)
+        proof = first(self.finish([lemma]) for lemma in hoeffding) if is_exponential else None
+        return proof or self._by_tails([], Tail.by_exponentials)
 
     def by_markov(self, known: list[Lemma | None]) -> Proof:
-        bodies = self._bodies(normal=False)
-        lemmas = ((lemma, mean(tail.body)) for tail in self._tails() for lemma in tail.by_moments(bodies) if lemma)
-        return first(self.finish([*known, lemma], keep=term) for lemma, term in lemmas)
+        return self._by_tails(known, lambda tail: tail.by_moments(self._bodies(normal=False)))
+
+    def by_shannon(self) -> Proof:
+        lemmas, multiples = Entropies(self.search, self.context, self.statement).lemmas()
+
+        def added_up(goal: Goal) -> Proof:
+            return subtracting(self.search, goal, multiples, then=lambda rest: at_once(self.search, rest))
+
+        def when_defined(goal: Goal) -> Proof:
+            return (
+                once_defined(self.search, goal, 0, then=added_up) if goal.proposition.op == "valid" else added_up(goal)
+            )
+
+        return (with_lemmas(self.search, self.goal, lemmas, when_defined) if multiples else None) or self.finish(lemmas)
 
     def _by_gathered_tangents(self) -> Proof:
         """A sum of expectations is the expectation of a sum."""
@@ -135,24 +160,23 @@ class _Attempt:
 
     def run(self) -> Proof:
         known = list(_of_families(self.search, self.goal))
-        is_inequality = self.statement.op in RELATIONS - {"==", "!="}
-        if proof := (self.by_chernoff() if is_inequality else None) or self.finish(known):
-            return proof
         if self.statement.op not in RELATIONS:
-            return self.by_lemmas(known)
+            return self.finish(known) or self.by_lemmas(known)
         if any(node.op == "joint_entropy" for node in subterms(self.statement)):
-            return self.finish(Entropies(self.search, self.context, self.statement).lemmas())
+            return self.by_shannon()
+        if self.statement.op in ("==", "!="):
+            return self.finish(known) or self.by_tangents(self.statement, normalised=False) or self.by_lemmas(known)
+        if proof := self.by_chernoff() or self.finish(known):
+            return proof
         normal = self._normal(self.statement)
         if not has_chance(normal):
             return self.by_markov(known) if normal.free else None
-        hoeffding = hoeffding_lemmas(self.search, self.context, self.statement)
         return (
             self._by_gathered_tangents()
-            or self.by_tangents(self.statement, normalised=False)
             or self.by_markov(known)
+            or self.by_tangents(self.statement, normalised=False)
             or (self.by_tangents(normal, normalised=True) if normal is not self.statement else None)
             or self.by_lemmas(known)
-            or first(self.finish([*known, lemma]) for lemma in hoeffding)
         )
 
 
@@ -168,7 +192,14 @@ def about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
         return proof
     if statement.op == "==" and (proof := attempt.finish(_of_families(search, goal))):
         return proof
+    has_laws = any(
+        node.op in ("has_law", "draw") for f in (statement, *goal.context.facts) for node in subterms(f, bound=True)
+    )
+    if not (statement.free or any(map(has_chance, goal.context.facts))) and statement.op in RELATIONS:
+        # At an explicit example there is nothing to go on but the values.
+        return attempt.finish()
     inner = [node for node in subterms(statement, bound=True) if node.op == "mean" and node.free <= statement.free]
     terms = _expectations([statement, *attempt.facts, *inner])
+    terms = [term for term in terms if has_chance(in_normal_form(search, goal.context, term))] if has_laws else terms
     signs = [lemma for lemma in bounds.ranges(search, goal.context, terms) if lemma]
     return with_lemmas(search, goal, signs, lambda signed: _Attempt(search, signed, depth).run())

@@ -5,17 +5,17 @@ from contextlib import suppress
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, valid
+from symgeo.kernel.goals import Goal, defined, valid
 from symgeo.kernel.linear import collected
 from symgeo.kernel.rules import logic
-from symgeo.strategies.probability.bounds import averaging, seems_positive
+from symgeo.strategies.probability.bounds import averaging
 from symgeo.strategies.probability.exponentials import KINDS, Exponential
 from symgeo.strategies.probability.monomials import sides_of
 from symgeo.strategies.probability.steps import Lemma, with_lemmas
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import at_once, subtracting
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random
+from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random, subterms
 from symgeo.terms.probability import atoms, event_of, mean, put
 
 
@@ -31,23 +31,23 @@ class Tail:
         self.size, self.level = (size, level) if relation[0] == ">" else (-size, collected(-level))
         self.sides = [self.size.args[0], -self.size.args[0]] if self.size.op == "abs" else [self.size]
 
-    def _below(self, height: Term, *bodies: Term) -> Lemma | None:
-        """The indicator times `height` is at most the sum of the bodies."""
-        if is_random(height) or not seems_positive(self.context, add(*bodies) - height * self.body):
+    def _below(self, height: Term, body: Term) -> Lemma | None:
+        """The indicator times `height` is at most the body."""
+        if is_random(height) or not self.search.shows(self.context, defined(mean(body))):
             return None
-        weighted = (*((ONE, body) for body in bodies), (-height, self.body))
+        weighted = ((ONE, body), (-height, self.body))
         return averaging(self.search, self.context, weighted, ZERO, self.depth)
 
     def by_moments(self, bodies: list[Term]) -> Iterator[Lemma | None]:
         """Markov's inequality for each body in sight, then Chebyshev's and Cantelli's."""
         x = fresh("x", self.body, *self.context.facts)
-        for source in atoms(self.size)[:1]:
+        for source in [atom for atom in atoms(self.size)[:1] if atom in subterms(self.size)]:
             roots = solutions(self.context, put(self.size, {source: x}) - self.level, x)
             for body in bodies:
-                if roots and not event_of(body) and source in atoms(body):
+                if roots and not event_of(body) and atoms(body) == atoms(self.size):
                     yield self._below(self.context.simplified(put(body, {source: roots[0]})), body)
-        yield self._below(self.level, self.size)
         yield self._below(self.level**2, self.sides[0] ** 2)
+        yield self._below(self.level, self.size)
         if len(self.sides) == 1:
             centred, reach = self.size - mean(self.size), collected(self.level - mean(self.size))
             yield self._below(reach**2, centred**2)

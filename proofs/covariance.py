@@ -193,7 +193,7 @@ general_error = Claim(
     where="N_V == 100, D == 200, epsilon == 2, 0 < r < 1",
     integer=["N_V", "D"],
     about="The error per dimension at three kept fractions r, for the true eigenvalues 1, 3 and 10 in the shares "
-    "1 : 2 : 2: sampled, and computed from the curve.",
+    "1/5, 2/5 and 2/5. It is sampled, and computed from the curve.",
     uses=real_eigenvalue,
     experiment=Experiment(
         ["sampled", "predicted"], _errors, at=[{"r": Rational(k, 10)} for k in (1, 5, 8)], allowance="1/(5*N_V)"

@@ -180,9 +180,9 @@ def _totals(spectrum: Spectrum, losses: Floats) -> Floats:
 
 
 def _margins(count: int, shrinkage: Shrinkage) -> Floats:
-    ranks = np.arange(count)
+    ranks = np.arange(count, dtype=np.float64)
     if shrinkage.is_none:
-        return _MARGIN_FOR_ANY_DIRECTION * (ranks > 0) + _MARGIN_PER_DIRECTION * ranks
+        return np.where(ranks > 0, _MARGIN_FOR_ANY_DIRECTION + _MARGIN_PER_DIRECTION * ranks, 0.0)
     return _MARGIN_PER_SHRUNK_DIRECTION * ranks
 
 

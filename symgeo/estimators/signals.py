@@ -9,6 +9,7 @@ only if it is also large by one of two measures: see `_count_factors`.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -22,14 +23,14 @@ _LEVEL = 0.05
 _LEVEL_OF_ONE_MORE = 0.01
 _LEVEL_OF_A_LONE_FACTOR = 0.004
 _LEVEL_OF_UNEQUAL_NOISE = 0.01
-_TELLING_SCORES = 0.1, 4.9  # the chances there lie on either side of every level
 _LOUD = 2.5
 _LEAST_EQUAL_COLUMNS = 8
 _CLEAR_GAP = 1.4
 _MOST_FITS = 8
 _MOST_UPDATES = 30
 _LEAST_NOISE = 1e-10  # as a share of a column's variance, below which a correlation matrix has too few digits
-_LAW = TracyWidom(1)
+
+_quantile = cache(TracyWidom(1).isf)
 
 
 def count_signals(rows: Floats, *, centred: bool) -> int:
@@ -63,10 +64,10 @@ def _count_factors(root: Floats, freedom: int) -> tuple[int, Floats]:
     typical = typical_eigenvalues(*sorted((dim, freedom)))[::-1] / freedom
     relative = values[: len(typical)] / typical[: len(values)]
     by_horn = _leading(relative > 1)
-    signals = factors = _leading(_chance(relative * typical[0], dim, freedom) < _LEVEL)
+    signals = factors = _leading(relative * typical[0] > _noise_edge(dim, freedom, _LEVEL))
     if not signals:
         return 0, noise
-    beyond_doubt = _chance(values[:1], dim, freedom)[0] < _LEVEL_OF_A_LONE_FACTOR
+    beyond_doubt = values[0] > _noise_edge(dim, freedom, _LEVEL_OF_A_LONE_FACTOR)
 
     values, vectors = _eigenpairs(root)
     for _ in range(_MOST_FITS):
@@ -75,12 +76,11 @@ def _count_factors(root: Floats, freedom: int) -> tuple[int, Floats]:
         noise = _fit_noise(root, noise, vectors[:, :factors], freedom)
         values, vectors = _eigenpairs(root / np.sqrt(noise))
         # Each factor takes a column and a row from the noise.
-        rest = values[factors:]
-        chance = _chance(rest[:1] * (dim - factors) / rest.sum(), dim - factors, freedom - factors)
-        if not (chance < _LEVEL_OF_ONE_MORE).any():
+        rest, edge = values[factors:], _noise_edge(dim - factors, freedom - factors, _LEVEL_OF_ONE_MORE)
+        if not len(rest) or rest[0] <= edge * rest.sum() / (dim - factors):
             break
         # Factors that are not fitted yet hide in the noise estimates, so whatever stands out even so is real.
-        found = max(factors + 1, _leading(_chance(values, dim, freedom) < _LEVEL_OF_ONE_MORE))
+        found = max(factors + 1, _leading(values > _noise_edge(dim, freedom, _LEVEL_OF_ONE_MORE)))
         following = np.append(values[1:], 0)
         for candidate in range(factors + 1, found + 1):
             if candidate <= by_horn or values[candidate - 1] > _CLEAR_GAP * following[candidate - 1]:
@@ -180,12 +180,11 @@ def _can_test(factors: int, dim: int, freedom: int) -> bool:
     return (dim - factors) ** 2 > dim + factors and freedom - factors >= 2
 
 
-def _chance(values: Floats, dim: int, freedom: int) -> Floats:
-    """That the correlations of pure noise have an eigenvalue as large as each of these."""
+def _noise_edge(dim: int, freedom: int, level: float) -> float:
+    """The eigenvalue that the correlations of pure noise exceed with this chance."""
     centre, spread = largest_eigenvalue_scale(dim, freedom)
     # Columns of fixed length lower the edge, as entries with an excess kurtosis of -2 do.
-    scores = (values * (1 + 2 / math.sqrt(dim * freedom)) - centre) / spread
-    return _LAW.sf(scores.clip(*_TELLING_SCORES))
+    return (centre + _quantile(level) * spread) / (1 + 2 / math.sqrt(dim * freedom))
 
 
 def _leading(passes: np.ndarray) -> int:

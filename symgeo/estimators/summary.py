@@ -70,7 +70,7 @@ def _notes(model: EpsilonPCA, spectrum: Spectrum) -> list[str]:
     if repeats := int(repeated_rows(spectrum.rows).sum()):
         notes.append(
             f"{repeats} row(s) repeat an earlier one. Signals count each once, but a held-out row whose copy was "
-            "trained on makes the rank too high and the loss too low"
+            "trained on can make the rank too high and the loss too low"
         )
     deviations = np.linalg.norm(spectrum.rows, axis=0)
     deviations = deviations[deviations > 0]

@@ -1,6 +1,7 @@
 """Simulated epsilon-PCA: the error and its parts by rank (the paper's Figure 3), and what spikes do to it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ _SPIKE_LABEL = "true eigenvalue of the spike"
 
 def error_figure(result: Simulation) -> Figure:
     """The error and its three components against the rank. Ranks of infinite expected error are shaded."""
-    layout = [["error", "error"]]
+    layout: list[Any] = [["error", "error"]]
     if result.phase is None:
         layout.append(["eigenvalues", "variances"])
     if result.spikes:

@@ -21,7 +21,7 @@ def spectrum_and_loss(summary: "Summary") -> Figure:
     _loss(right, summary)
     for axes in (left, right):
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize="small")
+    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize="small")
     return figure
 
 

@@ -30,7 +30,14 @@ def run(tmp_path, capsys, monkeypatch):
 def test_text(run):
     status, out, _ = run(SPIKED)
     assert status == 0
-    for words in ("120 rows, 12 columns", "left out column 'site'", "2 (chosen", "does not describe", "above the"):
+    for words in (
+        "120 rows, 12 columns",
+        "left out column 'site'",
+        "signals        2",
+        "2 (chosen",
+        "does not describe",
+        "above the",
+    ):
         assert words in out
     assert "consistent with isotropic noise" in run(NOISE)[1]
 
@@ -64,6 +71,11 @@ def test_standardizing_removes_the_units(run):
     assert "constant or repeat" in run(np.column_stack([in_units, np.full(120, 0.1)]), "--standardize")[1]
 
 
+def test_shrinkage(run):
+    shares = [json.loads(run(SPIKED, "--json", "--shrinkage", rule)[1]) for rule in ("0.25", "nonlinear")]
+    assert (shares[0]["shrinkage"], shares[0]["nonlinear"], shares[1]["nonlinear"]) == (0.25, False, True)
+
+
 def test_rules(run):
     record = json.loads(run(NOISE, "--epsilon", "3/4", "--rank", "cutoff", "--assume-centered", "--json")[1])
     assert record["epsilon"] == 0.75
@@ -90,6 +102,8 @@ def test_notes(run, values, arguments, note):
         (["--epsilon", "nan"], "positive"),
         (["--rank", "-1"], "whole number"),
         (["--rank", "13"], "more than the 12"),
+        (["--shrinkage", "2"], "share from 0 to 1"),
+        (["--shrinkage", "0.5", "--no-shrinkage"], "not both"),
         (["--plot", "plot.doc"], "must end in"),
         (["--save", "data.csv"], "must end in"),
         (["--save", "no/model.npz"], "cannot write"),

@@ -5,9 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, optimize
 
-from symgeo import InputError, MarchenkoPastur
+from symgeo import InputError, LimitSpectrum, MarchenkoPastur
 from symgeo.epsilon_pca import gavish_donoho_cutoff, limit_errors, optimum
-from symgeo.numerics.limit_spectrum.law import LimitSpectrum
 
 RANDOM = np.random.default_rng(0)
 LARGE = {

@@ -4,9 +4,8 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from symgeo import InputError
+from symgeo import InputError, tail_integrals
 from symgeo.cli import main
-from symgeo.numerics.tail_table import tail_integrals
 
 
 def by_quadrature(alpha, cutoff):

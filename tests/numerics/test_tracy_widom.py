@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from symgeo import InputError, wishart_eigenvalues
-from symgeo.numerics.tracy_widom import TracyWidom, largest_eigenvalue_scale
+from symgeo import InputError, TracyWidom, wishart_eigenvalues
+from symgeo.numerics.tracy_widom import largest_eigenvalue_scale
 
 every_beta = pytest.mark.parametrize("beta", [1, 2, 4])
 

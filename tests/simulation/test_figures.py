@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from symgeo.plots import phase_figure, spike_figure, style
-from symgeo.plots.phase_diagram import spiked_phase_figure
+from symgeo.plots import phase_figure, spike_figure, spiked_phase_figure, style
 from symgeo.proofs import experiments
 
 

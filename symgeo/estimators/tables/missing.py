@@ -35,7 +35,8 @@ def suspect_codes(values: np.ndarray, columns: Sequence[str], titles: str) -> li
     for at in _worth_a_look(values):
         for code, count, gap, rest in _stragglers(values[:, at]):
             varied = len(np.unique(rest)) >= 10
-            far_columns[code] += count > 1 and varied and code != 0 and gap > 3 * np.ptp(rest)
+            if count > 1 and varied and code != 0 and gap > 3 * np.ptp(rest):
+                far_columns[code] += 1
             apart = gap > (2.5 * rest.std() if count > 1 else np.ptp(rest))
             if (apart and _is_usual(code)) or far_columns[code] > 1:
                 sure.setdefault(code, columns[at])

@@ -91,7 +91,7 @@ def _from_array(array: np.ndarray, options: Options) -> _Numbers:
     columns = [column for column in columns if column.position not in dropped]
     if not rows or not columns:
         raise InputError("no data are left")
-    values = array[np.ix_(np.subtract(rows, 1), [column.position - 1 for column in columns])]
+    values = array[np.ix_(np.subtract(rows, 1), np.subtract([column.position for column in columns], 1))]
     if values.dtype.kind != "f" or values.dtype.itemsize > 4:
         values = values.astype(np.float64, copy=False)
     values[np.isinf(values) | np.isin(values, _codes(options, ".").astype(values.dtype))] = np.nan

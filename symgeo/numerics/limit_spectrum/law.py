@@ -153,7 +153,7 @@ class LimitSpectrum(Law):
         dropped = np.where(kept > 1 - self._atom - _SAME_MASS, 0, self._variance_below(place))
         dropped += self._atom * self._null_variance
         model = self._kept_cost(place) + dropped / floor + (1 - kept) * math.log(floor)
-        errors = (model - 1 - self._shares @ np.log(self._values)) / 2
+        errors = np.maximum(model - 1 - self._shares @ np.log(self._values), 0) / 2
         return np.where(kept == 0, self._shares @ excess(floor / self._values) / 2, errors)
 
     def _local_minima(self, floor: float) -> Place:
@@ -206,8 +206,8 @@ def _read_truth(spectrum: ArrayLike, weights: ArrayLike | None, alpha: float) ->
         raise InputError(f"a spectrum has at most {_MOST_VALUES:,} distinct values, not {len(distinct):,}")
     if distinct[-1] / _WIDEST_SPREAD > distinct[0]:
         raise InputError(f"the true eigenvalues must lie within a factor of {_WIDEST_SPREAD:g} of one another")
-    shares = np.bincount(which, given / given.max())
-    shares /= shares.sum()
+    merged = np.bincount(which, given / given.max())
+    shares = merged / merged.sum()
     if alpha * shares.min() < _LEAST_SHARE:
         raise InputError(f"alpha times the share of each true eigenvalue must be at least {_LEAST_SHARE:g}")
     return distinct, shares

@@ -58,8 +58,8 @@ f_convex = Erratum(
     ),
     correction=f_unimodal,
     summary="The cost `1/t + log(t)` is concave beyond 2. It is unimodal, which is all that the proofs need.",
-    survives="Yes. Convexity is used to count the roots of the first-order condition, and to find the largest cost "
-    "on an interval. Unimodality does both.",
+    survives="Every conclusion. Convexity is used to count the roots of the first-order condition, and to find the "
+    "largest cost on an interval. Unimodality does both.",
 )
 
 f_falls_back = Claim(

@@ -245,6 +245,7 @@ alpha_free = Claim(
 change = define(
     "delta(lambda, s, epsilon)",
     pca.keep_change(*symbols("lambda s epsilon")),
+    latex=r"\delta_{\mathrm{keep}}",
     about="Twice the change in the divergence from keeping the eigenvalue λ, if the true variance along it is s.",
 )
 root_in_bulk = Claim(

@@ -231,8 +231,9 @@ three_term = derive(
     [
         Step("==", _to_mixture + _variance, "The variance identity, in which only finite sums are now exchanged."),
         Step("==", model_error() + _bias - _residual + _variance, "The e-mixture is in the family."),
-        Step("==", model_error() + _bias + _variance, "Q₀ is the projection.", uses=orthogonal),
+        Step("==", "KL_PQ0 + Bias + Var", "Q₀ is the projection.", uses=orthogonal),
     ],
+    define=[model_error, _bias.definition, _variance.definition],
     source=kl_paper("Theorem 2, eq. 3 and 9"),
     about="The trained models lie in an e-flat family, in which Q₀ is the argmin of the divergence. As in Theorem 1,"
     " Q₀ must be interior, here on the line that leads to the e-mixture. The other conditions make the terms finite.",

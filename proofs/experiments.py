@@ -270,7 +270,7 @@ def _best_rank(rng: np.random.Generator, N_V: int, D: int, epsilon: float, **_: 
 argmin = Claim(
     "fig3-argmin",
     "abs(best - N_V*r(epsilon)) <= 1",
-    where=[_FIGURE, "alpha == N_V/D"],
+    where=[RATIO, _FIGURE, "alpha == N_V/D"],
     source=kl_paper("section 4.6 and Figure 3"),
     about="The rank with the least mean error over 800 draws is within one of the prediction, which is about 40.3.",
     experiment=Experiment("best", _best_rank),
@@ -316,7 +316,7 @@ closed_form_sum = Erratum(
     Claim(
         "fig3-closed-form-sum",
         "GE_exact(N_V, D) - N_V/2*B_full <= 1 + 4e-14",
-        where="N_V == 64, D == 96, alpha == N_V/D",
+        where=[RATIO, "N_V == 64, D == 96, alpha == N_V/D"],
         integer=["N_V", "D"],
         define=[_exact, full_rank],
         expect="refuted",
@@ -330,8 +330,8 @@ closed_form_sum = Erratum(
     correction=[sample_sum, full_rank_error, full_rank_limit],
     summary="Eq. 30 is a limit, and is 5% off at `N_V = 64`. The agreement to 4e-14 is that of Theorem 2 on the "
     "samples.",
-    survives="Yes. Agreement to rounding is what Theorem 2 gives when the bias is computed from the same samples, "
-    "so the figure checks that theorem, and not the closed form of the bias.",
+    survives="The figure. Agreement to rounding is what Theorem 2 gives when the bias is computed from the same "
+    "samples, so the figure checks that theorem, and not the closed form of the bias.",
 )
 crossing = Remark(
     "fig3-crossing",

@@ -102,7 +102,7 @@ density_transport = Claim(
     uses=true_density,
     assumes="Fubini's theorem and linear changes of variable, for integrals in several dimensions",
     expect="proved",
-    about="The density with covariance `A A'` is that of A times a standard normal vector. So it has mass 1, and its"
+    about="The density with covariance AAᵀ is that of A times a standard normal vector. So it has mass 1, and its"
     " second moment is its covariance.",
 )
 

@@ -60,7 +60,7 @@ _BITS, _SAMPLE, _FIRST, _SECOND = (_x, _y, _z), symbols("s1:4"), symbols("a1:4")
 _STRINGS = list(product((0, 1), repeat=3))
 _CHARGED = _STRINGS[1:-1]
 _bernoulli = define("Ber(w, x)", theory.bernoulli(_w, _x), about="The law of a bit x whose mean is w.")
-_IN_CLASS = [bound for p in (_w, *_FIRST, *_SECOND) for bound in (Le(0, p), p <= 1)]
+IN_CLASS = [bound for p in (_w, *_FIRST, *_SECOND) for bound in (Le(0, p), p <= 1)]
 
 
 def _two_products(weight: Expr, first: list[Expr], second: list[Expr]) -> Expr:
@@ -108,7 +108,12 @@ _model_error = define(
 )()
 _misfit = define("KL_M", _from_truth(_model), latex=r"\mathrm{KL}(P\|M)")()
 
-_sure = define("kappa", (1 + sqrt(Rational(7, 11))) / 2, about="The probability that a bit is copied faithfully.")()
+_sure = define(
+    "kappa",
+    (1 + sqrt(Rational(7, 11))) / 2,
+    latex=r"p_{\mathrm{copy}}",
+    about="The probability that a bit is copied faithfully.",
+)()
 _copy = [_bernoulli(_sure, seen) for seen in _SAMPLE]
 trained_in_class = Claim(
     "hidden-learner",
@@ -130,14 +135,14 @@ sign = derive(
         Step("==", (_w * (1 - _w)) ** 3 * prod(1 - p for p in (*_FIRST, *_SECOND)) * prod(_shift) ** 2, "Factorise."),
         Step(">=", 0, "No factor is negative."),
     ],
-    where=_IN_CLASS,
+    where=IN_CLASS,
     expect="proved",
 )
 
 not_flat = Claim(
     "marginal-not-eflat",
     [_sign >= 0, Lt(prod(_determinant(_mixture, fixed) for fixed in range(3)), 0, evaluate=False)],
-    where=_IN_CLASS,
+    where=IN_CLASS,
     uses=[trained_in_class, sign],
     expect="proved",
     source=kl_paper("Proposition 1(1)"),
@@ -218,7 +223,7 @@ tables_fit = derive(
     expect="proved",
 )
 
-_FITS = [*_IN_CLASS, *(_model(*string) > 0 for string in _CHARGED)]
+FITS = [*IN_CLASS, *(_model(*string) > 0 for string in _CHARGED)]
 _HALVES = dict.fromkeys((_w, *_FIRST, *_SECOND), Rational(1, 2))
 
 
@@ -228,7 +233,7 @@ def _aligned(one: int, other: int) -> Claim:
     return Claim(
         f"hidden-projection-{one + 1}{other + 1}",
         _misfit >= _model_error,
-        where=[*_FITS, _shift[one] * _shift[other] >= 0],
+        where=[*FITS, _shift[one] * _shift[other] >= 0],
         uses=tables_fit.at(cells),
         example=_HALVES,
         expect="proved",
@@ -242,7 +247,7 @@ aligned = [_aligned(*pair) for pair in combinations(range(3), 2)]
 global_projection = Claim(
     "hidden-projection",
     _misfit >= _model_error,
-    where=_FITS,
+    where=FITS,
     uses=aligned,
     hints={"split": [shift >= 0 for shift in _shift]},
     example=_HALVES,
@@ -268,17 +273,17 @@ _nearby = define(
 negative = Claim(
     "negative-bias-hidden",
     [
-        _from_truth(_mixture) < _misfit,
-        Eq(Limit(_from_truth(_nearby), _t, 0), _model_error),
+        define("KL_Tbar", _from_truth(_mixture), latex=r"\mathrm{KL}(P\|\bar{T})")() < _misfit,
+        Eq(Limit(define("KL_Mt", _from_truth(_nearby), latex=r"\mathrm{KL}(P\|M_{t})")(), _t, 0), _model_error),
         Eq(_algebraic, log(Rational(686, 729)) / 3),
         _algebraic < 0,
     ],
-    where=_FITS,
+    where=FITS,
     uses=[global_projection, trained_in_class],
     example=_HALVES,
     expect="proved",
     source=kl_paper("Proposition 1(2)"),
-    about="The e-mixture is nearer to the truth than every mixture M. The second line shows that the error of M₀ is"
+    about="The e-mixture is nearer to the truth than every mixture M. The limit shows that the error of M₀ is"
     " the infimum over the paper's family too, where no bit is certain. So the bias has the same value there.",
 )
 

@@ -11,8 +11,8 @@ from .papers import kl_paper
 
 alpha, lambda_cut, t, u = symbols("alpha lambda_cut t u")
 
-lower = define("lambda_minus", law.lower_edge(alpha))
-upper = define("lambda_plus", law.upper_edge(alpha))
+lower = define("lambda_minus", law.lower_edge(alpha), about="The lower edge of the spectrum.")
+upper = define("lambda_plus", law.upper_edge(alpha), about="The upper edge.")
 p = define(
     "p(u)",
     law.density(u, alpha).xreplace({law.lower_edge(alpha): lower(), law.upper_edge(alpha): upper()}),
@@ -54,12 +54,14 @@ def in_the_angle(formula: Expr) -> Expr:
     return formula.xreplace(_PARTS)
 
 
-weight = define("w(t)", in_the_angle(law.angle_density(t, alpha)), about="The density of the angle.")
+weight = define(
+    "w(t)", in_the_angle(law.angle_density(t, alpha)), latex=r"p_{\mathrm{angle}}", about="The density of the angle."
+)
 mass_form = _named("r_closed(t)", law.tail_mass(t, alpha), r"\hat{r}")
 inverse_form = _named("I_inv_closed(t)", law.tail_inverse(t, alpha), r"\hat{I}_{-1}")
 _shifted_log = _named("J_closed(t)", law.tail_log(t, alpha) + law.tail_mass(t, alpha), r"\hat{J}")
 log_form = define("I_log_closed(t)", in_the_angle(law.tail_log(t, alpha)), latex=r"\hat{I}_{\log}")
-arc_form = _named("K(t)", law.arc_inverse(t, alpha), "K")
+arc_form = _named("K(t)", law.arc_inverse(t, alpha), "K_{1}")
 
 LAW = (lower, upper, p, r, inverse_tail, log_tail, eigenvalue, phase, weight)
 RATIO = "0 < alpha < 1"

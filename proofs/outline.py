@@ -59,6 +59,8 @@ _HYPOTHESES = [
     Hypotheses(
         "flat-class", decomposition.FLAT_CLASS, about="Q₀ and the trained models are members of one e-flat family."
     ),
+    Hypotheses("mixture", hidden_variables.IN_CLASS, about="The weight and the means of two product laws."),
+    Hypotheses("fits", hidden_variables.FITS, about="The mixture gives each of the six strings some mass."),
     Hypotheses("spectrum", gaussian.SPECTRUM, about="The rank is possible, and the model has a density."),
     Hypotheses("ratio", marchenko_pastur.RATIO, about="There are more samples than dimensions.", standing=True),
     Hypotheses(
@@ -112,8 +114,8 @@ first_paper = [
     ),
     _section(
         "Hidden variables (§3.2)",
-        "rbm-mixture marginal-not-eflat harmonium-exception hidden-projection negative-bias-hidden two-forms-differ "
-        "prop1-follows joint-eflat sign-diagnostic any-nonaffine",
+        "rbm-mixture mixture marginal-not-eflat harmonium-exception fits hidden-projection negative-bias-hidden "
+        "two-forms-differ prop1-follows joint-eflat sign-diagnostic any-nonaffine",
         "One hidden bit is enough to break flatness. The truth is uniform on the six strings of three bits that are "
         "not constant, and the models are the mixtures of two product laws.",
     ),
@@ -165,7 +167,7 @@ first_paper = [
     ),
     _section(
         "The numerical illustration (§4.6)",
-        "figure-three fig3-lemma-precision fig3-argmin fig3-closed-form-sum fig3-sample-sum fig3-full-rank "
+        "fig3-lemma-precision fig3-argmin figure-three fig3-closed-form-sum fig3-sample-sum fig3-full-rank "
         "full-rank-limit fig3-crossing",
     ),
     _section("Code lengths and distortion (§5)", "gibbs cross-entropy-split distortion rate-parameters"),
@@ -177,15 +179,17 @@ first_paper = [
         "cutoff up. Keeping an eigenvalue equal to the floor leaves the model as it was, whatever the truth, so the "
         "floor is always a stationary cutoff, and with spikes it is a local minimum. It need not be the best cutoff.",
     ),
-    _section("The other open questions (§6)", "negative-bias-pca kept-inverse-mean fvbm fvbm-chain boltzmann"),
+    _section(
+        "The other open questions (§6)", "mean-precision negative-bias-pca kept-inverse-mean fvbm fvbm-chain boltzmann"
+    ),
 ]
 
 second_paper = [
     Section("Worked Risk Comparisons", "This paper does not number its sections or its equations.", kind="part"),
     _section(
         "The risk of minimum-norm interpolation",
-        "design training-noise fresh-point interpolator projector risk-theorem error-split cross-term-zero "
-        "quadratic-trace",
+        "design training-noise fresh-point shortest-solution interpolator projector risk-theorem error-split "
+        "cross-term-zero quadratic-trace",
         "The design X is fixed, with n rows and p columns, so the training data are random only through their noise. "
         "Nothing is asked of the distributions beyond the stated moments. The paper's fresh feature has second moment "
         "`Sigma`; its proof needs that to hold given the training data, and the claims say so.",

@@ -241,7 +241,7 @@ collapse = Erratum(
     ),
     correction=[collapse_corrected, interior_any_floor],
     summary="Collapse ends again at a floor above 1. The proposition holds for all floors up to 1.",
-    survives="Yes for floors up to 1, which are all that the proof and the figure treat. "
+    survives="The proposition for floors up to 1, which are all that the proof and the figure treat. "
     "Above 1 the three phases recur in reverse order.",
 )
 equivalently = Erratum(
@@ -276,7 +276,7 @@ data_worthless = Erratum(
         about="The remark says that past the threshold the data are not worth using. Here that is read as a statement "
         "on other learners too: no band of eigenvalues would improve on rank 0.",
         example={**_QUARTER, "s": "3/4", "epsilon": "3/4", "a": 1, "b": 2},
-        witness={**_QUARTER, "s": "3/4", "epsilon": "9/10", "a": "9/10", "b": "10/9"},
+        witness={**_QUARTER, "s": "9/10", "epsilon": "9/10", "a": "9/10", "b": 1},
         define=[*PHASES, _band],
         expect="refuted",
         hints=TAILS,

@@ -32,7 +32,7 @@ from .exponential_families import (
 )
 from .papers import kl_paper
 
-_h, _delta, _s = Function("h"), *symbols("delta s")
+_h, _scale, _s = Function("h"), *symbols("zeta s")
 _Z = define(
     "Z_h(t)", integral(Q0(v) * exp(t * _h(v))), about="The mass of Q₀ when it is tilted by t times a function h."
 )
@@ -141,8 +141,8 @@ means_match = Claim(
 def towards(direction: Expr) -> list[Any]:
     """The line of the projection is the one that leaves Q0 in this direction, given by its entry i."""
     return [
-        _delta > 0,
-        mu.everywhere(Eq(_h(v), _delta * dot(direction)), v),
+        _scale > 0,
+        mu.everywhere(Eq(_h(v), _scale * dot(direction)), v),
         ForAll(Finite(gap(i)), (i, 1, n)),
         *IS_PROJECTION,
     ]
@@ -153,7 +153,7 @@ def no_residual(id: str, direction: Expr, where: list[Any], example: dict[str, A
     return derive(
         id,
         Sum(direction * gap(i), (i, 1, n)),
-        [Step("==", _slope / _delta), Step("==", 0, uses=means_match)],
+        [Step("==", _slope / _scale), Step("==", 0, uses=means_match)],
         where=[*where, *towards(direction)],
         define=line,
         example=example,
@@ -161,7 +161,7 @@ def no_residual(id: str, direction: Expr, where: list[Any], example: dict[str, A
     )
 
 
-ON_THE_SPOT = {"h": Lambda(v, 0), "delta": 1}
+ON_THE_SPOT = {"h": Lambda(v, 0), "zeta": 1}
 _EXAMPLE = EXAMPLE | ON_THE_SPOT | {"R": EXAMPLE["Q0"], "theta": EXAMPLE["theta0"], "c": EXAMPLE["c0"]}
 orthogonal = no_residual("pythagoras-no-residual", theta[i] - theta0[i], IN_FAMILY, _EXAMPLE)
 
@@ -176,6 +176,6 @@ pythagoras = derive(
     example=_EXAMPLE,
     expect="proved",
     source=kl_paper("Theorem 1, eq. 7"),
-    about="Q₀ is the argmin of the divergence. That is needed only on a short piece, scaled by δ, of the line of the"
+    about="Q₀ is the argmin of the divergence. That is needed only on a short piece, scaled by ζ, of the line of the"
     " family through Q₀ and R. The piece reaches to both sides of Q₀, so Q₀ is interior; the paper leaves this out.",
 )

@@ -15,7 +15,7 @@ from symgeo.strategies.proposals import propose
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfTime, Search
 from symgeo.strategies.subjects import is_operator
-from symgeo.syntax.tidying import length
+from symgeo.syntax.tidying import length, tidied
 from symgeo.terms import BINDERS, Sort, Term, is_infinite, is_random, subterms, unfold
 from symgeo.terms.matrices import has_matrices
 
@@ -81,7 +81,7 @@ def _is_open(term: Term) -> bool:
 def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluator) -> list[Line]:
     current = unfold(start)
     has_names = any(part.op == "named" for part in subterms(start, bound=True))
-    lines = [Line(current, "Write out the definitions.")] if has_names and not has_matrices(current) else []
+    lines = [Line(tidied(current), "Write out the definitions.")] if has_names and not has_matrices(current) else []
     if has_matrices(current):
         with suppress(Rejected):
             current = _tidied(context, Algebra(context, current).scalar(current))

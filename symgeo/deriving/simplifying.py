@@ -52,11 +52,18 @@ def _with_squares(expression: Any) -> Any:
     return expression.replace(lambda part: part.is_Mul, merged)
 
 
+def _simplified(expression: Any) -> Any:
+    """SymPy's general method is slow, and has nothing to add for quotients of polynomials and logarithms."""
+    has_more = any(not isinstance(part, sympy.log) for part in expression.atoms(sympy.Function))
+    has_roots = any(not power.exp.is_Integer for power in expression.atoms(sympy.Pow))
+    return sympy.simplify(expression, doit=False) if has_more or has_roots else None
+
+
 _REWRITINGS: tuple[Callable[[Any], Any], ...] = (
     lambda expression: _with_squares(sympy.factor(expression)),
     lambda expression: _with_squares(_collected(expression)),
     lambda expression: sympy.factor(expression).replace(lambda part: part.is_Add, _collected),
-    lambda expression: sympy.simplify(expression, doit=False),
+    _simplified,
 )
 
 

@@ -9,6 +9,7 @@ from flint import arb, ctx
 
 from symgeo.claims.claim import Citation, Claim
 from symgeo.claims.verdict import Verdict
+from symgeo.explaining.formulas import Formulas
 from symgeo.explaining.narration import Move, Narrator, Piece, indented, listed, say
 from symgeo.explaining.nodes import Node
 from symgeo.explaining.wordings import WORDINGS
@@ -35,10 +36,11 @@ def argument(verdict: Verdict) -> list[Move]:
         opening, root = [], Node(verdicts.truth_goal(claim), found.proof)
     else:
         opening, root = list(_witness(claim, found)), _failure(claim, found)
+    formulas = Formulas(claim, {} if isinstance(found, Proved) else dict(found.values))
     moves: list[Move] = []
     with suppress(RecursionError):
         for detail in _DETAILS:
-            moves = Narrator(claim, WORDINGS, detail).tell(root)
+            moves = Narrator(claim, formulas, WORDINGS, detail).tell(root)
             if _bulk(moves) <= _MOST_BULK:
                 break
     if _bulk(moves) > 3 * _MOST_BULK or not (moves or opening):
@@ -69,9 +71,9 @@ def _witness(claim: Claim, found: Refuted) -> Iterator[Move]:
         left, right = (value(substitute(unfold(side), point), {}) for side in relations[found.failure].args)
         shown = [_rounded(number) for number in (left, right, left - right)]
     if None not in shown[:2] and (shown[0] != shown[1] or shown[2] == "0"):
-        yield say(f"{place} left side is about {shown[0]}, and the right side about {shown[1]}.")
+        yield say(f"{place} left side is {shown[0]}, and the right side {shown[1]}.")
     elif shown[2]:
-        yield say(f"{place} left side less the right side is about {shown[2]}.")
+        yield say(f"{place} left side less the right side is {shown[2]}.")
     else:
         yield say(f"{place} relation fails.")
 
@@ -79,7 +81,10 @@ def _witness(claim: Claim, found: Refuted) -> Iterator[Move]:
 def _rounded(number: arb) -> str | None:
     """Six digits, if they are known."""
     is_known = number.is_zero() or (number.rel_accuracy_bits() >= 30 and 1e-300 < abs(number) < 1e300)
-    return f"{float(number):.6g}" if is_known else None
+    if not is_known:
+        return None
+    digits = f"{float(number):.6g}"
+    return digits if number == arb(digits) else f"about {digits}"
 
 
 def _with_steps(verdict: Verdict) -> Iterator[Move]:

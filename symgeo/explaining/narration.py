@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from symgeo.claims.claim import Claim, Proposition
@@ -13,6 +14,7 @@ from symgeo.terms import Term, conjuncts
 
 Piece: TypeAlias = str | Term | Proposition
 ROUTINE = {"exact algebra"}
+_ALGEBRA = ROUTINE | {"matrix algebra", "computing the entries"}
 
 
 class Move(NamedTuple):
@@ -46,20 +48,27 @@ def indented(moves: Iterable[Move]) -> Moves:
 class Narrator:
     """Tells the proof in full down to the depth `detail`, and only names the methods of what lies below."""
 
-    def __init__(self, claim: Claim, wordings: Mapping[str, Wording], detail: int) -> None:
-        self.claim, self.formulas = claim, Formulas(claim)
+    def __init__(self, claim: Claim, formulas: Formulas, wordings: Mapping[str, Wording], detail: int) -> None:
+        self.claim, self.formulas = claim, formulas
         self._wordings, self._room = wordings, detail
+        self._told: dict[tuple[Node, int], list[Move]] = {}
 
     def tell(self, node: Node) -> list[Move]:
-        if node.is_bookkeeping:
-            return []
+        if (node, self._room) not in self._told:
+            self._told[node, self._room] = [] if node.is_bookkeeping else self._worded(node)
+        return self._told[node, self._room]
+
+    def _worded(self, node: Node) -> list[Move]:
         wording = self._wordings.get(node.name)
         wanted = list(inspect.signature(wording).parameters)[2:] if wording else []
         if wording is None or not set(wanted) <= set(node.arguments):
             return list(self._by_its_method(node))
-        return list(wording(self, node, *(node.arguments[name] for name in wanted)))
+        moves = wording(self, node, *(node.arguments[name] for name in wanted))
+        return [move for move, _ in groupby(moves)]
 
     def has_content(self, node: Node) -> bool:
+        if node.statement.op in ("==", "evaluates") and node.statement.args[0] is node.statement.args[1]:
+            return False
         return bool(node.methods and not node.is_bookkeeping) or bool(self.tell(node))
 
     def is_more_than_algebra(self, node: Node) -> bool:
@@ -104,7 +113,9 @@ class Narrator:
     def aside(self, node: Node, word: str = "First show ") -> Moves:
         """A goal beside the main line, unless its proof is routine."""
         if self._room > 0 and self.is_more_than_algebra(node):
-            yield from self.below([word, *self.aim(node, "a side condition"), "."], node)
+            aim, moves = self.aim(node, "a side condition"), self.tell(node)
+            says_it_all = len(moves) == 1 and aim[0] in moves[0].pieces
+            yield from moves if says_it_all else self.below([word, *aim, "."], node)
 
     def onward(self, node: Node) -> Moves:
         """The node's last goal is the main line, and the others lie beside it."""
@@ -121,8 +132,8 @@ class Narrator:
         terms = (self.formulas.shown(each) for each in node.arguments.values() if isinstance(each, Term) and each.free)
         given = [[term] for term in terms if term is not None]
         method = [f"By {node.rule.method}", *([", with ", *listed(given)] if given else [])]
-        if not any(map(self.has_content, main)):
-            is_told = node.statement.op == "evaluates"
+        is_told = node.statement.op == "evaluates"
+        if not any(map(self.is_more_than_algebra if is_told else self.has_content, main)):
             yield say(*method, *([] if is_told else [", we have ", *self.aim(node, "the result")]), ".")
             return
         last = main[-1]
@@ -132,7 +143,8 @@ class Narrator:
         else:
             yield say(*method, ", it is enough to show ", *self.aim(last, "a simpler statement"), ".")
         for child in main[:-1]:
-            yield from self.aside(child, "This needs ")
+            if set(child.methods) - _ALGEBRA - {node.rule.method}:
+                yield from self.aside(child, "This needs ")
         yield from self.tell(last)
 
     def aim_of(self, node: Node, fact: Term) -> list[Piece]:

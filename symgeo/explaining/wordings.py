@@ -22,6 +22,7 @@ _SIGNS = {
     "<": "negative",
     "<=": "never positive",
 }
+_SHOW_THEIR_FORMULA = ("Consider ", "The difference factors as ")
 _MOST_CASES = 4
 _DIGITS = 8
 _LONGEST_LEMMA = 30
@@ -37,12 +38,16 @@ def _words_for(*rules: str) -> Any:
 
 @_words_for("logic.each")
 def _each(narrator: Narrator, node: Node) -> Moves:
-    parts = [child for child in node.children if narrator.has_content(child)]
     if len(node.children) == 1:
         yield from narrator.tell(node.children[0])
         return
-    for child in parts:
-        yield from narrator.below(["Show ", *narrator.aim(child, "the next part"), "."], child, _IMMEDIATE)
+    told = {tuple(narrator.tell(child)) for child in node.children} - {()}
+    if len(told) == 1 and len(moves := told.pop()) == 1 and all(isinstance(piece, str) for piece in moves[0].pieces):
+        yield from moves
+        return
+    for count, child in enumerate(node.children, 1):
+        if narrator.tell(child):
+            yield from narrator.below(["Show ", *narrator.aim(child, f"part {count}"), "."], child)
 
 
 @_words_for("logic.lemma")
@@ -52,18 +57,19 @@ def _lemma(narrator: Narrator, node: Node, use: Use) -> Moves:
     while node.name == "logic.lemma":
         use = node.arguments["use"]
         if use.lemma not in narrator.claim.steps:
-            cited.append([use.lemma, *_instance(use)])
+            cited.append([use.lemma, *_instance(narrator, use)])
         node = node.children[-1]
     if cited:
         yield say("Apply ", *listed(cited), ".")
     yield from narrator.tell(node)
 
 
-def _instance(use: Use) -> list[Piece]:
-    statement = substitute(use.lemma.statement, dict(use.values))
+def _instance(narrator: Narrator, use: Use) -> list[Piece]:
+    values = {old: narrator.formulas.with_names(new) for old, new in use.values}
+    statement = substitute(use.lemma.statement, values)
     if len(conjuncts(statement)) == 1 and length(statement) <= _LONGEST_LEMMA:
         return [" (", statement, ")"]
-    changed = [[call("==", old, new)] for old, new in use.values if old is not new and old.op == "var"]
+    changed = [[call("==", old, new)] for old, new in values.items() if old is not new and old.op == "var"]
     short = [each for each in changed if length(each[0]) <= _LONGEST_LEMMA]
     return [" (at ", *listed(short, ", "), ")"] if short and len(short) == len(use.values) <= 3 else []
 
@@ -121,7 +127,7 @@ def _enclosure(narrator: Narrator, node: Node, fact: Term) -> list[Piece]:
 @_words_for("logic.have")
 def _have(narrator: Narrator, node: Node, fact: Term) -> Moves:
     shown, rest = node.children
-    if enclosure := _enclosure(narrator, node, fact):
+    if shown.methods and (enclosure := _enclosure(narrator, node, fact)):
         yield say("By ", *_methods(shown), ", ", *enclosure, ".")
     elif narrator.has_content(shown):
         yield from narrator.below(["First, ", *narrator.aim(shown, "an auxiliary fact"), "."], shown)
@@ -166,9 +172,10 @@ def _normalise(narrator: Narrator, node: Node) -> Moves:
     elif not narrator.has_content(child):
         yield say("By exact algebra this is ", *aim, ", which is evident.")
     else:
-        if child.name not in ("monotone.monotone", "algebra.by_factors"):  # These show the formula themselves.
+        moves = narrator.tell(child)
+        if isinstance(aim[0], Term) and not (moves and moves[0].pieces[0] in _SHOW_THEIR_FORMULA):
             yield say("By exact algebra this is ", *aim, ".")
-        yield from narrator.tell(child)
+        yield from moves
 
 
 @_words_for("domains.outside_domain")
@@ -205,8 +212,16 @@ def _combine(narrator: Narrator, node: Node, weighted: Any) -> Moves:
     is_short = len(facts) == len(shown) <= 3 and sum(length(fact) for (fact,) in facts) <= 2 * _LONGEST_LEMMA
     named = listed(facts) if is_short else ["the facts at hand"]
     rest = node.children[-1]
-    if narrator.has_content(rest):
-        yield say("Subtract multiples of ", *named, ". It remains to show ", *narrator.aim(rest, simplify=True), ".")
+    if rest.name == "algebra.normalise" and rest.children[0].statement.args == (ZERO, ZERO):
+        yield say("It follows by exact algebra from ", *named, ".")
+    elif narrator.has_content(rest):
+        yield say(
+            "Subtract multiples of ",
+            *named,
+            ". It remains to show ",
+            *narrator.aim(rest, "the rest", simplify=True),
+            ".",
+        )
         yield from narrator.tell(rest)
     else:
         yield say("It follows linearly from ", *named, ".")

@@ -26,6 +26,7 @@ from symgeo.report.graph import graphs
 from symgeo.report.prose import Span, formulas, joined, page, words
 from symgeo.report.references import References
 from symgeo.report.statements import Statements
+from symgeo.syntax.formula.abbreviations import definition_name
 from symgeo.syntax.latex import latex
 from symgeo.syntax.latex_layout import WIDEST, is_tall, width
 from symgeo.syntax.propositions import definition_latex
@@ -133,8 +134,9 @@ class _Composer:
 
     def definitions(self, definitions: Sequence[Definition]) -> Iterator[Fragment]:
         for definition in definitions:
-            if self.printed.get(definition.name) != definition:
-                self.printed[definition.name] = self.references.vocabulary[definition.name] = definition
+            self.references.vocabulary[definition.name] = definition
+            if self.printed.get(name := definition_name(definition)) != definition:
+                self.printed[name] = definition
                 self.paths[definition] = self.references.new_path("definitions", definition.name)
                 written, anchor = definition_latex(definition), self.references.anchor(definition)
                 about, formula = self.references.prose(definition.about), formulas([written])

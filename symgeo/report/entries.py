@@ -91,7 +91,9 @@ class Entries:
         start = latex(claim.steps[0].statement.args[0], SUM) if is_chain else ""
         for count, step in enumerate(claim.steps, 1):
             grounds = self._justification(step, f"Step {prefix}{count}", min(depth + is_chain, _DEEPEST))
-            if is_chain:
+            if step.statement is claim.statement and len(claim.steps) == 1:
+                pass  # It stands just above.
+            elif is_chain:
                 line = f"{_LINKS[step.statement.op]} {latex(step.statement.args[1], SUM)}"
                 written = f"{start} {line}" if count == 1 else f"{{}}{line}"
                 yield Block("formula" if count == 1 else "continuation", formulas([written]), depth=depth - 1)

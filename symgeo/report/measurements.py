@@ -10,13 +10,14 @@ from symgeo.syntax.latex_names import name_latex
 from symgeo.terms import conjuncts
 
 _MOST_ROWS = 24
-_MOST_PLACES = 12
+_ROUNDING = 1e-12
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def _number(value: float, digits: int = 4) -> str:
     """Rounded far enough to be the same on every machine."""
-    value = round(value, _MOST_PLACES) if abs(value) < 10.0**-_MOST_PLACES else value
+    if 0 < abs(value) < _ROUNDING:
+        return r"\approx 0"
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     if not exponent:
         return mantissa

@@ -28,7 +28,7 @@ def test_pinsker_is_told_by_its_cases_and_its_derivative():
 @pytest.mark.parametrize(
     ("statement", "where", "words"),
     [
-        ("log(1 + x) <= x/2", "x == 1", "left side is about 0.693147, and the right side about 0.5"),
+        ("log(1 + x) <= x/2", "x == 1", "left side is about 0.693147, and the right side 0.5"),
         ("exp(x) <= 1 + x", "x == 1e-10", "the left side less the right side is about 5e-21"),
         ("x/x == 1", (), "is undefined"),
         ("integrate(2*x*cos(x^2), (x, 0, a)) == sin(a^2)", "a > 0", "An antiderivative is sin(x**2)"),

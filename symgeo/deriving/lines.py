@@ -11,6 +11,7 @@ from symgeo.kernel.errors import Rejected
 from symgeo.kernel.matrices.normal_form import Algebra
 from symgeo.kernel.rules.logic import replaced
 from symgeo.strategies import operators
+from symgeo.strategies.probability.normal_form import in_normal_form
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfTime, Search
@@ -18,6 +19,7 @@ from symgeo.strategies.subjects import is_operator
 from symgeo.syntax.tidying import length, tidied
 from symgeo.terms import BINDERS, Sort, Term, is_infinite, is_random, subterms, unfold
 from symgeo.terms.matrices import has_matrices
+from symgeo.terms.probability import has_chance
 
 _DEEPEST = 3
 _MOST_ROUNDS = 20
@@ -27,7 +29,6 @@ _MOVES = {
     "summation": "Evaluate the sum.",
     "limit": "Take the limit.",
     "product": "Evaluate the product.",
-    "mean": "Evaluate the expectation.",
     **dict.fromkeys(("sup", "inf", "argmax", "argmin"), "Find the optimum."),
 }
 
@@ -82,6 +83,11 @@ def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluat
     current = unfold(start)
     has_names = any(part.op == "named" for part in subterms(start, bound=True))
     lines = [Line(tidied(current), "Write out the definitions.")] if has_names and not has_matrices(current) else []
+    if has_chance(current):
+        with suppress(Rejected):
+            if (reduced := in_normal_form(search, context, current)) is not current:
+                current = _tidied(context, reduced)
+                lines.append(Line(current, "Evaluate the expectations under their laws."))
     if has_matrices(current):
         with suppress(Rejected):
             current = _tidied(context, Algebra(context, current).scalar(current))

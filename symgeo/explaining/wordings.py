@@ -274,8 +274,10 @@ def _monotone(narrator: Narrator, node: Node, segment: Any, side: int) -> Moves:
 
 
 @_words_for("induction.induct")
-def _induction(narrator: Narrator, node: Node, n: Term, first: Term) -> Moves:
+def _induction(narrator: Narrator, node: Node) -> Moves:
     base, step = node.children[-2:]
+    statement = node.goal.proposition.args[0]
+    first, n = next(fact for fact in reversed(step.goal.context.facts) if fact.args[:3] == statement.args[:3]).args[2:]
     yield say("Use induction on ", n, ".")
     yield from indented(narrator.below(["Start at ", call("==", n, first), "."], base, _IMMEDIATE))
     yield from indented(narrator.below(["Assume it for ", n, ", and show it for ", n + ONE, "."], step, _IMMEDIATE))

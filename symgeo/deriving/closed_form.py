@@ -148,5 +148,6 @@ def _nothing(existence: Claim, timeout: float, seed: int) -> ClosedForm:
     """Says why, if the expression has no value at some point of the domain."""
     verdict = _run(existence, timeout, seed)[existence]
     if verdict.outcome == "refuted":
-        return ClosedForm(None, replace(verdict, reason=verdict.reason.replace("a side", "the expression", 1)))
+        reason = verdict.reason.partition("; ")[0].replace("a side", "the expression", 1)
+        return ClosedForm(None, replace(verdict, reason=reason))
     return ClosedForm(None, Verdict(existence, "undecided", "no closed form was found"))

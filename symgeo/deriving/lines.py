@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from symgeo.claims.claim import Claim
@@ -54,7 +55,7 @@ def proposals(start: Term, domain: Claim, seconds: float) -> Iterator[list[Line]
             if lines in seen or open_operators(last):
                 continue
             seen.append(lines)
-            simple = shortest(context, unfold(last))
+            simple = last if last.sort is Sort.MATRIX else shortest(context, unfold(last))
             if length(simple) < length(unfold(last)):
                 yield [*lines, Line(simple, "Simplify.")]
             yield lines or [Line(start, "It is a closed form already.")]
@@ -79,19 +80,32 @@ def _is_open(term: Term) -> bool:
     return (is_operator(term) or term.op in BINDERS - {"lambda"}) and not is_unknown
 
 
+def _under_the_laws(search: Search, context: Context, term: Term) -> Term:
+    return in_normal_form(search, context, term) if has_chance(term) else term
+
+
+def _by_matrix_algebra(search: Search, context: Context, term: Term) -> Term:
+    if not has_matrices(term):
+        return term
+    algebra = Algebra(context, term)
+    return algebra.tidy(algebra.matrix(term)).term if term.sort is Sort.MATRIX else algebra.scalar(term)
+
+
+_NORMAL_FORMS = (
+    (_under_the_laws, "Evaluate the expectations under their laws."),
+    (_by_matrix_algebra, "Expand the matrices, and use what is given of them."),
+)
+
+
 def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluator) -> list[Line]:
     current = unfold(start)
     has_names = any(part.op == "named" for part in subterms(start, bound=True))
     lines = [Line(tidied(current), "Write out the definitions.")] if has_names and not has_matrices(current) else []
-    if has_chance(current):
+    for normal_form, why in _NORMAL_FORMS:
         with suppress(Rejected):
-            if (reduced := in_normal_form(search, context, current)) is not current:
+            if (reduced := normal_form(search, context, current)) is not current:
                 current = _tidied(context, reduced)
-                lines.append(Line(current, "Evaluate the expectations under their laws."))
-    if has_matrices(current):
-        with suppress(Rejected):
-            current = _tidied(context, Algebra(context, current).scalar(current))
-            lines.append(Line(current, "Expand the matrices, and use what is given of them."))
+                lines.append(Line(current, why))
     for _ in range(_MOST_ROUNDS):
         values = ((part, evaluator(search, context, part)) for part in operators.operators_in(current))
         part, value = next(((part, value) for part, value in values if value not in (None, part)), (None, None))
@@ -99,11 +113,13 @@ def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluat
             break
         current = replaced(current, part, _tidied(context, value))
         lines.append(Line(current, _MOVES.get(part.op, "Evaluate.")))
-    return lines
+    return [list(run)[-1] for _, run in groupby(lines, lambda line: line.why)]
 
 
 def _tidied(context: Context, term: Term) -> Term:
     """A derivative comes swollen with factors 1 and summands 0, which nobody wants to read."""
+    if term.sort is Sort.MATRIX:
+        return term
     with suppress(Rejected):
         return min(readable(context, term), readable(context, context.simplified(term)), key=length)
     return readable(context, term)

@@ -18,6 +18,10 @@ KNOWN = [
     ("summation(k*a^k, (k, 0, oo))", "0 < a < 1", "a/(1 - a)**2"),
     ("limit((1 + a/x)^x, x, oo)", "a > 0", "exp(a)"),
     ("diff(log(1 + exp(a)), a, 2)", (), "exp(a)/(1 + exp(a))**2"),
+    ("E[X^4]", "X ~ Normal(1, a)", "1 + 6*a**2 + 3*a**4"),
+    ("KL(Exponential(a), Exponential(1))", "a > 0", "log(a) + 1/a - 1"),
+    ("sup(t - a*t^2/2, t)", "a > 0", "1/(2*a)"),
+    ("argmin(a/t + log(t), t, t > 0)", "a > 0", "a"),
     ("(a^2 - 1)/(a - 1)", "a < 1", "a + 1"),
 ]
 
@@ -45,6 +49,16 @@ def test_an_expression_that_is_undefined_somewhere_has_no_value(expression):
     assert (result.value, result.verdict.outcome) == (None, "refuted")
     with pytest.raises(InputError, match="no closed form was proved"):
         sympy.sympify(result, strict=True)
+
+
+def test_a_random_expression_is_refused():
+    with pytest.raises(InputError, match="ask for its mean"):
+        closed_form("X^2", where="X ~ Normal(0, 1)")
+
+
+def test_a_matrix_has_a_closed_form():
+    result = closed_form("inv(A)*(A*B + A)", where="A, B in R^(d, d), invertible(A)")
+    assert (result.text, result.verdict.outcome) in {("B + eye(d)", "proved"), ("eye(d) + B", "proved")}
 
 
 def test_a_wrong_proposal_is_not_returned(monkeypatch):

@@ -1,11 +1,13 @@
 """Each general rule, offered a false goal, rejects or leaves a goal that the independent evaluator finds false."""
 
+import json
+import os
 import re
+import subprocess
+import sys
 from contextlib import suppress
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 
 import pytest
 from formulas import points
@@ -14,10 +16,10 @@ from oracle import Undefined, Unsure, holds
 import symgeo
 from symgeo import Citation, Claim, Verdict
 from symgeo.claims.claim import Use
-from symgeo.kernel import rules, verdicts
+from symgeo.kernel import verdicts
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import FALSE, RULES, Certificate, Goal, Rule, check, obligations, rule
+from symgeo.kernel.goals import FALSE, Certificate, Goal, Rule, check, obligations, rule
 from symgeo.kernel.rules import algebra, bounds, domains, logic, monotone, polynomial
 from symgeo.kernel.rules import points as point_rules
 from symgeo.kernel.rules.monotone import Segment
@@ -122,10 +124,6 @@ FALSE_STEPS = [
     (algebra.on_both_sides, goal("pi == 0"), ("sin", ZERO)),
     (algebra.on_both_sides, goal("x > 1", "x < 0"), ("log", ONE)),
     (algebra.on_both_sides, goal("x >= -1", "x < -1"), ("times exp", -ONE)),
-    (algebra.same_function, goal("cos(x) >= cos(y)", "x >= y"), (term("cos(x)"), term("cos(y)"))),
-    (algebra.same_function, goal("gamma(x) >= gamma(y)", "x > y > 0"), (term("gamma(x)"), term("gamma(y)"))),
-    (algebra.same_function, goal("floor(x) > floor(y)", "x > y"), (term("floor(x)"), term("floor(y)"))),
-    (algebra.same_function, goal("exp(x) >= exp(y) + 1", "x > y"), (term("exp(x)"), term("exp(y)"))),
     (algebra.floor_bounds, goal("x > 0"), (term("log(x)"),)),
     (algebra.whole_gap, goal("x >= 0", "x > -1"), ()),
     (monotone.monotone, goal("x >= 0"), (ray("0"), -1, False)),
@@ -134,9 +132,6 @@ FALSE_STEPS = [
     (monotone.monotone, goal("floor(x) == 0", "0 <= x <= 1"), (Segment(x, ZERO, ONE, True, True), -1, False)),
     (monotone.monotone, goal("0**x == 1", "x >= 0"), (ray("0"), -1, False)),
     (monotone.monotone, goal("x >= 1", "x > 0"), (ray("x"), -1, False)),
-    (monotone.concave, goal("x**2 >= x", "0 <= x <= 1"), (Segment(x, ZERO, ONE, True, True), False)),
-    (monotone.concave, goal("x - x**2 > 0", "0 <= x <= 1"), (Segment(x, ZERO, ONE, True, True), True)),
-    (monotone.concave, goal("abs(x) >= 1", "-1 <= x <= 1"), (Segment(x, -ONE, ONE, True, True), False)),
     (monotone.descend, goal("-1/x >= 0", "x > 0"), (ray("0", False),)),
     (monotone.descend, goal("1/x >= 0", "x != 0"), (ray("0", False),)),
     (monotone.descend, goal("x < 0", "0 < x < 1"), (Segment(x, MINUS_INFINITY, ONE),)),
@@ -241,11 +236,12 @@ def test_a_witness_must_be_a_failing_point_of_the_domain(witness, way):
     assert is_false(verdicts.counterexample_goal(claim, ((x, term(witness)),), way))
 
 
-def test_every_rule_is_tested():
-    for module in iter_modules(rules.__path__):
-        import_module(f"{rules.__name__}.{module.name}")
-    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
-    assert [each.name for each in RULES if not re.search(rf"\b{each.name}\b", tests)] == []
+@pytest.mark.slow
+def test_every_rule_is_seen_to_refuse_a_false_step(tmp_path):
+    record, folder = tmp_path / "unrefused.json", Path(__file__).parent
+    command = [sys.executable, "-m", "pytest", str(folder), "-q", "-p", "refusals", f"--unrefused={record}"]
+    subprocess.run(command, check=True, env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)})
+    assert json.loads(record.read_text()) == []
 
 
 def test_only_the_kernel_makes_a_proved_or_refuted_verdict():

@@ -8,7 +8,7 @@ from symgeo.kernel.context import power_signs
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import Goal, defined, rule, valid
 from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
-from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call
+from symgeo.terms import HALF, PI, Term, call
 
 
 @rule()
@@ -100,30 +100,6 @@ def on_both_sides(goal: Goal, function: str, right: Term) -> Iterator[Goal]:
     yield goal.then(call(relation, *images))
 
 
-_RISING_ON = {"loggamma": 3 * HALF, "gamma": 3 * HALF, "digamma": ZERO}
-_RISING = frozenset({"exp", "log", "atan", "asin", "sinh", "tanh", "asinh", "acosh", "atanh", "erf", "LambertW"})
-
-
-@rule("monotonicity of a known function")
-def same_function(goal: Goal, left: Term, right: Term) -> Iterator[Goal]:
-    """The difference is `left - right`, two values of one function, so compare their arguments."""
-    expression, relation = difference(goal.proposition)
-    require(left.op == right.op and left.data == right.data and left.op not in RELATIONS, "not the same function")
-    yield from (goal.then(defined(left)), goal.then(defined(right)))
-    require(goal.context.equal(expression, left - right), "not the difference in the goal")
-    if left.op == "apply":
-        require(left.args[0] is right.args[0] and relation in ("==", ">="), "nothing is known of the function")
-        require(len(left.args) == len(right.args), "not the same function")
-        yield from (goal.then(call("==", a, b)) for a, b in zip(left.args[1:], right.args[1:], strict=True))
-        return
-    require(left.op in _RISING | _RISING_ON.keys() | {"erfc", "floor"}, "not a monotone function")
-    require(left.op != "floor" or relation in ("==", ">="), "floor is not strictly increasing")
-    a, b = (right.args[0], left.args[0]) if left.op == "erfc" else (left.args[0], right.args[0])
-    if left.op in _RISING_ON:
-        yield from (goal.then(call(">=", side, _RISING_ON[left.op])) for side in (a, b))
-    yield goal.then(call(relation, a, b))
-
-
 @rule("the definition of floor")
 def floor_bounds(goal: Goal, term: Term) -> Iterator[Goal]:
     require(goal.proposition.op != "exists", "the goal asks for a point")
@@ -140,4 +116,5 @@ def whole_gap(goal: Goal) -> Iterator[Goal]:
     expression, relation = difference(goal.proposition)
     require(relation in (">=", "=="), "not a weak inequality or an equation")
     yield from (goal.then(call("integer", expression)), goal.then(call(">", expression, -1)))
-    yield from [goal.then(call("<", expression, 1))] * (relation == "==")
+    if relation == "==":
+        yield goal.then(call("<", expression, 1))

@@ -81,19 +81,6 @@ def monotone(goal: Goal, segment: Segment, side: int, strict_slope: bool) -> Ite
     yield Goal(segment.interior.over(goal.context), call(kind, slope, 0))
 
 
-@rule("concavity")
-def concave(goal: Goal, segment: Segment, strict_curve: bool) -> Iterator[Goal]:
-    """A concave function is at least its smaller value at the two ends, and more inside if strictly concave."""
-    expression, relation = difference(goal.proposition)
-    require(relation[0] == ">" and (relation == ">" or not strict_curve), "not such an inequality")
-    yield from (_at_end(goal, expression, ">=" if strict_curve else relation, segment, side) for side in (-1, 1))
-    yield from (goal.then(valid(fact)) for fact in (segment.interior.facts if strict_curve else ()))
-    yield from _regular(goal, expression, segment)
-    inside, slope = segment.interior.over(goal.context), derivative(expression, segment.x)
-    yield from (Goal(inside, condition) for condition in smoothness(slope, segment.x, known_defined=True))
-    yield Goal(inside, call("<" if strict_curve else "<=", derivative(slope, segment.x), 0))
-
-
 @rule("a recurrence and a limit")
 def descend(goal: Goal, segment: Segment) -> Iterator[Goal]:
     """If the difference falls from x to x + 1 all along a ray, it is at least its limit at infinity."""

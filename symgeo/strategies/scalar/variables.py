@@ -14,13 +14,15 @@ from symgeo.strategies.points.charts import linear_bound
 from symgeo.strategies.points.numeric import is_explicit, value
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.scalar.facts import from_facts
+from symgeo.strategies.scalar.shapes import is_algebraic, is_root
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.scalar.steps import Continuation, applying, having
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import forgetting
-from symgeo.terms import RELATIONS, Term, call, fresh, num, substitute, variables
+from symgeo.terms import RELATIONS, Term, call, fresh, num, substitute, subterms, variables
 
 _MOST_WHOLE_CASES = (4, 40, 400)
+_DEPTH_FOR_SURFACES = 3
 
 
 def _substituting(search: Search, goal: Goal, x: Term, root: Term, depth: int) -> Proof:
@@ -34,6 +36,13 @@ def _substituting(search: Search, goal: Goal, x: Term, root: Term, depth: int) -
     return applying(search, logic.eliminate, goal, x, root, conditions=equation, then=depth)
 
 
+def _is_on_curved_surface(goal: Goal, equation: Term, solution: Term) -> bool:
+    """There a radical in several variables would swell an inequality that real algebra can take as it is."""
+    is_radical = any(is_root(node) and len(node.free) > 1 for node in subterms(solution))
+    is_inequality = goal.proposition.op[0] in "<>" and equation.free <= goal.proposition.free
+    return is_radical and is_inequality and is_algebraic(goal.proposition)
+
+
 def by_elimination(search: Search, goal: Goal, depth: int) -> Proof:
     """Solve an equation among the facts, or two bounds that meet, for a variable of the goal."""
     context, names = goal.context, variables(goal.proposition)
@@ -45,6 +54,8 @@ def by_elimination(search: Search, goal: Goal, depth: int) -> Proof:
             key=lambda pair: (len(pair[1]), context.known.is_integer(pair[0]), pair[0] not in names, pair[1][0].size),
         )
         for x, roots in options[:2]:
+            if _is_on_curved_surface(goal, fact, roots[0]) and depth < _DEPTH_FOR_SURFACES:
+                continue
             if proof := first(_substituting(search, goal, x, root, depth) for root in roots):
                 return proof
             open_roots = [root for root in roots if 0 in context.signs(x - root)]

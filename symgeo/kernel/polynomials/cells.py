@@ -17,7 +17,7 @@ from flint import acb_poly, arb, ctx, fmpq, fmpq_mpoly, fmpq_poly
 
 from symgeo.kernel.errors import require
 from symgeo.kernel.linear import SIGNS
-from symgeo.kernel.polynomials.lines import Line, sign
+from symgeo.kernel.polynomials.lines import Line, coefficients, is_homogeneous, sign, unknowns_of
 from symgeo.kernel.polynomials.roots import between_roots
 
 Equation: TypeAlias = tuple[Line, int]
@@ -25,19 +25,6 @@ Point: TypeAlias = dict[int, fmpq]
 MOST_WORK = 10**10  # A few seconds.
 _PRECISIONS = (128, 1024, 8192)
 _WORK_OF_A_STEP = 100_000
-
-
-def unknowns_of(poly: fmpq_mpoly) -> set[int]:
-    return {unknown for unknown, degree in enumerate(poly.degrees()) if degree > 0}
-
-
-def coefficients(poly: fmpq_mpoly, unknown: int) -> list[fmpq_mpoly]:
-    """The coefficients of the powers of one unknown, lowest first."""
-    found, x = [], poly.context().gen(unknown)
-    while not poly.is_zero():
-        poly, constant = divmod(poly, x)
-        found.append(constant)
-    return found
 
 
 def _factors(polys: Iterable[fmpq_mpoly]) -> list[fmpq_mpoly]:
@@ -147,10 +134,6 @@ class _Cells:
                 product = prod((_in_one(poly.subs(point), unknown) for poly in moving), start=fmpq_poly([1]))
                 self._spend(_WORK_OF_A_STEP * len(moving) + 30 * product.degree() ** 3)
                 yield from self._extended(point, unknown, between_roots(product))
-
-
-def is_homogeneous(poly: fmpq_mpoly) -> bool:
-    return len({sum(powers) for powers in poly.monoms()}) <= 1
 
 
 def _in_one(poly: fmpq_mpoly, unknown: int) -> fmpq_poly:

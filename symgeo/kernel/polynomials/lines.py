@@ -12,7 +12,7 @@ from symgeo.kernel.errors import require
 from symgeo.kernel.linear import ANY, SIGNS, Signs, product_signs, sum_signs
 
 _HIGHEST_POWER = 1000
-_MOST_MONOMIALS = 100_000
+MOST_MONOMIALS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +35,27 @@ def exact(value: Fraction) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
+def unknowns_of(poly: fmpq_mpoly) -> set[int]:
+    return {unknown for unknown, degree in enumerate(poly.degrees()) if degree > 0}
+
+
+def coefficients(poly: fmpq_mpoly, unknown: int) -> list[fmpq_mpoly]:
+    """The coefficients of the powers of one unknown, lowest first."""
+    found, x = [], poly.context().gen(unknown)
+    while not poly.is_zero():
+        poly, constant = divmod(poly, x)
+        found.append(constant)
+    return found
+
+
+def is_homogeneous(poly: fmpq_mpoly) -> bool:
+    return len({sum(powers) for powers in poly.monoms()}) <= 1
+
+
 def _times(first: fmpq_mpoly, second: fmpq_mpoly) -> fmpq_mpoly:
-    require(len(first) * len(second) <= 200 * _MOST_MONOMIALS, "a product is too large to expand")
+    require(len(first) * len(second) <= 200 * MOST_MONOMIALS, "a product is too large to expand")
     product = first * second
-    require(len(product) <= _MOST_MONOMIALS, "a polynomial is too large")
+    require(len(product) <= MOST_MONOMIALS, "a polynomial is too large")
     return product
 
 

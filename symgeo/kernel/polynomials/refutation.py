@@ -5,6 +5,7 @@ A refutation is `(steps, ending)`. Lines are named by their places, and each ste
     ("sum", ((weight, ((line, power), ...)), ...))   a polynomial in earlier lines
     ("quotient", line, factor)                       an exact quotient
     ("meet", line, other)                            what two lines say of one polynomial
+    ("walls", line, walls, degree)                   the line, with the signs that its coefficients show in the walls
 
 Farkas multipliers, products of facts and sums of squares are all of the first kind. The ending is one of
 
@@ -23,10 +24,13 @@ from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.linear import SIGNS
 from symgeo.kernel.polynomials.cells import check_cells
 from symgeo.kernel.polynomials.lines import Line, meet, quotient, summed
+from symgeo.kernel.polynomials.walls import by_walls
 
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
 Step: TypeAlias = (
-    tuple[Literal["sum"], tuple[tuple[Fraction, Pairs], ...]] | tuple[Literal["quotient", "meet"], int, int]
+    tuple[Literal["sum"], tuple[tuple[Fraction, Pairs], ...]]
+    | tuple[Literal["quotient", "meet"], int, int]
+    | tuple[Literal["walls"], int, tuple[int, ...], int]
 )
 Absurd: TypeAlias = tuple[Literal["absurd"], int]
 Cells: TypeAlias = tuple[Literal["cells"], tuple[int, ...], Pairs, tuple[int, ...]]
@@ -51,6 +55,8 @@ def _derived(ring: fmpq_mpoly_ctx, lines: list[Line], step: Step) -> Line:
             return quotient(lines[product], lines[factor])
         case ("meet", first, second):
             return meet(lines[first], lines[second])
+        case ("walls", place, walls, degree):
+            return by_walls(lines[place], [lines[wall] for wall in walls], degree)
     raise Rejected("no such step")
 
 

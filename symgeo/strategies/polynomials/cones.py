@@ -10,25 +10,23 @@ from itertools import combinations, islice
 from math import comb, dist, log2
 from typing import NamedTuple
 
-from flint import fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly
 
 from symgeo.kernel.algebra.ring import rational
-from symgeo.kernel.linear import SIGNS, sum_signs
-from symgeo.kernel.polynomials.cells import is_homogeneous, unknowns_of
-from symgeo.kernel.polynomials.lines import exact
+from symgeo.kernel.linear import SIGNS
+from symgeo.kernel.polynomials.lines import exact, is_homogeneous, unknowns_of
+from symgeo.kernel.polynomials.walls import evident_signs, in_walls, wall_matrix
 from symgeo.strategies.polynomials.derivations import (
     Absurd,
     Ending,
     Monomial,
     Row,
     by_cases,
-    meet,
     scaled,
-    sum_row,
     summed,
 )
 from symgeo.strategies.polynomials.means import Binomial, binomial_squares
-from symgeo.strategies.polynomials.systems import System, evident_signs, in_rows, inequalities
+from symgeo.strategies.polynomials.systems import System, in_rows, inequalities
 
 _MOST_UNKNOWNS = 6
 _MOST_FRAMES = 150
@@ -70,46 +68,35 @@ class Cone(NamedTuple):
         return round(dist(*([value / sum(self.corners[end]) for value in self.corners[end]] for end in edge)), 9)
 
 
-def _frames(system: System, linear: list[Row]) -> Iterator[tuple[int, tuple[Row, ...], fmpq_mat]]:
-    """Independent walls, with the number of linear constraints that they imply, and the unknowns and 1 in them."""
-    used, size = system.used, len(system.used) + 1
-    units = [system.ring.gen(unknown).monoms()[0] for unknown in used] + [(0,) * system.ring.nvars()]
-    vectors = {row: [row.poly[unit] for unit in units] for row in linear}
-    for walls in islice(combinations(linear, size), _MOST_FRAMES):
-        matrix = fmpq_mat([vectors[wall] for wall in walls])
-        if matrix.det():
-            inverse = matrix.inv()
-            in_walls = (fmpq_mat(list(vectors.values())) * inverse).tolist()
-            yield sum(min(weights) >= 0 for weights in in_walls), walls, inverse
+def _frames(linear: list[Row], used: list[int]) -> Iterator[tuple[int, tuple[Row, ...]]]:
+    """Independent walls, with the number of linear constraints that they imply."""
+    everything = wall_matrix(linear, used)
+    for walls in islice(combinations(linear, len(used) + 1), _MOST_FRAMES):
+        if (matrix := wall_matrix(walls, used)).det():
+            yield len([weights for weights in (everything * matrix.inv()).tolist() if min(weights) >= 0]), walls
 
 
 def _first_cone(system: System) -> Cone | None:
     one = Row(system.ring.constant(1), SIGNS[">"], lambda: ("sum", [(Fraction(1), [])]))
     rows = [one, *inequalities(system)]
-    frames = _frames(system, [row for row in rows if row.poly.total_degree() <= 1])
-    if (best := max(frames, key=lambda frame: frame[0], default=None)) is None:
+    frames = _frames([row for row in rows if row.poly.total_degree() <= 1], system.used)
+    _, walls = max(frames, key=lambda frame: frame[0], default=(0, ()))
+    if not walls:
         return None
-    _, walls, inverse = best
-    ring = fmpq_mpoly_ctx.get(("w", len(walls)), "lex")
-    images = [sum(weight * wall for weight, wall in zip(line, ring.gens(), strict=True)) for line in inverse.tolist()]
-    used, forms = system.used, []
-    for row in rows:
-        degree = max(1, row.poly.total_degree())
-        terms = {(*(powers[i] for i in used), degree - sum(powers)): weight for powers, weight in row.poly.terms()}
-        forms.append(Form(row, ring.from_dict(terms).compose(*images)))
+    forms = [Form(row, in_walls(row.poly, walls, max(1, int(row.poly.total_degree())))) for row in rows]
     return Cone(list(walls), [[float(i == j) for j in range(len(walls))] for i in range(len(walls))], forms)
 
 
-def _in_walls(poly: fmpq_mpoly, rest: fmpq_mpoly, squares: list[Binomial], walls: list[Row]) -> Row:
-    """The polynomial as `rest`, in the walls, less the squares."""
-
-    def monomials() -> Iterator[Monomial]:
-        yield from in_rows(rest, walls)
-        for factor, base in squares:
-            ((weight, powers),) = in_rows(factor, walls)
-            yield -weight, [*powers, (summed(*in_rows(base, walls)), 2)]
-
-    return sum_row(poly, sum_signs(evident_signs(rest, walls), SIGNS["<=" if squares else "=="]), monomials)
+def _contradiction(form: Form, squares: list[Binomial], rest: fmpq_mpoly, walls: list[Row]) -> Absurd | None:
+    """`rest` is the form plus the squares, and has no positive coefficient."""
+    if not form.row.signs.isdisjoint(evident_signs(rest, walls)):
+        return None
+    terms: list[Monomial] = [(Fraction(1), [(form.row, 1)])]
+    for factor, base in squares:
+        ((weight, powers),) = in_rows(factor, walls)
+        terms.append((weight, [*powers, (summed(*in_rows(base, walls)), 2)]))
+    total = summed(*terms) if squares else form.row
+    return Absurd(Row(total.poly, frozenset(), lambda: ("walls", total, walls, int(form.poly.total_degree()))))
 
 
 class _Subdivision:
@@ -130,8 +117,8 @@ class _Subdivision:
             if (squares := binomial_squares(-poly)) is None:
                 continue
             rest = form.poly + sum(factor * base**2 for factor, base in squares)
-            if (row := meet(form.row, _in_walls(form.row.poly, rest, squares, cone.walls))).is_absurd:
-                return Absurd(row)
+            if absurd := _contradiction(form, squares, rest, cone.walls):
+                return absurd
             doubtful = doubtful or rest.subs(vanishing)
         return self._by_wall(cone, doubtful, depth) if doubtful else self._by_edge(cone, mixed, depth)
 

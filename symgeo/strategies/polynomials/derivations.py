@@ -98,6 +98,9 @@ class _Writer:
             if kind == "sum":
                 written = tuple((weight, tuple((self.place(r), n) for r, n in powers)) for weight, powers in parts[0])
                 self.steps.append((kind, written))
+            elif kind == "walls":
+                line, walls, degree = parts
+                self.steps.append((kind, self.place(line), tuple(map(self.place, walls)), degree))
             else:
                 self.steps.append((kind, *map(self.place, parts)))
             self.places[row] = len(self.places)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from flint import fmpq_mpoly
 
 from symgeo.kernel.linear import ANY, SIGNS
-from symgeo.kernel.polynomials.cells import unknowns_of
+from symgeo.kernel.polynomials.lines import unknowns_of
 from symgeo.strategies.polynomials.derivations import Ending, Row, by_cases, scaled, summed
 from symgeo.strategies.polynomials.systems import Method, System, oriented, settled
 

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.linear import SIGNS
-from symgeo.kernel.polynomials.cells import check_cells, coefficients, unknowns_of
+from symgeo.kernel.polynomials.cells import check_cells
+from symgeo.kernel.polynomials.lines import coefficients, unknowns_of
 from symgeo.strategies.polynomials.derivations import Absurd, Cells, Ending, Row, by_cases, summed
 from symgeo.strategies.polynomials.powers import root_equations
 from symgeo.strategies.polynomials.systems import System, settled

@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly
 
 from symgeo.kernel.polynomials.lines import exact
 
-_MOST_NEGATIVE = 30
+_MOST_NEGATIVE = 8
 _MOST_PAIRS = 4
 
 

@@ -17,6 +17,7 @@ from symgeo.strategies.polynomials.systems import Method, System, settled
 from symgeo.strategies.search import Search
 
 EFFORTS = range(3)
+_HIGH_DEGREE = 16
 
 
 def _first(search: Search, methods: Iterator[Method], system: System) -> Ending | None:
@@ -43,7 +44,8 @@ def _direct(search: Search, system: System, effort: int) -> Iterator[Method]:
         yield lambda system: by_subdivision(system.solved(), most=100_000)
         yield partial(squares, slack=0, work=10**8)
         yield partial(by_products, slack=1, most=10_000)
-        yield partial(by_isolation, work=10**9)
+        if max((row.poly.total_degree() for row in system.rows), default=0) < _HIGH_DEGREE:
+            yield partial(by_isolation, work=10**9)
     else:
         yield lambda system: by_subdivision(system.solved(), most=400_000)
         yield partial(squares, slack=1, work=10**9)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import comb, lcm
 
-from symgeo.kernel.polynomials.cells import coefficients, unknowns_of
+from symgeo.kernel.polynomials.lines import coefficients, unknowns_of
 from symgeo.strategies.polynomials.derivations import Row, summed
 from symgeo.strategies.polynomials.systems import System, inequalities
 

@@ -15,8 +15,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symgeo.kernel.algebra.ring import rational
 from symgeo.kernel.linear import SIGNS
-from symgeo.kernel.polynomials.cells import is_homogeneous
-from symgeo.kernel.polynomials.lines import sign
+from symgeo.kernel.polynomials.lines import is_homogeneous, sign
 from symgeo.strategies.polynomials import gram
 from symgeo.strategies.polynomials.derivations import Absurd, Ending, Monomial, Row, by_cases, summed
 from symgeo.strategies.polynomials.products import Degrees, Product, products

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from symgeo.kernel.algebra.ring import rational
 from symgeo.kernel.context import power_signs
 from symgeo.kernel.errors import require
-from symgeo.kernel.linear import ANY, SIGNS, Signs, product_signs, sum_signs
-from symgeo.kernel.polynomials.cells import coefficients, unknowns_of
-from symgeo.kernel.polynomials.lines import sign
+from symgeo.kernel.linear import ANY, SIGNS, product_signs
+from symgeo.kernel.polynomials.lines import coefficients, unknowns_of
+from symgeo.kernel.polynomials.walls import evident_signs
 from symgeo.strategies.polynomials.derivations import (
     Absurd,
     Ending,
@@ -41,17 +40,6 @@ def in_rows(poly: fmpq_mpoly, rows: Sequence[Row]) -> Iterator[Monomial]:
     """The monomials of a polynomial whose unknowns stand for the rows."""
     for powers, weight in poly.terms():
         yield rational(weight), [(row, int(power)) for row, power in zip(rows, powers, strict=True) if power]
-
-
-def evident_signs(poly: fmpq_mpoly, rows: Sequence[Row]) -> Signs:
-    """The signs of that polynomial, by those of its monomials."""
-    total = ZERO_ONLY
-    for powers, weight in poly.terms():
-        factors = (power_signs(row.signs, power) for row, power in zip(rows, powers, strict=True) if power)
-        total = sum_signs(total, reduce(product_signs, factors, frozenset([sign(weight)])))
-        if total == ANY:
-            break
-    return total
 
 
 def _size(row: Row) -> tuple[int, int]:

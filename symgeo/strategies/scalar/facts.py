@@ -43,10 +43,14 @@ def by_real_algebra(search: Search, goal: Goal, depth: int) -> Proof:
     if not unknowns:
         plain = tuple(filter(is_algebraic, facts))
         return first(by_polynomials(search, goal, some, depth) for some in dict.fromkeys([plain, facts]))
-    # Blind to what a function is, real algebra can succeed only from its bounds, from facts about it, or by squares.
-    if not all(map(is_algebraic, facts)) or not all(map(is_explicit, unknowns)):
+    if not all(map(is_explicit, unknowns)):
         return by_polynomials(search, goal, facts, depth)
-    return by_polynomials(search, goal, facts, 0) if normal.size < 300 else None
+    # Blind to what a function is, real algebra can succeed only from facts about it, from its bounds, or by squares.
+    if not all(map(is_algebraic, facts)):
+        return by_polynomials(search, goal, facts, min(depth, 1))
+    # In one variable calculus does better, and makes many such goals.
+    has_chance = len(normal.free) > 1 or all(part.op in ("exp", "sin", "cos") for part in unknowns)
+    return by_polynomials(search, goal, facts, 0) if has_chance and normal.size < 300 else None
 
 
 def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:

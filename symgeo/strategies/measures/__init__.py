@@ -12,7 +12,6 @@ from symgeo.kernel.rules.ranges import is_fold, member
 from symgeo.strategies.measures.convergence import converges, derivatives, differentiated
 from symgeo.strategies.measures.examples import evidence, instances
 from symgeo.strategies.measures.grounding import sampled
-from symgeo.strategies.measures.relations import prove_relation as by_linearity
 from symgeo.strategies.measures.scopes import RANGED, is_plain, nesting, unknowns
 from symgeo.strategies.points.numeric import truth
 from symgeo.strategies.points.sampling import BITS
@@ -24,7 +23,7 @@ __all__ = ["attack", "evidence", "instances"]
 _LONGEST_EXPLICIT_SUM = 8
 
 
-def attack(search: Search, goal: Goal, depth: int, prove_relation: Tactic = by_linearity) -> Proof:
+def attack(search: Search, goal: Goal, depth: int, prove_relation: Tactic) -> Proof:
     """For a goal of any kind; returns at once if it is not of this subject. Relations go to `prove_relation`."""
     proposition = goal.proposition
     op = proposition.op

@@ -52,8 +52,8 @@ class _Axis(NamedTuple):
     pins: list[Term]
 
 
-def _profile(count: int, pool: list[Fraction], random: Random) -> Callable[[int], Fraction]:
-    """The value of a sequence at each of its places, from 0."""
+def _profile(count: int, pool: list[Fraction], random: Random, turn: int) -> Callable[[int], Fraction]:
+    """The value of a sequence at each of its places, from 0. Flat ones come first."""
     size, other, spot = random.choice(pool), random.choice(pool), random.choice([0, count - 1, count // 2])
     ratio = random.choice([Fraction(2), Fraction(1, 2), Fraction(3, 2), Fraction(2, 3), Fraction(-1)])
     shapes: list[Callable[[int], Fraction]] = [
@@ -68,7 +68,7 @@ def _profile(count: int, pool: list[Fraction], random: Random) -> Callable[[int]
         lambda place: random.choice(pool),
         lambda place: random.choice(pool),
     ]
-    return random.choice(shapes)
+    return shapes[0] if turn < 2 else random.choice(shapes)
 
 
 def _simple(number: arb) -> Fraction | None:
@@ -105,7 +105,7 @@ class Drawer:
         pool = _SMALL[: 1 + turn] if turn % 2 == 0 or turn < 6 else _SMALL + _EXTREME
         wishes = {x: Wish(random.choice(pool), random.choice([0, 0, 0, -1, 1]) if turn else 0) for x in self.scalars}
         for row in self.rows.values():
-            profile, end = _profile(len(row), pool, random), random.choice([0, 0, 0, 0, -1, 1, 1]) if turn else 0
+            profile, end = _profile(len(row), pool, random, turn), random.choice([0, 0, 0, 0, -1, 1, 1]) if turn else 0
             wishes |= {name: Wish(profile(place), end) for place, name in enumerate(row)}
             # A tight recurrence starts from anywhere.
             if random.random() < 0.7:

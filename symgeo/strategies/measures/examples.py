@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from copy import copy
+from functools import lru_cache
+from itertools import islice, tee
 from random import Random
 from typing import NamedTuple
 
@@ -83,6 +85,16 @@ def _drawn(problem: Ground, count: int, reach: int, random: Random) -> Iterator[
 
 
 def _trials(claim: Claim, seed: int) -> Iterator[Trial]:
+    """They are drawn once, for a point of the domain, for a counterexample and as evidence."""
+    return copy(_shared_trials(claim, seed))
+
+
+@lru_cache(maxsize=1)
+def _shared_trials(claim: Claim, seed: int) -> Iterator[Trial]:
+    return tee(_new_trials(claim, seed), 1)[0]
+
+
+def _new_trials(claim: Claim, seed: int) -> Iterator[Trial]:
     kinds = {symbol.op for symbol in claim.symbols}
     if kinds.isdisjoint({"function", "measure"}) or not kinds <= {"function", "measure", "var"}:
         return
@@ -180,7 +192,7 @@ def evidence(claim: Claim, seed: int) -> Verdict | None:
     if all(symbol.op not in ("function", "measure") for symbol in claim.symbols):
         return None
     passed, longest = set(), 0
-    for trial in _trials(claim, seed + 1):
+    for trial in _trials(claim, seed):
         if not trial.problem.is_faithful:
             return None
         if not trial.holds:

@@ -158,12 +158,13 @@ def _curves(goal: Goal, span: Span) -> list[list[Curve]]:
     return sorted(groups, key=lambda curves: awkwardness(curves[0]))[:_MOST_CURVES]
 
 
-def _bends(context: Context, curve: Curve) -> list[int]:
-    """1 if the function may be convex, and -1 if it may be concave."""
+def _bends(context: Context, curve: Curve, depth: int) -> list[int]:
+    """1 if the function may be convex, and -1 if it may be concave. One that is each in part waits for more depth."""
     simple = [fact for fact in context.facts if fact.op in RELATIONS and not atoms(fact)]
     bend = derivative(derivative(curve.g, _X), _X)
     signs = seen_signs(Context.of([*simple, call(">", _X, 0)]), bend)
-    return [sign for sign in (1, -1) if sign in signs or not signs]
+    bends = [sign for sign in (1, -1) if sign in signs or not signs]
+    return bends if len(bends) == 1 or depth > 1 else []
 
 
 def _compared(
@@ -260,7 +261,7 @@ def _by_curves(search: Search, goal: Goal, depth: int) -> Proof:
     attempts += [(_by_chord, curve) for curves in groups for curve in curves]
     for method, curve in attempts:
         with suppress(Rejected):
-            if proof := first(method(search, goal, curve, sign, depth) for sign in _bends(goal.context, curve)):
+            if proof := first(method(search, goal, curve, sign, depth) for sign in _bends(goal.context, curve, depth)):
                 return proof
     return None
 

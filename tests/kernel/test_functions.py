@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 from inspect import signature
 from itertools import combinations, product
+from pathlib import Path
 
 import pytest
 from flint import acb, arb, arb_series, ctx
@@ -20,6 +21,7 @@ from symgeo.kernel.functions.record import Function, Whole
 from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, Interval, ball
 from symgeo.kernel.regularity import continuity, definedness, smoothness
 from symgeo.kernel.rules.domains import violations
+from symgeo.syntax.parser import parse_expression
 from symgeo.terms import OPERATORS, Sort, call, num, unfold, var
 
 GRID = [Fraction(text) for text in ("-3", "-3/2", "-1", "-1/4", "0", "1/2", "1", "7/4", "2")]
@@ -206,6 +208,11 @@ def test_each_function_of_the_table_has_a_record_or_unfolds():
     assert [row.name for row in plain if (row.name in FUNCTIONS) == bool(row.unfolds)] == ["oo"]
 
 
+def test_the_manual_lists_every_function():
+    manual = (Path(__file__).parents[2] / "docs/functions.md").read_text()
+    assert [name for name in NAMED if f"`{OPERATORS[name].spellings[0]}`" not in manual] == []
+
+
 @pytest.mark.parametrize("name", [name for name in NAMED if name not in FUNCTIONS and name != "E"])
 def test_notation_unfolds_to_the_same_domain_and_values(name):
     for args in product(GRID, repeat=ARITIES[name]):
@@ -252,3 +259,18 @@ def test_a_series_at_a_point_gives_the_values_beside_it(record):
 
 def size(monomial):
     return mp.fprod(inexact(STEP) ** -inexact(value(exponent, {})) for _, exponent in monomial)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{name}({order}, x)" for name in ("besseli", "besselj", "besselk") for order in ("-1/2", "7/2")),
+        *(f"{name}(n + 3, x) + 2*{name}(n - 1, x) + 3*{name}(n + 1, x)" for name in ("besseli", "besselj", "besselk")),
+        "uppergamma(n + 2, x) + 2*uppergamma(n - 1, x) + uppergamma(5/2, x)",
+        *(f"digamma({value})" for value in ("1/3", "-5/3", "3/4", "13/4", "1/6", "-1/6")),
+    ],
+)
+def test_recurrences_and_special_values_in_the_normal_form(text):
+    term, point = unfold(parse_expression(text)), {"x": Fraction(7, 4), "n": Fraction(1, 3)}
+    normal = Context.of([call(">", var("x"), 0)]).expanded(term)
+    assert normal is not term and is_close(value(normal, point), value(term, point))

@@ -69,6 +69,15 @@ def parsed(text):
         (parsed("binomial(2*x, x)"), INFINITY, -1),
         (parsed("imag_dilog(x/2, x)"), ONE, 1),
         (parsed("floor(x + 1)*x"), ONE, -1),
+        (parsed("uppergamma(1/3, x)"), INFINITY, -1),
+        (parsed("uppergamma(1/3, x)"), ZERO, 1),
+        (parsed("besseli(1/3, x)"), INFINITY, -1),
+        (parsed("besselk(2, x)"), INFINITY, -1),
+        (parsed("besselk(0, x)"), ZERO, 1),
+        (parsed("besselk(2/3, x)"), ZERO, 1),
+        (parsed("besselj(2, x)"), ZERO, -1),
+        (parsed("zeta(x)"), ONE, -1),
+        (parsed("sinc(x)*sign(x)"), ZERO, -1),
     ],
     ids=str,
 )
@@ -102,3 +111,23 @@ def test_random_formulas():
             assert is_honest(limit, series), limit
             judged += 1
     assert judged > 100
+
+
+def test_the_oscillating_series_of_besselj_and_that_of_zeta_at_infinity():
+    for text, place in (("besselj(2/3, x)", 1000), ("zeta(x)", 40)):
+        expansion, series = expand(Context(), Term("limit", (parsed(text), x, INFINITY), -1), 4, False, False)
+        with ctx.workprec(300):
+            t = arb(place)
+            total = sum(size(m, t) * value(c, dict.fromkeys(expansion.phases, t)) for m, c in series.terms)
+            assert abs(value(parsed(text), {x: t}) - total) < 100 * sum(size(m, t) for m in series.errors) < 1e-20
+
+
+@pytest.mark.parametrize("name", ["u", "phase", "#argument", "#phase"])
+def test_no_name_is_private_to_an_expansion(name):
+    def coefficients(parameter):
+        body = call("besseli", parameter, 1 + 1 / x) + parameter * call("sin", x)
+        expansion, series = expand(Context(), Term("limit", (body, x, INFINITY), -1), 2, False, False)
+        point = {parameter: arb(3), **dict.fromkeys(expansion.phases, arb(1))}
+        return [float(value(coefficient, point)) for _, coefficient in series.terms]
+
+    assert coefficients(var(name)) == pytest.approx(coefficients(var("a")))

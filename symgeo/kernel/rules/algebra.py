@@ -5,10 +5,10 @@ from functools import reduce
 
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import power_signs
-from symgeo.kernel.errors import Rejected, require
+from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, rule, valid
 from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
-from symgeo.terms import HALF, PI, Term, call
+from symgeo.terms import Term, call
 
 
 @rule()
@@ -72,32 +72,6 @@ def through(goal: Goal, middle: Term, strict_part: int) -> Iterator[Goal]:
     yield goal.then(defined(middle))
     for index, part in enumerate((middle, collected(expression - middle))):
         yield goal.then(call(">=" if relation == ">" and index != strict_part else relation, part, 0))
-
-
-@rule("a monotone function of both sides")
-def on_both_sides(goal: Goal, function: str, right: Term) -> Iterator[Goal]:
-    """Write the relation as `left R right`, and apply a function that is strictly increasing where the sides lie."""
-    expression, relation = difference(goal.proposition)
-    sides = collected(expression + right), right
-    yield goal.then(defined(right))
-    if function == "exp":
-        images = [call("exp", side) for side in sides]
-    elif function == "log":
-        yield from (goal.then(call(">", side, 0)) for side in sides)
-        images = [call("log", side) for side in sides]
-    elif function == "sin":
-        yield from (goal.then(call(">=", HALF * PI + sign * side, 0)) for side in sides for sign in (1, -1))
-        images = [call("sin", side) for side in sides]
-    elif function == "times exp":
-        yield from (goal.then(call(">=", side, -1)) for side in sides)
-        images = [side * call("exp", side) for side in sides]
-    elif function == "square":
-        # An inequality holds at once where its smaller side is negative, so that side may have any sign.
-        yield from (goal.then(call(">=", side, 0)) for side in (sides[:1] if relation[0] == ">" else sides))
-        images = [side**2 for side in sides]
-    else:
-        raise Rejected("no such function")
-    yield goal.then(call(relation, *images))
 
 
 @rule("the definition of floor")

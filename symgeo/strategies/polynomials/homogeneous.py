@@ -7,7 +7,7 @@ from flint import fmpq_mpoly
 
 from symgeo.kernel.linear import ANY, SIGNS
 from symgeo.kernel.polynomials.lines import unknowns_of
-from symgeo.strategies.polynomials.derivations import Ending, Row, by_cases, scaled, summed
+from symgeo.strategies.polynomials.derivations import Ending, Monomial, Row, by_cases, scaled, summed
 from symgeo.strategies.polynomials.systems import Method, System, oriented, settled
 
 _HIGHEST_DEGREE = 120
@@ -51,8 +51,12 @@ class _Homogenising:
         powers = {degree: (max(parts) - degree) // self._step for degree in parts}
         most = max(powers.values())
         raised = sum(parts[degree] * self._high**power * low ** (most - power) for degree, power in powers.items())
-        multiple = self._system.factored((raised - row.poly * low**most) / self._gauge.poly)
-        return summed((Fraction(1), [(row, 1), (self._low, most)]), (Fraction(1), [(self._gauge, 1), (multiple, 1)]))
+        scaled_row: Monomial = Fraction(1), [(row, 1), (self._low, most)]
+        if self._gauge.signs == SIGNS["=="]:
+            multiple = self._system.cofactor(raised, scaled_row, self._gauge)
+        else:
+            multiple = self._system.factored((raised - row.poly * low**most) / self._gauge.poly)
+        return summed(scaled_row, (Fraction(1), [(self._gauge, 1), (multiple, 1)]))
 
     def refute(self, rows: list[Row]) -> Ending | None:
         raised = [self._raised(row) for row in rows]

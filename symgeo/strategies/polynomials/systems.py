@@ -155,11 +155,16 @@ class System:
         if steps % 2 and len(scale.signs) > 1:
             rest, steps = rest * leading, steps + 1
 
-        def monomials() -> Iterator[Monomial]:
-            yield Fraction(1), [(row, 1), (scale, steps)]
-            yield Fraction(1), [(equation, 1), (self.spelled((rest - row.poly * leading**steps) / equation.poly), 1)]
+        def monomials() -> list[Monomial]:
+            raised: Monomial = Fraction(1), [(row, 1), (scale, steps)]
+            return [raised, (Fraction(1), [(equation, 1), (self.cofactor(rest, raised, equation), 1)])]
 
         return sum_row(rest, product_signs(row.signs, power_signs(scale.signs, steps)), monomials)
+
+    def cofactor(self, poly: fmpq_mpoly, other: Monomial, equation: Row) -> Row:
+        """The multiple of an equation by which a polynomial exceeds another. It is too long to be spelled out."""
+        weight, powers = other
+        return quotient(summed((Fraction(1), [(self.spelled(poly), 1)]), (-weight, powers)), equation)
 
     def _solvable(self, only_linear: bool) -> Iterator[tuple[tuple[int, ...], Row, int]]:
         for equation in self.equations:

@@ -1,10 +1,8 @@
 """Inequalities between expectations, each of which is the average of one that holds at every outcome."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import partial
 from itertools import combinations, permutations, product
-
-from flint import ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import FALSE, Goal, valid
@@ -14,11 +12,9 @@ from symgeo.kernel.probability.outcome import Outcome
 from symgeo.kernel.rules import expectation
 from symgeo.kernel.rules.expectation import combination, factors_of
 from symgeo.kernel.rules.finite_sums import Pairs
-from symgeo.kernel.rules.outcomes import asserted, plain_numbers
-from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
-from symgeo.strategies.points.sampling import BITS, samples
+from symgeo.kernel.rules.outcomes import asserted
 from symgeo.strategies.probability.finiteness import ends_of
-from symgeo.strategies.probability.steps import Lemma, plainly, pointwise, with_lemmas
+from symgeo.strategies.probability.steps import Lemma, briefly, plainly, pointwise, seen_at_outcomes, with_lemmas
 from symgeo.strategies.search import Search
 from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, add, call, conjunction, is_random, num, subterms
 from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put
@@ -26,19 +22,6 @@ from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean,
 _MOST_EVENTS = 4
 _MOST_COMPARED = 6
 _MOST_SQUARES = 3
-
-
-@lru_cache(maxsize=4096)
-def seen_at_outcomes(context: Context, body: Term) -> frozenset[int]:
-    """The signs that the body takes at some samples. Empty if those might break a fact, or give it no value."""
-    outcome = Outcome(context, body)
-    plain = plain_numbers(Goal(outcome.context, call(">=", outcome.value(body), 0)))[1]
-    gap, facts = plain.proposition.args[0], plain.context.facts
-    if not all(is_condition(fact) for fact in facts if fact.free & gap.free):
-        return frozenset()
-    with ctx.workprec(BITS):
-        points = (point for point in samples(plain.context, gap) if all(truth(f, point) is not False for f in facts))
-        return frozenset(sign for point in points if (sign := sign_of(value(gap, point))) is not None)
 
 
 def averaging(
@@ -110,7 +93,7 @@ def cells(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemm
     outcome = Outcome(context, *basic)
     for literals in product(*((event, negation(event)) for event in basic)):
         there = Goal(outcome.context.given(*map(outcome.value, literals)), FALSE)
-        relation = "==" if plainly(search, there, 0) else "<="
+        relation = "==" if briefly(search, partial(plainly, search, there, 0)) else "<="
         yield averaging(search, context, ((ONE, indicator(conjunction(literals))),), ZERO, 0, relation)
 
 

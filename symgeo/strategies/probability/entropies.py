@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 from symgeo.kernel.context import Context
@@ -15,11 +16,12 @@ from symgeo.kernel.rules import information as rules
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.information import Information, counted, listed_entropy, weighted_sum
 from symgeo.strategies.probability.finiteness import ends_of
-from symgeo.strategies.probability.steps import Lemma
+from symgeo.strategies.probability.steps import Lemma, briefly
 from symgeo.strategies.search import Search
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, num, order, subterms
 from symgeo.terms.probability import atoms, event_of, joint_entropy
 
+_MOVES_FOR_DEPENDENCE = 1_000
 _MOST_VARIABLES = 7
 _MOST_VARIABLES_IN_PRODUCTS = 3
 
@@ -66,7 +68,10 @@ class Entropies:
         return proof and Lemma(fact, proof)
 
     def _vanishing(self, quantity: Information) -> Lemma | None:
-        return self._lemma(call("==", ZERO, quantity.term), rules.no_information, quantity)
+        fact = call("==", ZERO, quantity.term)
+        attempt = partial(self.search.by, rules.no_information, Goal(self.context, valid(fact)), quantity)
+        proof = briefly(self.search, attempt, _MOVES_FOR_DEPENDENCE)
+        return proof and Lemma(fact, proof)
 
     def _independence(self) -> Iterator[Lemma | None]:
         found: list[tuple[set[Term], set[Term]]] = []

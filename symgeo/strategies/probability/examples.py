@@ -208,7 +208,9 @@ class Hunt:
             minima = probe.minima() if case.statement.size * len(probe.chart.axes) < _PROBED_SIZE // 8 else ()
             found = chain(found, probe.simple(few, 5 * few), probe.scattered(3 * few), minima)
         telling = (point for point, status in found if status is not Status.VAGUE)
-        yield from (self._at(case, point) for point in islice(telling, 2))
+        for values in (self._at(case, point) for point in islice(telling, 2)):
+            if case.is_exact or self._is_counterexample(values):
+                yield values
         self.passed += probe.passed * case.is_exact
         self.models += bool(probe.passed) and case.is_exact
 
@@ -220,10 +222,11 @@ class Hunt:
             statement = self._plain(Context(), substitute(case.statement, point))
             outcome = _holds(statement) if _is_plain(statement) else None
             self.passed += bool(outcome) and case.is_exact
-            if outcome is False or (outcome is None and self._is_counterexample(values)):
+            if (outcome is False and case.is_exact) or (not outcome and self._is_counterexample(values)):
                 yield values
 
     def _is_counterexample(self, values: Values) -> bool:
+        self.search.moves_left = _MOST_MOVES
         ways = reversed(range(len(verdicts.failures(self.statement))))
         return any(self.search.prove(verdicts.counterexample_goal(self.claim, (*values.items(),), way)) for way in ways)
 

@@ -1,6 +1,7 @@
 """Shows that an expectation is defined, or that it is not."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
@@ -8,7 +9,7 @@ from symgeo.kernel.probability.facts import integrated, law_of, said, sure_facts
 from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.rules import domains, expectation, named_laws
 from symgeo.strategies.probability.normal_form import normal, normal_forms
-from symgeo.strategies.probability.steps import pointwise, restating
+from symgeo.strategies.probability.steps import briefly, pointwise, restating, seen_at_outcomes
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import as_part_of
 from symgeo.terms import RELATIONS, Term, add, call, is_random, subterms
@@ -54,8 +55,13 @@ def is_defined(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     hinted = [hint for hint in search.hints("bound") if is_random(hint)]
     bounds = [*hinted, *_dominating(goal.context, term.args[0])] if term.op == "mean" else []
-    plans = {0: lambda smaller: pointwise(search, smaller, max(depth, 1))}
-    return first(search.by(expectation.dominated_by, goal, bound, plans=plans) for bound in bounds)
+    likely = (bound for bound in bounds if -1 not in seen_at_outcomes(goal.context, bound - call("abs", term.args[0])))
+
+    def compared(smaller: Goal) -> Proof:
+        attempt = partial(pointwise, search, smaller, max(depth, 1))
+        return attempt() if depth or hinted else briefly(search, attempt)
+
+    return first(search.by(expectation.dominated_by, goal, bound, plans={0: compared}) for bound in likely)
 
 
 def _diverges(search: Search, goal: Goal, depth: int) -> Proof:

@@ -128,7 +128,8 @@ class _Reducer:
     def _by_fact(self) -> Equality | None:
         """The value that a fact gives, unless it can wait until the expectations are plain numbers."""
         points = {fact.args[0] for fact in self.context.facts if fact.op == "is_point"}
-        if not self.given and points.isdisjoint(self.term.free):
+        is_iid = any(fact.op == "is_iid" for fact in self.context.facts)
+        if not self.given and (is_iid or points.isdisjoint(self.term.free)):
             return None
         for fact in self.context.facts:
             relation = fact.args[0] if fact.op == "almost_surely" else fact

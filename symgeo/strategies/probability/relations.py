@@ -18,7 +18,7 @@ from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, once_defined, subtracting
-from symgeo.terms import RELATIONS, Term, is_random, subterms
+from symgeo.terms import RELATIONS, Term, conjuncts, is_random, subterms
 from symgeo.terms.operators.logic import opposite
 from symgeo.terms.probability import event_of, has_chance, indicator, mean
 
@@ -37,11 +37,30 @@ def _expectations(formulas: Iterable[Term]) -> list[Term]:
     return [term for term in found if term.op in ("mean", "expectation") and is_random(term.args[0])]
 
 
+def _is_numeric_family(fact: Term) -> bool:
+    return fact.op == "forall" and has_chance(fact) and all(part.op in RELATIONS for part in conjuncts(fact.args[0]))
+
+
+def _first_members(context: Context, fact: Term) -> list[Term]:
+    """The first index of each iid family that the fact is about. Normal forms speak of that member alone."""
+    families = (other for other in context.facts if other.op == "is_iid")
+    return [family.args[2] for family in families if any(map(is_random, family.free & fact.free))]
+
+
+def _at_first_members(search: Search, context: Context) -> Iterator[Lemma]:
+    for fact in context.facts:
+        is_usable = _is_numeric_family(fact) or (fact.op == "forall" and fact.args[0].op == "for_every")
+        for index in _first_members(context, fact) if is_usable else ():
+            for part in conjuncts(body_at(fact, index)):
+                if part not in context.facts and (proof := search.by(logic.instance, Goal(context, valid(part)), fact, index)):
+                    yield Lemma(part, proof)
+
+
 def _of_families(search: Search, goal: Goal) -> Iterator[Lemma | None]:
-    """Facts about all indices: in normal form, and at the indices in sight."""
+    """Facts about all indices, in normal form."""
     context = goal.context
     for fact in context.facts:
-        if fact.op == "forall" and fact.args[0].op in RELATIONS and has_chance(fact):
+        if _is_numeric_family(fact) and not _first_members(context, fact):
             inside, index = enter(context, fact.args[2:], fact)
             old = body_at(fact, index)
             found = normal_forms(search, inside, [old])
@@ -185,7 +204,8 @@ def about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     statement = _stated(goal)
     if is_random(statement) and not any(reducible(statement)):
         return pointwise(search, goal, depth)
-    if new := [lemma for lemma in instances(search, goal.context, statement) if lemma.fact not in goal.context.facts]:
+    found = [*_at_first_members(search, goal.context), *instances(search, goal.context, statement)]
+    if new := [lemma for lemma in found if lemma.fact not in goal.context.facts]:
         return with_lemmas(search, goal, new, depth)
     attempt = _Attempt(search, goal, depth)
     if goal.proposition.op == "defined" and (proof := attempt.finish(normalised=False)):

@@ -1,17 +1,25 @@
 """The moves that every tactic of probability makes: to one outcome, and from expectations to plain numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
+
+from flint import ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
-from symgeo.kernel.rules import logic, outcomes
+from symgeo.kernel.probability.outcome import Outcome
+from symgeo.kernel.rules import connectives, logic, outcomes
 from symgeo.kernel.rules.finite_sums import Pairs
-from symgeo.kernel.rules.outcomes import asserted, exchanged
-from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.kernel.rules.outcomes import asserted, exchanged, plain_numbers
+from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
+from symgeo.strategies.points.sampling import BITS, samples
+from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search
 from symgeo.strategies.steps import forgetting
 from symgeo.terms import Term, call
 from symgeo.terms.probability import has_chance
+
+_MOVES_FOR_A_GUESS = 400
 
 
 class Equality(NamedTuple):
@@ -82,7 +90,24 @@ def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
     while reached and (near := [fact for fact in facts if fact.free & reached and not fact.free <= reached]):
         reached.update(*(fact.free for fact in near))
     idle = [fact for fact in facts if reached and fact.free and fact.free.isdisjoint(reached)]
-    return forgetting(search, goal, idle, then=depth) if idle else search.prove(goal, depth)
+    if not idle:
+        return _listing(search, goal, depth)
+    return forgetting(search, goal, idle, then=lambda less: _listing(search, less, depth))
+
+
+def _listing(search: Search, goal: Goal, depth: int) -> Proof:
+    """Put each of a variable's few values in its place."""
+    for fact in goal.context.facts:
+        if fact.op == "either" and all(p.op == "==" and (p.args[0].op, p.args[1].op) == ("var", "num") for p in fact.args):
+            plans: dict[int, Plan] = {
+                place: partial(_with_value, search, fact=part, depth=depth) for place, part in enumerate(fact.args)
+            }
+            return search.by(connectives.by_alternatives, goal, fact, plans=plans)
+    return search.prove(goal, depth) or (None if goal.context.free else search.by(logic.absurd, goal))
+
+
+def _with_value(search: Search, goal: Goal, fact: Term, depth: int) -> Proof:
+    return search.by(logic.eliminate, goal, *fact.args, plans={-1: lambda rest: _listing(search, rest, depth)})
 
 
 def plainly(search: Search, goal: Goal, depth: int) -> Proof:
@@ -100,3 +125,30 @@ def pointwise(search: Search, goal: Goal, depth: int) -> Proof:
     if not search.subgoals(outcomes.at_any_outcome, goal):
         return plainly(search, goal, depth)
     return search.by(outcomes.at_any_outcome, goal, plans={-1: lambda there: plainly(search, there, depth)})
+
+
+@lru_cache(maxsize=4096)
+def seen_at_outcomes(context: Context, body: Term) -> frozenset[int]:
+    """The signs that the body takes at some samples. Empty if those might break a fact, or give it no value."""
+    outcome = Outcome(context, body)
+    plain = plain_numbers(Goal(outcome.context, call(">=", outcome.value(body), 0)))[1]
+    gap, facts = plain.proposition.args[0], plain.context.facts
+    if not all(is_condition(fact) for fact in facts if fact.free & gap.free):
+        return frozenset()
+    with ctx.workprec(BITS):
+        points = (point for point in samples(plain.context, gap) if all(truth(f, point) is not False for f in facts))
+        return frozenset(sign for point in points if (sign := sign_of(value(gap, point))) is not None)
+
+
+def briefly(search: Search, attempt: Callable[[], Proof], moves: int = _MOVES_FOR_A_GUESS) -> Proof:
+    """A guess, which may take only a few of the moves that are left."""
+    spare = max(search.moves_left - moves, 0)
+    search.moves_left = min(search.moves_left, moves)
+    try:
+        return attempt()
+    except OutOfMoves:
+        if not spare:
+            raise
+        return None
+    finally:
+        search.moves_left += spare

@@ -52,6 +52,8 @@ class Tail:
             centred, reach = self.size - mean(self.size), collected(self.level - mean(self.size))
             yield self._below(reach**2, centred**2)
             spread = mean(centred**2)
+            if not self.search.shows(self.context, defined(spread)):
+                return
             yield self._below((reach**2 + spread) ** 2, (reach * centred + spread) ** 2)
 
     def by_exponentials(self) -> Iterator[Lemma | None]:

@@ -56,6 +56,15 @@ def _entries(symbol: Term, value: Term, counts: set[int]) -> Iterator[Term]:
         yield _number(symbol, value)
 
 
+def _gaps_matter(symbol: Term, formulas: list[Term]) -> bool:
+    """Whether a formula can be defined, or speak of the whole function, although its value is undefined somewhere."""
+    nodes = (node for formula in formulas for node in subterms(formula, bound=True) if symbol in node.free)
+    return any(
+        node.operator.lazy or node.op == "subject_to" or (symbol in node.args and not node.operator.applies)
+        for node in nodes
+    )
+
+
 def _function(symbol: Term, value: Term, formulas: list[Term], total: bool) -> Iterator[Term]:
     calls = [node for formula in formulas for node in subterms(formula, bound=True) if node.op == "apply"]
     counts = {len(node.args) - 1 for node in calls if node.args[0] is symbol}
@@ -69,9 +78,9 @@ def _function(symbol: Term, value: Term, formulas: list[Term], total: bool) -> I
         body, arguments = body.args[0], [*arguments, body.args[1]]
     require(counts <= {len(arguments)} and bool(arguments), f"the value of {symbol} is not such a function")
     everywhere = _number(symbol, body)
-    if total or is_random(symbol):
-        is_explicit = is_random(body) or all(node.op in ELEMENTARY for node in subterms(body))
-        require(is_explicit, f"the value of {symbol} is not explicit")
+    is_explicit = is_random(body) or all(node.op in ELEMENTARY for node in subterms(body))
+    require(is_explicit or not total, f"the value of {symbol} is not explicit")
+    if total or is_random(symbol) or _gaps_matter(symbol, formulas):
         for argument in reversed(arguments):
             everywhere = Term("for_every", (everywhere, argument))
         yield everywhere

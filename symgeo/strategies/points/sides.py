@@ -12,6 +12,7 @@ from symgeo.kernel.probability.tables import Tables
 from symgeo.kernel.rules.measures import written_out
 from symgeo.strategies import operators
 from symgeo.strategies.points.numeric import is_explicit, value
+from symgeo.strategies.probability.normal_form import in_normal_form
 from symgeo.strategies.search import OutOfTime, Search
 from symgeo.terms import RELATIONS, IllFormed, Term, substitute
 
@@ -46,6 +47,8 @@ def _worked_out(search: Search, term: Term) -> Term:
         term = written_out(term)
         term = Tables().written(term)
         term = Entries(context, term).scalar(term)
+    with suppress(Rejected):
+        term = in_normal_form(search, context, term)
     for operator in operators.operators_in(term):
         if found := operators.evaluate(search, context, operator, 1):
             term = substitute(term, {operator: found[0]})

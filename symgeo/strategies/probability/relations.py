@@ -6,7 +6,7 @@ from contextlib import suppress
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, valid
-from symgeo.kernel.rules import measures
+from symgeo.kernel.rules import logic, measures
 from symgeo.kernel.rules.measure_ranges import body_at, enter
 from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
@@ -52,7 +52,9 @@ def _at_first_members(search: Search, context: Context) -> Iterator[Lemma]:
         is_usable = _is_numeric_family(fact) or (fact.op == "forall" and fact.args[0].op == "for_every")
         for index in _first_members(context, fact) if is_usable else ():
             for part in conjuncts(body_at(fact, index)):
-                if part not in context.facts and (proof := search.by(logic.instance, Goal(context, valid(part)), fact, index)):
+                if part not in context.facts and (
+                    proof := search.by(logic.instance, Goal(context, valid(part)), fact, index)
+                ):
                     yield Lemma(part, proof)
 
 

@@ -9,15 +9,16 @@ from flint import ctx
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
 from symgeo.kernel.probability.outcome import Outcome
-from symgeo.kernel.rules import connectives, logic, outcomes
+from symgeo.kernel.rules import connectives, logic, outcomes, ranges
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.outcomes import asserted, exchanged, plain_numbers
 from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
 from symgeo.strategies.points.sampling import BITS, samples
 from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search
-from symgeo.strategies.steps import forgetting
-from symgeo.terms import Term, call
-from symgeo.terms.probability import has_chance
+from symgeo.strategies.sequences.signs import member_bounds
+from symgeo.strategies.steps import forgetting, having
+from symgeo.terms import Term, call, fresh, subterms
+from symgeo.terms.probability import event_of, has_chance
 
 _MOVES_FOR_A_GUESS = 400
 
@@ -98,12 +99,47 @@ def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
 def _listing(search: Search, goal: Goal, depth: int) -> Proof:
     """Put each of a variable's few values in its place."""
     for fact in goal.context.facts:
-        if fact.op == "either" and all(p.op == "==" and (p.args[0].op, p.args[1].op) == ("var", "num") for p in fact.args):
+        if fact.op == "either" and all(
+            p.op == "==" and (p.args[0].op, p.args[1].op) == ("var", "num") for p in fact.args
+        ):
             plans: dict[int, Plan] = {
                 place: partial(_with_value, search, fact=part, depth=depth) for place, part in enumerate(fact.args)
             }
             return search.by(connectives.by_alternatives, goal, fact, plans=plans)
-    return search.prove(goal, depth) or (None if goal.context.free else search.by(logic.absurd, goal))
+    return (
+        _at_extreme(search, goal, depth)
+        or search.prove(goal, depth)
+        or (None if goal.context.free else search.by(logic.absurd, goal))
+    )
+
+
+def _at_extreme(search: Search, goal: Goal, depth: int) -> Proof:
+    """An event about a maximum is one about the member that attains it, whose term is at most a sum over all."""
+    events = [node for node in subterms(goal.proposition) if event_of(node)]
+    extreme = next((node for event in events for node in subterms(event.args[0]) if node.op in ranges.EXTREMES), None)
+    sums = [node for node in subterms(goal.proposition) if node.op == "summation"]
+    if extreme is None or not sums:
+        return None
+    place = fresh("j", goal.proposition, *goal.context.facts)
+
+    def at_place(there: Goal) -> Proof:
+        bound = next(filter(None, member_bounds(search, there, sums, depth)), None)
+        if bound is None:
+            return None
+        on_numbers = partial(_without_ranges, search, depth=depth)
+        return having(
+            search,
+            there,
+            bound.fact,
+            shown=bound.proof,
+            then=lambda more: search.by(logic.instance, more, bound.fact, place, plans={-1: on_numbers}),
+        )
+
+    return search.by(ranges.attained, goal, extreme, place, plans={-1: at_place})
+
+
+def _without_ranges(search: Search, goal: Goal, depth: int) -> Proof:
+    return forgetting(search, goal, [fact for fact in goal.context.facts if fact.op == "forall"], then=depth)
 
 
 def _with_value(search: Search, goal: Goal, fact: Term, depth: int) -> Proof:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import symgeo
 from symgeo.claims.claim import Claim
 from symgeo.syntax.propositions import verdict_latex
 from symgeo.terms import Term
@@ -78,3 +79,7 @@ class Verdict:
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {verdict_latex(self)}$"
+
+    def _repr_markdown_(self) -> str:
+        # Through the lazy public name, since explanations are built far above this layer.
+        return str(symgeo.explain(self)._repr_markdown_())

@@ -1,28 +1,12 @@
 """`symgeo check`: one statement from the command line."""
 
-import re
-
 import click
 
 from symgeo.cli import claim_options as options
 from symgeo.errors import InputError
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Let a statement start with a minus sign: it has a relation or a bracket, and an option's name has none."""
-        valued = {name for option in self.params if not getattr(option, "is_flag", True) for name in option.opts}
-        for index, word in enumerate(args):
-            if word == "--":
-                break
-            is_value = index > 0 and args[index - 1] in valued
-            if not is_value and re.match(r"-(?!-[a-z-]{2,}(=|$)).*[<>=≤≥⩽⩾( ]", word):
-                rest = [other for other in args[:index] + args[index + 1 :] if other != "--"]
-                return super().parse_args(ctx, [*rest, "--", word])
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=_Command)
+@click.command(cls=options.FormulaCommand)
 @click.argument("statement")
 @click.option("--where", multiple=True, metavar="CONDITION", help="A condition, such as '0 < p < 1'. Repeatable.")
 @click.option("--integer", multiple=True, metavar="NAME", help="A variable that is an integer. Repeatable.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -93,3 +94,17 @@ def status(activity: str) -> None:
     """Tell a person at a terminal what is taking the time."""
     if sys.stderr.isatty():
         click.echo(f"{activity}...", err=True)
+
+
+class FormulaCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Let a formula start with a minus sign: it has an operator or a bracket, and an option's name has none."""
+        valued = {name for option in self.params if not getattr(option, "is_flag", True) for name in option.opts}
+        for index, word in enumerate(args):
+            if word == "--":
+                break
+            is_value = index > 0 and args[index - 1] in valued
+            if not is_value and re.match(r"-(?!-[a-z-]{2,}(=|$)).*[<>=≤≥⩽⩾( +*/^]", word):
+                rest = [other for other in args[:index] + args[index + 1 :] if other != "--"]
+                return super().parse_args(ctx, [*rest, "--", word])
+        return super().parse_args(ctx, args)

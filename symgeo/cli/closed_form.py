@@ -5,7 +5,7 @@ import click
 from symgeo.cli import claim_options as options
 
 
-@click.command("closed-form", context_settings={"ignore_unknown_options": True})
+@click.command("closed-form", cls=options.FormulaCommand)
 @click.argument("expression")
 @click.option("--where", multiple=True, metavar="CONDITION", help="A condition, such as 'a > 0'. Repeatable.")
 @click.option("--integer", multiple=True, metavar="NAME", help="A variable that is an integer. Repeatable.")

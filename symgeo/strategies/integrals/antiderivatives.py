@@ -23,7 +23,7 @@ from symgeo.strategies.integrals.products import (
 )
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.integrals.waves import waves
-from symgeo.terms import HALF, ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms
+from symgeo.terms import HALF, INFINITY, ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms
 
 _SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc", "polylog")
 _LINEAR = ("mul", "div", "neg")
@@ -58,6 +58,8 @@ def _primitive(task: Task, term: Term, nesting: int) -> Term | None:
         return found
     found = _by_parts(task, bare, nesting) or _composite(task, bare, nesting)
     if found is not None:
+        return part.weight * found
+    if (found := _incomplete_gamma(task, bare)) is not None:
         return part.weight * found
     expansion = separated(task, part)
     return _each(task, [piece.term for piece in expansion], nesting + 1) if len(expansion) > 1 else None
@@ -227,6 +229,19 @@ def _exponential(task: Task, part: Product) -> Term | None:
                 turn = c if w is ZERO else c * call("cos", w * x) + s * call("sin", w * x)
                 found.append((-1) ** k * perm(n, k) * x ** (n - k) * turn * (ONE if a is ZERO else call("exp", a * x)))
     return add(*found)
+
+
+def _incomplete_gamma(task: Task, part: Product) -> Term | None:
+    """Of x**(s - 1) * exp(-rate*x), on a range that is not all of the positive axis."""
+    x, growth = task.x, line(task, part.growth)
+    if list(part.powers) != [x] or not growth or (task.lo is ZERO and task.hi is INFINITY):
+        return None
+    s, rate = task.tidy(part.powers[x] + 1), task.tidy(-growth[1])
+    if s.op == "num" and s.data.denominator <= 2:
+        return None  # It is elementary or an error function, which other methods find.
+    if not (task.shows(call(">", rate, 0)) and task.shows(call(">", x, 0))):
+        return None
+    return -call("exp", growth[0]) * call("uppergamma", s, rate * x) / rate**s
 
 
 def _bell(task: Task, weights: list[Term], growth: Term) -> Term | None:

@@ -23,7 +23,8 @@ from symgeo.strategies.integrals.products import natural
 from symgeo.strategies.integrals.waves import oscillates_for_ever
 from symgeo.strategies.points import numeric
 from symgeo.strategies.search import Search
-from symgeo.terms import Term, call, num, substitute, subterms, variables
+from symgeo.terms import RELATIONS, Term, call, num, substitute, subterms, variables
+from symgeo.terms.operators.logic import BRANCHING
 
 Function = Callable[[arb], arb]
 _NAN = arb.nan()
@@ -100,6 +101,9 @@ def _guides(body: Term, x: Term) -> tuple[Term, ...]:
     """Terms that change sign where the integrand has a feature."""
     guides: list[Term] = []
     for node in subterms(body):
+        if node.op in BRANCHING:
+            joints = (part for part in subterms(node, bound=True) if part.op in RELATIONS and part.free <= node.free)
+            guides += [joint.args[0] - joint.args[1] for joint in joints]
         if x not in node.free or not node.args or not numeric.is_explicit(node):
             continue
         if node.op in ("min", "max"):

@@ -11,7 +11,8 @@ from symgeo.kernel.goals import defined, valid
 from symgeo.kernel.rules.integrals import linearity, split_range
 from symgeo.strategies.integrals.products import at, coefficients, line, natural, root
 from symgeo.strategies.integrals.tasks import Move, Task
-from symgeo.terms import HALF, ONE, PI, ZERO, Term, call, is_infinite, substitute, subterms
+from symgeo.terms import HALF, ONE, PI, RELATIONS, ZERO, Term, call, is_infinite, substitute, subterms
+from symgeo.terms.operators.logic import BRANCHING
 
 _MOST_TURNS = 24
 _VANISH_WITH_ARGUMENT = ("mul", "neg", "abs", "erf", "sinh", "tanh", "asinh", "atanh", "asin", "atan")
@@ -110,6 +111,16 @@ def _switches(task: Task) -> Iterator[tuple[Term, Term]]:
             yield from ((node, a - b) for a, b in combinations(node.args, 2))
 
 
+def _joint_points(task: Task, gap: Term) -> Iterator[Term]:
+    """Where the two sides of a branch's condition may cross."""
+    kink = next((node for node in subterms(gap) if node.op == "abs" and not task.is_constant(node)), None)
+    if kink is None:
+        yield from zeros(task, gap)
+        return
+    for side in (1, -1):
+        yield from _joint_points(task, substitute(gap, {kink: side * kink.args[0]}))
+
+
 def _candidates(task: Task) -> Iterator[Term]:
     for _, switch in _switches(task):
         if task.inside.signs(switch) >= {-1, 1}:
@@ -117,7 +128,10 @@ def _candidates(task: Task) -> Iterator[Term]:
     for node in subterms(task.body):
         if task.is_constant(node):
             continue
-        if node.op == "floor":
+        if node.op in BRANCHING:
+            joints = (part for part in subterms(node, bound=True) if part.op in RELATIONS and part.free <= node.free)
+            yield from (point for joint in joints for point in _joint_points(task, joint.args[0] - joint.args[1]))
+        elif node.op == "floor":
             yield from crossings(task, node.args[0], ZERO, ONE)
         elif node.op in ("asin", "acos", "atanh", "acosh"):
             yield from zeros(task, 1 - node.args[0] ** 2)

@@ -69,9 +69,14 @@ def _has_listed_range(proposition: Term) -> bool:
     """Long explicit sums are left to the methods that find closed forms."""
     for node in subterms(proposition, bound=True):
         points = measures.listed_points(node) if node.op in RANGED else None
-        if points is not None and (node.op != "summation" or unknowns(node) or len(points) <= _LONGEST_EXPLICIT_SUM):
+        if points is not None and (len(points) <= _LONGEST_EXPLICIT_SUM or not _may_have_closed_form(node)):
             return True
     return False
+
+
+def _may_have_closed_form(term: Term) -> bool:
+    has_list = any(node.op == "listed" for node in subterms(term, bound=True))
+    return term.op == "summation" and not unknowns(term) and not has_list
 
 
 def _suspects(statement: Term) -> list[Term]:

@@ -132,6 +132,8 @@ class Drawer:
         wishes = {
             x: Wish(found.data) if found.op == "num" else case.recipe.wishes[x] for x, found in case.exact.items()
         }
+        for x in self.scalars:
+            yield from (Recipe(case.recipe.order, wishes | {x: Wish(number)}) for number in _SMALL[:3])
         for row in [*([x] for x in self.scalars), *self.rows.values()]:
             for share in (1, 4, 20):
                 reaches = {x: abs(wishes[x].number) / (share + 1) for x in row}

@@ -13,6 +13,7 @@ from symgeo.strategies.measures.relations import prove_relation as by_linearity
 from symgeo.strategies.measures.scopes import folds, unknowns
 from symgeo.strategies.search import Proof, Search, Tactic, first
 from symgeo.strategies.sequences import explicit
+from symgeo.strategies.sequences.bounding import by_bounding_terms
 from symgeo.strategies.sequences.finishing import cancelling, finish, handed_over
 from symgeo.strategies.sequences.induction import by_induction, by_stronger_induction
 from symgeo.strategies.sequences.lemmas import knowing
@@ -155,6 +156,7 @@ _METHODS: tuple[Tactic, ...] = (
     partial(by_logarithms, then=_main_goal),
     by_stronger_induction,
     _by_members,
+    by_bounding_terms,
     _through_a_fact,
     by_vanishing,
     partial(by_unrolling, then=_main_goal),

@@ -9,7 +9,7 @@ from symgeo.kernel.linear import Signs, collected
 from symgeo.kernel.rules import measures, ranges
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.kernel.rules.ranges import EXTREMES, member
-from symgeo.strategies.measures.scopes import folds, nesting, table, unknowns
+from symgeo.strategies.measures.scopes import carried, folds, nesting, table, unknowns
 from symgeo.strategies.measures.splitting import cut_at
 from symgeo.strategies.measures.termwise import with_signs as with_signs_of_sums
 from symgeo.strategies.search import Proof, Search
@@ -87,9 +87,13 @@ def for_each_member(
         cut = cut_at(search, goal.context, term, (point - 1, point), depth)
         if cut is None:
             return None
-        pieces = folds([cut.new])
-        signed = partial(with_signs, search, then=partial(finish, search, depth=depth), parts=lambda _: pieces)
-        return knowing(search, goal, [Lemma(call("==", cut.old, cut.new), cut.proof)], signed)
+        whole = Lemma(call("==", cut.old, cut.new), cut.proof)
+
+        def added_up(signed: Goal) -> Proof:
+            lemma = whole._replace(proof=carried(whole.proof, goal.context, signed.context))
+            return knowing(search, signed, [lemma], partial(finish, search, depth=depth))
+
+        return with_signs(search, goal, added_up, parts=lambda _: folds([cut.new]))
 
     pointwise = partial(once_defined, search, depth=depth, then=by_cutting)
     return shown(context, statement, lambda goal: nesting(search, measures.at_any_point, goal, plans={-1: pointwise}))

@@ -7,7 +7,7 @@ the first two. That is also Cauchy-Schwarz (a square), Hoelder (a power), the lo
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
@@ -24,10 +24,10 @@ from symgeo.strategies.measures.linearity import normal_forms, rewriting
 from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.numbers import atoms
 from symgeo.strategies.measures.scopes import folds, nesting
-from symgeo.strategies.points.charts import linear_bound
 from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.sequences.bounding import steady_bounds
 from symgeo.strategies.sequences.finishing import finish, finish_valid, slope_in
 from symgeo.strategies.sequences.lemmas import Lemma, knowing, shown
 from symgeo.strategies.sequences.signs import in_sight, with_signs
@@ -42,7 +42,6 @@ from symgeo.terms import (
     call,
     conjuncts,
     substitute,
-    subterms,
     transform,
     var,
     variables,
@@ -236,11 +235,8 @@ def _ends(goal: Goal, curve: Curve) -> Iterator[tuple[Term, Term]]:
     """Bounds that the facts give to the quotient of the terms, if that is one unknown value."""
     inside, point = enter(goal.context, curve.mass.span, goal.proposition)
     x = inside.simplified(curve.place.at(point) / curve.mass.at(point))
-    facts = [substitute(fact, {x: _X}) for fact in inside.facts if fact.op in RELATIONS and x in subterms(fact)]
-    bounds = [bound for fact in facts if (bound := linear_bound(fact, _X)) and bound.slope.op == "num"]
-    steady = [bound for bound in bounds if point not in bound.end.free]
-    for low in (bound.end for bound in steady if bound.slope.data > 0):
-        yield from ((low, bound.end) for bound in steady if bound.slope.data < 0)
+    lows, highs = steady_bounds(inside, x, point)
+    return product(lows, highs)
 
 
 def _by_chord(search: Search, goal: Goal, curve: Curve, sign: int, depth: int) -> Proof:

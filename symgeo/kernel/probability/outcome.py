@@ -35,6 +35,7 @@ class Kind(NamedTuple):
 
 NUMBERS = Kind(lambda term: term.op in QUANTITIES, has_chance)
 VALUES = Kind(is_atom, is_random)
+VALUES_AND_SUMS = Kind(lambda term: is_atom(term) or (term.op == "summation" and is_random(term)), is_random)
 
 
 def occurrences(term: Term, kind: Kind, around: Binders = ()) -> Iterator[tuple[Term, Binders]]:
@@ -132,15 +133,15 @@ def _sure_part(fact: Term) -> list[Term]:
 class Outcome:
     """An arbitrary outcome outside a null set. `context` adds what holds there of the values that `value` names."""
 
-    def __init__(self, context: Context, *terms: Term) -> None:
-        found = [pair for term in terms for pair in occurrences(term, VALUES)]
+    def __init__(self, context: Context, *terms: Term, kind: Kind = VALUES) -> None:
+        found = [pair for term in terms for pair in occurrences(term, kind)]
         # A family is read at the indices in sight, unless the terms range over it.
         facts = chance_facts(context) if any(around for _, around in found) else ()
         facts += tuple(fact for fact in said(context, *terms) if fact.op != "forall")
         sure = [part for fact in facts for part in _sure_part(fact)]
         draws = [atom for atom, around in found if atom.op == "draw" and not around]
         sure += [part for draw in draws if draw.args[0].data in FAMILIES for part in Law(draw.args[0]).support(draw)]
-        self._names = Names(VALUES, context, [*terms, *sure])
+        self._names = Names(kind, context, [*terms, *sure])
         kept = Context(tuple(fact for fact in context.facts if not is_random(fact)))
         self.context = kept.given(*(self.value(part) for part in sure if _is_readable(part)))
         for term in terms:

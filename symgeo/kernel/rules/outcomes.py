@@ -23,7 +23,7 @@ from symgeo.kernel.goals import FALSE, Goal, defined, integer, rule, valid
 from symgeo.kernel.instances import has_value
 from symgeo.kernel.linear import collected
 from symgeo.kernel.probability.facts import integrated
-from symgeo.kernel.probability.outcome import NUMBERS, VALUES, Names, Outcome, for_all, occurrences
+from symgeo.kernel.probability.outcome import NUMBERS, VALUES, VALUES_AND_SUMS, Names, Outcome, for_all, occurrences
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.measure_ranges import body_at, enter, finite
 from symgeo.terms import BINDERS, RELATIONS, Term, build, call, is_infinite, is_random, up_to_renaming
@@ -48,6 +48,8 @@ def _own_conditions(atom: Term) -> list[Term]:
     """What it takes for a random term that has been given a name to be defined."""
     if atom.op == "expectation":
         return [defined(mean(atom.args[0])), *map(has_value, atom.args[1:])]
+    if atom.op == "summation":
+        return [has_value(atom)]
     if atom.op == "draw":
         law, index = atom.args
         return [*map(defined, (*law.args, index)), *map(valid, admissible(law))]
@@ -56,15 +58,16 @@ def _own_conditions(atom: Term) -> list[Term]:
 
 
 @rule()
-def at_any_outcome(goal: Goal) -> Iterator[Goal]:
+def at_any_outcome(goal: Goal, names_sums: bool) -> Iterator[Goal]:
     """What is valid at an arbitrary outcome, outside the null sets of the facts, holds almost surely."""
     wrapped = goal.proposition.op in ("defined", "valid")
     statement = goal.proposition.args[0] if wrapped else goal.proposition
     require(statement.op == "almost_surely", "not an almost sure statement")
     (body,) = statement.args
-    named = dict.fromkeys(occurrences(body, VALUES))
+    kind = VALUES_AND_SUMS if names_sums else VALUES
+    named = dict.fromkeys(occurrences(body, kind))
     yield from (goal.then(for_all(needed, around)) for atom, around in named for needed in _own_conditions(atom))
-    outcome = Outcome(goal.context, body)
+    outcome = Outcome(goal.context, body, kind=kind)
     yield Goal(outcome.context, (defined if goal.proposition.op == "defined" else valid)(outcome.value(body)))
 
 

@@ -8,6 +8,7 @@ from symgeo.strategies.probability.finiteness import is_defined, is_undefined
 from symgeo.strategies.probability.relations import about_numbers
 from symgeo.strategies.probability.steps import plainly
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import forgetting
 from symgeo.terms import RELATIONS, Term, subterms
 from symgeo.terms.probability import FAMILIES, RANGES, SOURCES, has_chance
 
@@ -23,7 +24,7 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     core = proposition.args[0] if proposition.op in ("valid", "defined") else proposition
     if core.op in _COMPOUND:
         return None
-    if _is_explicit(proposition) and search.subgoals(random_examples.by_outcomes, goal):
+    if (_is_explicit(proposition) or not proposition.free) and search.subgoals(random_examples.by_outcomes, goal):
         proof = search.by(random_examples.by_outcomes, goal, depth=depth)
     elif proposition.op == "fails":
         return first(search.by(named_laws.fails_on_average, goal, power, depth=depth) for power in (1, 2, 3, 4))
@@ -43,7 +44,11 @@ def _under_chance_facts(search: Search, goal: Goal, depth: int) -> Proof:
     """The other tactics cannot draw points from a context that speaks of laws."""
     if goal.proposition.op in _COMPOUND or not any(map(has_chance, goal.context.facts)):
         return None
-    proof = search.by(algebra.evident, goal) or plainly(search, goal, depth)
+    is_closed = not goal.proposition.free and goal.proposition.op in ("valid", "defined")
+    proof = search.by(algebra.evident, goal) or (
+        forgetting(search, goal, goal.context.facts, then=0) if is_closed else None
+    )
+    proof = proof or plainly(search, goal, depth)
     if proof is None and goal.proposition.op in RELATIONS | {"valid", "false"}:
         raise Rejected("the plain goal has had its turn")
     return proof

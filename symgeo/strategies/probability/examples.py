@@ -152,7 +152,7 @@ class Hunt:
         facts = [fact for fact in facts if fact.op not in _BY_CONSTRUCTION and not _is_trivial(fact)]
         if statement.size > _LARGEST_CASE:
             return None
-        context = Context.of(fact for fact in facts if not has_chance(fact))
+        context = Context.of(filter(_is_plain, facts))
         facts = [self._plain(context, fact) for fact in facts]
         usable = [fact for fact in facts if _is_plain(fact)]
         is_exact = all(_is_plain(fact) or self.search.shows(context, Term("valid", (fact,))) for fact in facts)
@@ -202,7 +202,7 @@ class Hunt:
 
     def _probed(self, case: Case, thorough: bool) -> Iterator[Values]:
         probe = Probe(self.search, case.context, case.statement, self.seed)
-        few = 4 if probe.is_slow else min(24, 1 + _PROBED_SIZE // case.statement.size) if probe.chart.axes else 1
+        few = 4 if probe.is_slow else min(60, 1 + _PROBED_SIZE // case.statement.size) if probe.chart.axes else 1
         found = chain(probe.simple(0, few), probe.scattered(few // 2))
         if thorough and probe.chart.axes and not self.reading.labels:
             minima = probe.minima() if case.statement.size * len(probe.chart.axes) < _PROBED_SIZE // 8 else ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
@@ -104,10 +105,10 @@ class Part(NamedTuple):
 class Exponential:
     """A bound of one kind on the mean of exp(rate*excess), for an excess that is affine in a variable or a sum."""
 
-    def __init__(self, search: Search, context: Context, excess: Term, kind: str) -> None:
+    def __init__(self, search: Search, context: Context, excess: Term, kind: str, rate: Term | None = None) -> None:
         self.search, self.context = search, context
         self.constant, self.weight, self.variable = affine(context, excess)
-        self.rate = fresh("rate", excess, *context.facts)
+        self.rate = rate or fresh("rate", excess, *context.facts)
         self.inside, member = context, self.variable
         if self.variable.op == "summation":
             self.inside, self.index = at_index(Goal(context, ZERO), self.variable, excess)
@@ -129,6 +130,10 @@ class Exponential:
                 if found.op in ("<=", "=="):
                     bound = found.args[1] if found.args[0].op == "log" else _logarithm(found.args[1])
                     return bound - constant
+            for fact in inside.facts:
+                for exponent in _exponentials(fact.args[:1]) if fact.op == "<=" and fact.args[0].op == "mean" else ():
+                    if inside.equal(exponent, rate * variable):
+                        return _logarithm(fact.args[1])
             raise Rejected("no fact bounds it")
         law = law_of(inside, variable)
         require(law is not None and "t*x" in (Law(law).family.moments or ("",))[0], "it has no such law")
@@ -155,10 +160,13 @@ class Exponential:
         fixed = [factor for factor in factors_of(above) if self.index not in factor.free]
         return mul(*fixed) / below * self._total(mul(*(f for f in factors_of(above) if f not in fixed)))
 
-    def at_best_rate(self, depth: int) -> Part:
-        rate = self._best_rate()
+    def bounded(self, depth: int) -> Part:
+        """At the rate that was given, or else at the best."""
+        rate = self._best_rate() if self.rate.op == "var" else self.rate
         scale = self.context.simplified(rate * self.weight)
-        exponent = self.inside.simplified(substitute(self.exponent, {self.rate: rate}))
+        exponent = self.inside.simplified(
+            self.exponent if rate is self.rate else substitute(self.exponent, {self.rate: rate})
+        )
         body = call("exp", scale * self.variable)
         fact = call("<=", mean(body), call("exp", self._total(exponent)))
         goal = Goal(self.context, valid(fact))
@@ -170,6 +178,14 @@ class Exponential:
             raise Rejected("the bound could not be shown")
         total = self.context.simplified(rate * self.constant + self._total(exponent))
         return Part(call("exp", rate * self.constant), body, Lemma(fact, proof), call("exp", total))
+
+
+def of_sums(search: Search, context: Context, statement: Term, depth: int) -> Iterator[Lemma]:
+    """Bounds on the exponential moments of sums that the statement holds."""
+    for exponent, kind in product(_exponentials([statement]), KINDS[1:]):
+        with suppress(Rejected):
+            if affine(context, exponent)[2].op == "summation":
+                yield Exponential(search, context, exponent, kind, ONE).bounded(depth).lemma
 
 
 def _logarithm(term: Term) -> Term:

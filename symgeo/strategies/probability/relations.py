@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
@@ -11,7 +12,7 @@ from symgeo.kernel.rules.measure_ranges import body_at, enter
 from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
 from symgeo.strategies.probability.entropies import Entropies
-from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances
+from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
 from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, pointwise, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
@@ -152,7 +153,10 @@ class _Attempt:
         nodes = subterms(self.statement, bound=True)
         if not any(node.op in ("exp", "log") or (node.op == "pow" and node.args[1].free) for node in nodes):
             return None
-        hoeffding = hoeffding_lemmas(self.search, self.context, self.statement)
+        hoeffding = chain(
+            hoeffding_lemmas(self.search, self.context, self.statement),
+            of_sums(self.search, self.context, self.statement, self.depth),
+        )
         is_exponential = any(side.op == "exp" for side in self.statement.args)
         proof = first(self.finish([lemma]) for lemma in hoeffding) if is_exponential else None
         return proof or self._by_tails([], Tail.by_exponentials)
@@ -166,12 +170,13 @@ class _Attempt:
         def added_up(goal: Goal) -> Proof:
             return subtracting(self.search, goal, multiples, then=lambda rest: at_once(self.search, rest))
 
-        def when_defined(goal: Goal) -> Proof:
-            return (
-                once_defined(self.search, goal, 0, then=added_up) if goal.proposition.op == "valid" else added_up(goal)
-            )
+        def summed(goal: Goal) -> Proof:
+            return with_lemmas(self.search, goal, lemmas, added_up)
 
-        return (with_lemmas(self.search, self.goal, lemmas, when_defined) if multiples else None) or self.finish(lemmas)
+        if not multiples:
+            return self.finish(lemmas)
+        is_valid = self.goal.proposition.op == "valid"
+        return once_defined(self.search, self.goal, 0, then=summed) if is_valid else summed(self.goal)
 
     def _by_gathered_tangents(self) -> Proof:
         """A sum of expectations is the expectation of a sum."""

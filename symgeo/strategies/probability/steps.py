@@ -11,13 +11,14 @@ from symgeo.kernel.goals import Certificate, Goal
 from symgeo.kernel.probability.outcome import Outcome
 from symgeo.kernel.rules import connectives, logic, outcomes, ranges
 from symgeo.kernel.rules.finite_sums import Pairs
+from symgeo.kernel.rules.measure_ranges import body_at
 from symgeo.kernel.rules.outcomes import asserted, exchanged, plain_numbers
 from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
 from symgeo.strategies.points.sampling import BITS, samples
-from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search
+from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search, first
 from symgeo.strategies.sequences.signs import member_bounds
-from symgeo.strategies.steps import forgetting, having
-from symgeo.terms import Term, call, fresh, subterms
+from symgeo.strategies.steps import at_once, forgetting, having, once_defined
+from symgeo.terms import Term, call, fresh, is_random, subterms
 from symgeo.terms.probability import event_of, has_chance
 
 _MOVES_FOR_A_GUESS = 400
@@ -120,26 +121,24 @@ def _at_extreme(search: Search, goal: Goal, depth: int) -> Proof:
     sums = [node for node in subterms(goal.proposition) if node.op == "summation"]
     if extreme is None or not sums:
         return None
+    bound = next(filter(None, member_bounds(search, goal, sums, depth)), None)
+    if bound is None:
+        return None
     place = fresh("j", goal.proposition, *goal.context.facts)
+    same = Equality(extreme, body_at(extreme, place), Certificate(logic.assumption))
 
     def at_place(there: Goal) -> Proof:
-        bound = next(filter(None, member_bounds(search, there, sums, depth)), None)
-        if bound is None:
-            return None
-        on_numbers = partial(_without_ranges, search, depth=depth)
-        return having(
-            search,
-            there,
-            bound.fact,
-            shown=bound.proof,
-            then=lambda more: search.by(logic.instance, more, bound.fact, place, plans={-1: on_numbers}),
+        return search.by(logic.instance, there, bound.fact, place, plans={-1: without_extreme})
+
+    def without_extreme(there: Goal) -> Proof:
+        return restating(
+            search, there, [same], lambda plain: once_defined(search, plain, 0, then=partial(at_once, search))
         )
 
-    return search.by(ranges.attained, goal, extreme, place, plans={-1: at_place})
+    def attained(more: Goal) -> Proof:
+        return search.by(ranges.attained, more, extreme, place, plans={-1: at_place})
 
-
-def _without_ranges(search: Search, goal: Goal, depth: int) -> Proof:
-    return forgetting(search, goal, [fact for fact in goal.context.facts if fact.op == "forall"], then=depth)
+    return having(search, goal, bound.fact, shown=bound.proof, then=attained)
 
 
 def _with_value(search: Search, goal: Goal, fact: Term, depth: int) -> Proof:
@@ -157,10 +156,14 @@ def plainly(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def pointwise(search: Search, goal: Goal, depth: int) -> Proof:
-    """For an asserted proposition, random or not."""
-    if not search.subgoals(outcomes.at_any_outcome, goal):
+    """For an asserted proposition, random or not. Where an event or a size holds a sum, that is first one number."""
+    if not search.subgoals(outcomes.at_any_outcome, goal, False):
         return plainly(search, goal, depth)
-    return search.by(outcomes.at_any_outcome, goal, plans={-1: lambda there: plainly(search, there, depth)})
+    cases = (node for node in subterms(goal.proposition, bound=True) if event_of(node) or node.op == "abs")
+    has_sums = any(part.op == "summation" and is_random(part) for node in cases for part in subterms(node, bound=True))
+    plans = {-1: lambda there: plainly(search, there, depth)}
+    ways = (True, False) if has_sums else (False,)
+    return first(search.by(outcomes.at_any_outcome, goal, names_sums, plans=plans) for names_sums in ways)
 
 
 @lru_cache(maxsize=4096)

@@ -64,7 +64,7 @@ class Tail:
                 yield self._chernoff(sides)
 
     def _chernoff(self, sides: list[Exponential]) -> Lemma | None:
-        parts = [side.at_best_rate(self.depth) for side in sides]
+        parts = [side.bounded(self.depth) for side in sides]
         weighted = (*((part.weight, part.body) for part in parts), (-ONE, self.body))
         lemmas = [part.lemma for part in parts]
 

@@ -105,7 +105,8 @@ DOMAINS["besseli"] = DOMAINS["besselj"]
 OWN = {"imag_dilog": lambda u, v: mp.im(mp.polylog(2, mp.mpc(u, v))), "pi": lambda: +mp.pi}
 OWN |= {"log2": lambda x: mp.log(x, 2), "lowergamma": lambda s, x: mp.gammainc(s, 0, x)}
 OWN |= {"EulerGamma": lambda: +mp.euler, "Catalan": lambda: +mp.catalan}
-# mpmath takes seconds over a negative whole order.
+# mpmath takes seconds over these at a whole order. K is even and smooth in its order, so a tiny shift is harmless.
+OWN["besselk"] = lambda n, x: mp.besselk(n + mp.mpf(10) ** -140 * mp.isint(n), x)
 OWN["besseli"] = lambda n, x: mp.besseli(abs(n) if mp.isint(n) else n, x)
 SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi", "uppergamma": "gammainc", "Phi": "ncdf", "log_base": "log"}
 
@@ -206,10 +207,19 @@ def gap_sign(left, right):
     return 0 if not isinstance(gap, Fraction) and abs(gap) < mp.mpf(10) ** -60 else sign(gap)
 
 
+def members(statement, point):
+    """The point with each value of the index of a `forall`."""
+    surely("oo" not in str(statement.args[2:]))
+    first, last = (int(value(end, point)) for end in statement.args[2:])
+    return [{**point, statement.args[1].data: Fraction(k)} for k in range(first, last + 1)]
+
+
 def is_defined(term, point):
     try:
         if term.op in (*COMPARISONS, "and", "integer"):
             return all(is_defined(arg, point) for arg in term.args)
+        if term.op == "forall":
+            return all(is_defined(term.args[0], inner) for inner in members(term, point))
         if term.op in ("either", "implies", "not"):
             return truth(term, point) is not None
         value(term, point)
@@ -236,8 +246,7 @@ def holds(proposition, point):
             wanted = value(args[1], point)
             return is_defined(args[0], point) and gap_sign(value(args[0], point), wanted) == 0
         case "forall":
-            first, last = (int(value(end, point)) for end in args[2:])
-            return all(holds(args[0], {**point, args[1].data: Fraction(k)}) for k in range(first, last + 1))
+            return all(holds(args[0], inner) for inner in members(proposition, point))
         case "either" | "not":
             return truth(proposition, point) is not False
         case "implies":

@@ -80,6 +80,7 @@ def outcome(line):
     return decide(Claim("claim", statement, where=conditions), {}, seconds=120, seed=0).outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", TRUE.strip().splitlines())
 def test_true(line):
     assert outcome(line) == "proved"

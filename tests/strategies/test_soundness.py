@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+import pytest
 from formulas import conditions_on, domains, expressions, fuzzing, points
 from hypothesis import event, given
 from hypothesis import strategies as st
@@ -133,7 +134,8 @@ def objectives(draw):
     return f"({a})*x^2 + ({b})*x + ({c})*indicator(x > 0)", lambda x: a * x**2 + b * x + c * (x > 0)
 
 
-@fuzzing(15)
+@pytest.mark.slow
+@fuzzing(30)
 @given(
     objectives(),
     st.sampled_from(["sup", "inf", "argmax", "argmin"]),

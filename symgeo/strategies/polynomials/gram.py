@@ -83,14 +83,21 @@ class Program:
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.max_iter, settings.max_threads = False, _MOST_ITERATIONS, 1
         settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
-        solution = clarabel.DefaultSolver(
+        solver = clarabel.DefaultSolver(
             sparse.csc_matrix((size, size)),
             np.zeros(size),
             sparse.vstack([equations, -sparse.identity(size)], format="csc"),
             np.eye(1, self._count + 1 + size)[0],
             [clarabel.ZeroConeT(self._count + 1), *map(clarabel.PSDTriangleConeT, self._sizes)],
             settings,
-        ).solve()
+        )
+        try:
+            solution = solver.solve()
+        except BaseException as error:
+            # Clarabel reports a failed eigendecomposition as a Rust panic, whose class cannot be imported.
+            if type(error).__name__ != "PanicException":
+                raise
+            return None
         if "Infeasible" in str(solution.status) or not solution.r_prim < _NEGLIGIBLE:
             return None
         return [

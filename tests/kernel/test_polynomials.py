@@ -16,7 +16,7 @@ from symgeo.kernel.polynomials.cells import check_cells
 from symgeo.kernel.polynomials.lines import Line
 from symgeo.kernel.polynomials.refutation import check_refutation
 from symgeo.kernel.polynomials.roots import between_roots
-from symgeo.kernel.real_algebra import assertion, solver_for
+from symgeo.kernel.polynomials.solver import assertion, solver_for
 
 RING = fmpq_mpoly_ctx.get(("x", "y", "z"), "lex")
 x, y, z = RING.gens()

@@ -84,7 +84,9 @@ class _Cells:
         m, n = int(first.degrees()[unknown]), int(second.degrees()[unknown])
         degree = int(first.total_degree() * n + second.total_degree() * m) - m * n
         sizes = [max(0, int(a * n + b * m)) + 1 for a, b in zip(first.degrees(), second.degrees(), strict=True)]
-        others = len(unknowns_of(first * second)) - 1 - (is_homogeneous(first) and is_homogeneous(second))
+        # In a homogeneous resultant, the powers of all unknowns but one fix the monomial.
+        fixed = 2 if is_homogeneous(first) and is_homogeneous(second) else 1
+        others = len(unknowns_of(first) | unknowns_of(second)) - fixed
         size = min(comb(degree + max(others, 0), degree), prod(sizes) // sizes[unknown])
         self._spend(_WORK_OF_A_STEP + size * size * m * n * min(m, n))
 
@@ -101,10 +103,10 @@ class _Cells:
     def _projection(self, polys: list[fmpq_mpoly], unknown: int) -> list[fmpq_mpoly]:
         moving = [poly for poly in polys if unknown in unknowns_of(poly)]
         self._spend(_WORK_OF_A_STEP * len(moving) ** 2 // 4)
-        pairs = [*((poly, poly.derivative(unknown)) for poly in moving), *combinations(moving, 2)]
-        pairs = [
-            pair for pair in pairs if unknown in unknowns_of(pair[1]) and unknowns_of(pair[0] * pair[1]) != {unknown}
-        ]
+        curved = [poly for poly in moving if poly.degrees()[unknown] > 1]
+        pairs = [*((poly, poly.derivative(unknown)) for poly in curved), *combinations(moving, 2)]
+        # Where no other unknown occurs, a resultant is a constant.
+        pairs = [pair for pair in pairs if any(unknowns_of(poly) != {unknown} for poly in pair)]
         for first, second in pairs:
             self._afford(first, second, unknown)
         resultants = [first.resultant(second, unknown) for first, second in pairs]

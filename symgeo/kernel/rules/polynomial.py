@@ -7,7 +7,7 @@ from symgeo.kernel.goals import FALSE, Cites, Goal, rule
 from symgeo.kernel.linear import negation
 from symgeo.kernel.polynomials.refutation import Refutation, check_refutation
 from symgeo.kernel.polynomials.relaxation import relaxation
-from symgeo.kernel.real_algebra import is_impossible
+from symgeo.kernel.polynomials.solver import is_impossible
 from symgeo.terms import Term
 
 TRUSTS_Z3 = "z3 is trusted for polynomial arithmetic over the reals"

@@ -176,5 +176,6 @@ def by_subdivision(system: System, most: int) -> Ending | None:
         return system.split(unsigned[0], (">=", "<"), refute) if 0 < len(unsigned) <= 4 else None
 
     degree = max((int(row.poly.total_degree()) for row in system.rows), default=0)
-    count = len(system.used) - all(is_homogeneous(row.poly) for row in system.rows)
+    is_graded = all(is_homogeneous(row.poly) for row in system.rows)
+    count = len(system.used) - 1 if is_graded else len(system.used)
     return refute(system) if degree and count <= _MOST_UNKNOWNS and comb(degree + count, degree) * 4 <= most else None

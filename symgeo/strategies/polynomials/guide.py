@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import z3
 
 from symgeo.kernel.polynomials.relaxation import Relaxation
-from symgeo.kernel.real_algebra import assertion, is_within_reach, solver_for
+from symgeo.kernel.polynomials.solver import assertion, is_within_reach, solver_for
 
 
 class Guide:

@@ -62,11 +62,14 @@ def _methods(search: Search, system: System, efforts: Sequence[int]) -> Iterator
         simpler = without_roots(system)
         return refute(search, simpler, efforts) if simpler else None
 
+    def solving(effort: int, system: System) -> Ending | None:
+        return directly(effort, system.solved(only_linear=True))
+
     yield cleared
     for effort in efforts:
         if not any(row.poly.total_degree() == 1 for row in system.equations):
             yield partial(as_homogeneous, method=partial(directly, effort))
-        yield lambda system, effort=effort: directly(effort, system.solved(only_linear=True))  # type: ignore[misc]
+        yield partial(solving, effort)
 
 
 def refute(search: Search, system: System, efforts: Sequence[int]) -> Ending | None:

@@ -8,7 +8,7 @@ from flint import fmpz_poly
 
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.polynomials.lines import exact
-from symgeo.kernel.real_algebra import solve
+from symgeo.kernel.polynomials.solver import solve
 from symgeo.terms import HALF, Term, num
 
 _EFFORT = 500_000

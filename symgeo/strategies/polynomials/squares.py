@@ -5,7 +5,7 @@ spoil them, so the directions in which they must vanish are found and removed fi
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice, product
 from operator import le
@@ -142,7 +142,7 @@ def _solved(blocks: list[Block], quotient: Quotient, work: int) -> list[tuple[Bl
     return None
 
 
-def _refuted(system: System, quotient: Quotient, terms: list[Monomial], otherwise: Method) -> Ending | None:
+def _refuted(system: System, quotient: Quotient, terms: Sequence[Monomial], otherwise: Method) -> Ending | None:
     """The terms add up to zero and none is negative. So one that is positive is absurd, and else a factor vanishes."""
 
     def doubts(term: Monomial) -> tuple[int, int]:

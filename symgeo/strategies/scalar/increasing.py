@@ -16,7 +16,7 @@ from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.scalar.monotonicity import along
 from symgeo.strategies.scalar.segments import is_finite_at
 from symgeo.strategies.scalar.steps import Continuation, applying, evidently
-from symgeo.strategies.search import Plan, Proof, Search
+from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import forgetting, in_cases
 from symgeo.terms import HALF, ONE, PI, Term, call, conjunction, fresh, substitute
 
@@ -89,7 +89,7 @@ def _by_lemma(search: Search, goal: Goal, lemma: _Lemma, depth: int) -> Proof:
     return named(goal, pairs)
 
 
-def _from_hypotheses(search: Search, goal: Goal, lemma: _Lemma, depth: int, main: Plan) -> Proof:
+def _from_hypotheses(search: Search, goal: Goal, lemma: _Lemma, depth: int, main: Continuation | int) -> Proof:
     """Show the hypotheses, the last by `main`. All are shown before the lemma is, since they may well fail."""
     *conditions, last = [substitute(hypothesis, lemma.values) for hypothesis in lemma.hypotheses]
     if not all(search.shows(goal.context, valid(condition), depth) for condition in conditions):

@@ -104,11 +104,12 @@ def _loss(root: _Root, nodes: list[Fraction]) -> Term:
     """
     exponents = [power for step in range(len(nodes) + 1) for power in (step * root.order, step * root.order + 1)]
     exponents = exponents[1:] if root.side > 0 else exponents[:-1]
-    touching = prod(fmpq_poly([-exact(node), 1]) ** 2 for node in nodes)
+    touching = prod((fmpq_poly([-exact(node), 1]) ** 2 for node in nodes), start=fmpq_poly([1]))
     remainders = [fmpq_poly([0] * power + [1]) % touching for power in exponents]
     system = fmpq_mat([[rest[place] for rest in remainders[:-1]] for place in range(touching.degree())])
     weights = [*system.solve(fmpq_mat([[-remainders[-1][place]] for place in range(touching.degree())])).entries(), 1]
-    above = sum(fmpq_poly([0] * power + [weight]) for power, weight in zip(exponents, weights, strict=True))
+    by_power = dict(zip(exponents, weights, strict=True))
+    above = fmpq_poly([by_power.get(power, 0) for power in range(exponents[-1] + 1)])
     s = root.size
     cofactor = add(*(rational(weight) * s**power for power, weight in enumerate((above / touching).coeffs()) if weight))
     below = add(*(abs(rational(above[power])) * s ** (power - 1) for power in exponents if power % root.order == 1))

@@ -1,4 +1,4 @@
-"""z3 is trusted, so it is held to systems whose one solution is an irrational point of tangency."""
+"""z3's word is a last resort, so it is held to systems whose one solution is an irrational point of tangency."""
 
 from itertools import permutations
 
@@ -6,7 +6,7 @@ import pytest
 import z3
 
 from symgeo.kernel.context import Context
-from symgeo.kernel.real_algebra import is_impossible
+from symgeo.kernel.polynomials.solver import is_impossible
 from symgeo.syntax.parser import parse_conditions
 from symgeo.terms import unfold
 

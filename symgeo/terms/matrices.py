@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from symgeo.errors import InputError
-from symgeo.terms import ONE, ZERO, Sort, Term, add, call, num, order, subterms, unfold, variables
+from symgeo.terms import HALF, ONE, ZERO, Sort, Term, add, call, num, order, subterms, transform, unfold, variables
 from symgeo.terms import is_random as is_random
 
 RANDOM = Term("random")
-SCALARS = frozenset({"trace", "determinant", "entry"})
+SPECTRAL = frozenset({"eigmin", "eigmax", "spectral_norm"})
+SCALARS = SPECTRAL | {"trace", "determinant", "entry", "vector_norm", "value_at"}
 _PROPERTIES = "equal symmetric orthogonal invertible full_rank positive_definite positive_semidefinite"
 PROPERTIES = frozenset(f"is_{name}" for name in _PROPERTIES.split())
 _SYMBOLS = ("matrix", "sequence_of_matrices", "field")
 SEQUENCES = ("matrix_diagonal", "matrix_column")
 _MATRICES = """add mul scale transpose inverse power identity zero block_diagonal explicit blocks diagonal column
-    outcomes expectation selector"""
-OPS = SCALARS | PROPERTIES | {"matrix", *(f"matrix_{name}" for name in _MATRICES.split())}
+    outcomes expectation selector item sum gradient"""
+OPS = SCALARS | PROPERTIES | {"matrix", "gradient_at", *(f"matrix_{name}" for name in _MATRICES.split())}
 
 
 def is_matrix(term: Term) -> bool:
@@ -24,7 +25,7 @@ def is_matrix(term: Term) -> bool:
 
 @lru_cache(maxsize=50_000)
 def has_matrices(term: Term) -> bool:
-    return term.op in OPS or any(map(has_matrices, term.args))
+    return term.op in OPS or term.op in _SYMBOLS or any(map(has_matrices, term.args))
 
 
 def grid(term: Term) -> list[tuple[Term, ...]]:
@@ -56,13 +57,45 @@ def difference(first: Term, second: Term) -> Term:
     return Term("matrix_add", (first, call("matrix_scale", -1, second)))
 
 
+def inner(first: Term, second: Term) -> Term:
+    """What `dot` unfolds to."""
+    return call("trace", product(Term("matrix_transpose", (first,)), second))
+
+
+def norm(matrix: Term) -> Term:
+    return inner(matrix, matrix) ** HALF
+
+
+def squared_part(term: Term) -> Term | None:
+    """The X of `inner(X, X)`."""
+    factors = term.args[0].args if term.op == "trace" and term.args[0].op == "matrix_mul" else ()
+    is_square = len(factors) == 2 and factors[0].op == "matrix_transpose" and factors[0].args[0] is factors[1]
+    return factors[1] if is_square else None
+
+
+def normed_part(term: Term) -> Term | None:
+    """The X of `norm(X)`."""
+    return squared_part(term.args[0]) if term.op == "pow" and term.args[1] is HALF else None
+
+
+@lru_cache(maxsize=20_000)
+def without_roots(term: Term) -> Term:
+    """The same, with each even power of a norm written as a power of an inner product."""
+
+    def step(node: Term) -> Term:
+        is_even_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].data % 2 == 0
+        return node.args[0].args[0] ** (node.args[1] / 2) if is_even_power and normed_part(node.args[0]) else node
+
+    return transform(term, step)
+
+
 def sizes(term: Term) -> tuple[Term, Term]:
     """The numbers of rows and columns of an unfolded matrix, if its parts fit together."""
     args = term.args
     match term.op:
         case "matrix" | "matrix_zero" | "sequence_of_matrices" | "field" | "bound":
             return args[0], args[1]
-        case "matrix_gradient" | "argmin" | "argmax":
+        case "matrix_gradient" | "gradient_at" | "argmin" | "argmax":
             return sizes(args[1])
         case "matrix_identity":
             return args[0], args[0]

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from typing import TypeAlias
 
 from symgeo.kernel.context import Context
+from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.goals import defined, integer
 from symgeo.kernel.linear import collected
+from symgeo.kernel.matrices.rational import Grid, as_grid, eigenvalues, minor_sums, rational
 from symgeo.kernel.matrices.shapes import check_fit, shape
+from symgeo.kernel.regularity import definedness, smoothness
 from symgeo.terms import (
     BINDERS,
+    HALF,
     ONE,
     ZERO,
+    Sort,
     Term,
     add,
     build,
@@ -24,10 +28,10 @@ from symgeo.terms import (
     subterms,
     var,
 )
-from symgeo.terms.matrices import SCALARS, SEQUENCES, grid, has_matrices, is_random
+from symgeo.terms.matrices import SCALARS, SEQUENCES, SPECTRAL, grid, has_matrices, is_random, without_roots
 
-Grid: TypeAlias = list[list[Term]]
-_LARGEST_SIZE = 16
+_LARGEST_SIZE = 32
+_LARGEST_SYMBOLIC_SIZE = 16
 _MOST_UNKNOWNS = 16
 PREFIX = "#entry "
 
@@ -61,6 +65,9 @@ class Entries:
         return written
 
     def times(self, left: Grid, right: Grid, cols: int) -> Grid:
+        if (first := rational(left)) is not None and (second := rational(right)) is not None:
+            return as_grid(first * second)
+
         def entry(row: list[Term], j: int) -> Term:
             return add(*(a * other[j] for a, other in zip(row, right, strict=True) if ZERO not in (a, other[j])))
 
@@ -69,6 +76,7 @@ class Entries:
     def characteristic(self, matrix: Grid) -> tuple[list[Term], Grid]:
         """By Faddeev and LeVerrier: the sums of the principal minors of each order from 0, and the adjugate."""
         size = len(matrix)
+        require(size <= _LARGEST_SYMBOLIC_SIZE, "too large for entries that are not rational")
         minors, adjugate = [ONE], _diagonal([ONE] * size)
         for k in range(1, size + 1):
             step = self.times(matrix, adjugate, size)
@@ -77,7 +85,14 @@ class Entries:
                 adjugate = [[minors[k] - x if i == j else -x for j, x in enumerate(row)] for i, row in enumerate(step)]
         return minors, adjugate
 
+    def minors(self, matrix: Grid) -> list[Term]:
+        """The sums of the principal minors of each order from 0. The last is the determinant."""
+        exact = rational(matrix)
+        return self.characteristic(matrix)[0] if exact is None else minor_sums(exact)
+
     def _inverse(self, matrix: Grid) -> Grid:
+        if (exact := rational(matrix)) is not None and exact.det():
+            return as_grid(exact.inv())
         minors, adjugate = self.characteristic(matrix)
         self._needs(call("!=", minors[-1], 0))
         return [[self._simple(entry / minors[-1]) for entry in row] for row in adjugate]
@@ -136,7 +151,31 @@ class Entries:
                 return [[ZERO] * start + row + [ZERO] * (cols - start - len(row)) for start, row in placed]
             case "matrix_expectation":
                 return self._expectation(term, outcome)
+            case "matrix_sum":
+                self._needs(defined(args[2]), defined(args[3]), integer(args[2]))
+                indices = (args[2] + k for k in range(literal(args[3] - args[2] + 1)))
+                members = [self.matrix(substitute(args[0], {args[1]: index})) for index in indices]
+                return self._total([[[ZERO] * cols] * rows, *members], ONE)
+            case "gradient_at" if args[0].op == "lambda":
+                return self._gradient(*args)
+            case "matrix_gradient":
+                for fact in self.context.facts:
+                    if (
+                        fact.op == "is_equal"
+                        and fact.args[0] is term
+                        and fact.args[1].op in ("matrix_add", "matrix_zero")
+                    ):
+                        require(term not in subterms(fact.args[1]), "the equation is circular")
+                        return self.matrix(fact.args[1])
         raise Rejected("the entries are not known")
+
+    def _gradient(self, function: Term, point: Term) -> Grid:
+        """Of an explicit function that is plainly smooth everywhere."""
+        body, unknowns = in_coordinates(function)
+        names = [x for row in unknowns for x in row]
+        require(all(map(Context().known.shows, smoothness(body, *names))), "the function may not be smooth")
+        place = dict(zip(names, (entry for row in self.matrix(point) for entry in row), strict=True))
+        return [[self._simple(substitute(derivative(body, x), place)) for x in row] for row in unknowns]
 
     def _expectation(self, term: Term, outcome: int) -> Grid:
         """The mean over the outcomes at which what is given has the same value."""
@@ -163,15 +202,29 @@ class Entries:
             kept = inner_args(term)
             return build(term.op, (*kept, *(self.scalar(arg, outcome) for arg in outer_args(term))), term.data)
         check_fit(term)
+        require(term.op != "value_at", "the function is not known")
         matrix = self.matrix(term.args[0], outcome)
+        if term.op in SPECTRAL or term.op == "vector_norm":
+            return self._measured(term, matrix)
         if term.op == "determinant":
-            return self.characteristic(matrix)[0][-1]
+            return self.minors(matrix)[-1]
         if term.op == "trace":
             return add(*(row[i] for i, row in enumerate(matrix)))
         i, j = map(literal, term.args[1:])
         require(i < len(matrix) and j < len(matrix[i]), "no such entry")
         self._needs(*map(defined, term.args[1:]))
         return matrix[i][j]
+
+    def _measured(self, term: Term, matrix: Grid) -> Term:
+        require(bool(matrix and matrix[0]), "the matrix is empty")
+        mirror = _transposed(matrix, len(matrix[0]))
+        if term.op == "vector_norm":
+            return _folded("add" if term.data == "1" else "max", [self._simple(call("abs", x)) for x in mirror[0]])
+        if term.op == "spectral_norm":
+            wide, tall = sorted([matrix, mirror], key=len)
+            return _folded("max", eigenvalues(self.times(wide, tall, len(wide)))) ** HALF
+        self._needs(*_equal(matrix, mirror))
+        return _folded(term.op.removeprefix("eig"), eigenvalues(matrix))
 
     def relations(self, proposition: Term) -> list[Term]:
         """Scalar relations that together say the same as a property of matrices."""
@@ -190,12 +243,36 @@ class Entries:
         elif op in ("is_invertible", "is_full_rank"):
             if rows != cols:
                 matrix = self.times(matrix, mirror, rows) if rows < cols else self.times(mirror, matrix, cols)
-            yield call("!=", self.characteristic(matrix)[0][-1], 0)
+            yield call("!=", self.minors(matrix)[-1], 0)
         else:
             yield from _equal(matrix, mirror)
             # The eigenvalues are real, so they have the signs of the coefficients of the characteristic polynomial.
-            for minor in self.characteristic(matrix)[0][1:] if op != "is_symmetric" else ():
+            for minor in self.minors(matrix)[1:] if op != "is_symmetric" else ():
                 yield call(">" if op == "is_positive_definite" else ">=", minor, 0)
+
+
+def in_coordinates(function: Term) -> tuple[Term, Grid]:
+    """The body of an explicit function of a matrix of literal size, and the variables that stand for its entries."""
+    body, x = function.args
+    require(body.sort is Sort.NUMBER and x.op == "matrix" and not is_random(function), "not a function of a matrix")
+    require(not any(other.data.startswith(PREFIX) for other in body.free), "the names are taken")
+    entries = Entries(Context(), body)
+    written = entries.scalar(without_roots(body))
+    require(not has_matrices(written), "the function is not explicit")
+    needs = [need for condition in entries.conditions for need in _spelled_out(condition)]
+    require(all(map(Context().known.shows, needs)), "the function may not be defined everywhere")
+    return written, entries.matrix(x)
+
+
+def _spelled_out(condition: Term) -> tuple[Term, ...]:
+    return definedness(condition.args[0]) if condition.op == "defined" else (condition,)
+
+
+def _folded(op: str, values: list[Term]) -> Term:
+    values = values if op == "add" else list(dict.fromkeys(values))
+    if op != "add" and all(value.op == "num" for value in values):
+        return num((max if op == "max" else min)(value.data for value in values))
+    return values[0] if len(values) == 1 else call(op, *values)
 
 
 def _diagonal(values: list[Term]) -> Grid:

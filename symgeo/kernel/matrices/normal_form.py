@@ -9,17 +9,34 @@ from symgeo.kernel.linear import collected
 from symgeo.kernel.matrices.moments import Moments
 from symgeo.kernel.matrices.shapes import check_fit, is_square, shape
 from symgeo.kernel.matrices.words import Sum
-from symgeo.terms import ONE, RELATIONS, Term, build, call, inner_args, mul, outer_args, subterms
+from symgeo.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    build,
+    call,
+    fresh,
+    inner_args,
+    mul,
+    order,
+    outer_args,
+    substitute,
+    subterms,
+)
 from symgeo.terms.matrices import (
     PROPERTIES,
     SCALARS,
     SEQUENCES,
+    SPECTRAL,
     boxed,
     has_matrices,
     identity,
     is_random,
+    normed_part,
     product,
     transposed,
+    without_roots,
 )
 
 _PARTITIONED = ("matrix_blocks", "matrix_block_diagonal", "matrix_explicit")
@@ -50,7 +67,7 @@ class Algebra(Moments):
         for part in (part for term in (about, *facts) for part in subterms(term) if part.op in _PARTITIONED):
             self._frames(part)
         self._digest_expectations(facts)
-        for fact in facts:
+        for fact in _definitions_first(facts):
             with suppress(Rejected):
                 self._digest(fact)
         for part in subterms(about):
@@ -123,17 +140,42 @@ class Algebra(Moments):
             case "matrix_expectation":
                 with suppress(Rejected):
                     return self.expectation(self.matrix(args[0]), frozenset(args[1:]), self.levels)
+            case "matrix_item":
+                return Sum.of(Term(op, (args[0], *map(collected, args[1:]))))
+            case "gradient_at":
+                return Sum.of(Term(op, (args[0], self.written(args[1]))))
+            case "matrix_sum":
+                return self._summed(term)
         return Sum.of(term)
+
+    def written(self, matrix: Term) -> Term:
+        return self.tidy(self.matrix(matrix)).term
+
+    def _summed(self, term: Term) -> Sum:
+        """A sum over a range is a letter, with one name for its index. A short one is written out."""
+        body, index, first, last = term.args
+        length = collected(last - first + 1)
+        if length.op == "num" and length.data in range(_MOST_BLOCKS + 1):
+            members = (self.matrix(substitute(body, {index: first + k})) for k in range(int(length.data)))
+            return self.plus(Sum(*shape(term), {}), *members)
+        name = fresh("i", term)
+        return Sum.of(Term(term.op, (substitute(body, {index: name}), name, collected(first), collected(last))))
 
     def scalar(self, term: Term) -> Term:
         """The term with its traces, determinants and entries normalised, outside the bodies of binders."""
         if not has_matrices(term):
             return term
+        if term.op == "pow" and normed_part(term.args[0]) and without_roots(term).size < term.size:
+            return self.scalar(without_roots(term))
         if term.op not in SCALARS:
             kept = inner_args(term)
             return build(term.op, (*kept, *map(self.scalar, outer_args(term))), term.data)
         check_fit(term)
         matrix = term.args[0]
+        if term.op == "value_at":
+            return Term(term.op, (term.args[0], self.written(term.args[1])))
+        if term.op in SPECTRAL or term.op == "vector_norm":
+            return self._measured(term)
         if term.op == "determinant":
             factors = [self.determinant(self.tidy(self.matrix(part))) for part in _square_factors(matrix)]
             return self.context.simplified(mul(*factors)) if factors[1:] else factors[0]
@@ -141,6 +183,23 @@ class Algebra(Moments):
             return self.trace(self.tidy(self.matrix(matrix)))
         row, col = (self.selector(n, collected(k), ONE) for n, k in zip(shape(matrix), term.args[1:], strict=True))
         return self.trace(self.times(self.flipped(row), self.matrix(matrix), col))
+
+    def _measured(self, term: Term) -> Term:
+        """An extreme eigenvalue or a norm. A norm is the same for the negative, and the spectral for the transpose."""
+        value = self.tidy(self.matrix(term.args[0]))
+        is_norm = term.op.endswith("norm")
+        if not value.parts:
+            return ZERO
+        if list(value.parts) == [()]:
+            return call("abs", value.parts[()]) if is_norm else value.parts[()]
+        if not is_norm:
+            return Term(term.op, (value.term,))
+        scale = next(iter(value.parts.values())) if len(value.parts) == 1 else ONE
+        forms = [value.only(*value.parts)] if len(value.parts) == 1 else [value, self.scaled(value, -1)]
+        if term.op == "spectral_norm":
+            forms += [self.reduced(self.flipped(form)) for form in forms]
+        least = Term(term.op, (min((form.term for form in forms), key=order),), term.data)
+        return least if scale is ONE else call("abs", scale) * least
 
     def scalar_facts(self) -> Iterator[Term]:
         """The facts, and what those about matrices say of traces and determinants."""
@@ -150,6 +209,30 @@ class Algebra(Moments):
         for value in list(self.regular.values()):
             with suppress(Rejected):
                 yield call("!=", self.determinant(value), 0)
+
+
+def _definitions_first(facts: list[Term]) -> list[Term]:
+    """An equation for x[t + 1] comes before the one that has f(x[t + 1]) in it, whose argument is then reduced."""
+    ordered: dict[Term, None] = {}
+    definitions = [fact for fact in facts if fact.op == "is_equal" and fact.args[0].op in ("matrix", "matrix_item")]
+    seen: set[Term] = set()
+
+    def plainly(point: Term) -> tuple[Term, ...]:
+        return (point.args[0], *map(collected, point.args[1:])) if point.op == "matrix_item" else (point,)
+
+    def place(fact: Term) -> None:
+        if fact not in seen:
+            seen.add(fact)
+            arguments = [node.args[1] for node in subterms(fact) if node.op in ("value_at", "gradient_at")]
+            points = {plainly(part) for argument in arguments for part in subterms(argument)}
+            for definition in definitions:
+                if plainly(definition.args[0]) in points:
+                    place(definition)
+            ordered[fact] = None
+
+    for fact in facts:
+        place(fact)
+    return list(ordered)
 
 
 def _blocks(term: Term) -> dict[tuple[int, int], Term]:

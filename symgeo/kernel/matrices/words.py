@@ -14,7 +14,7 @@ from typing import TypeAlias
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.matrices.shapes import is_square, shape
-from symgeo.terms import ONE, ZERO, Term, add, call, order
+from symgeo.terms import ONE, ZERO, Term, add, call, order, subterms
 from symgeo.terms.matrices import identity, product, transposed
 
 Word: TypeAlias = tuple[Term, ...]
@@ -171,11 +171,11 @@ class Words:
     def _lead(self, zero: Sum) -> Word:
         """The word to be rewritten: an expectation or a symbol that can be solved for, or else the largest."""
         letters = [plain(letter) for word in zero.parts for letter in word]
-        for op in ("matrix_expectation", "matrix"):
+        for op in ("matrix_expectation", "matrix_gradient", "matrix_item", "matrix"):
             for word in sorted(zero.parts, key=rank, reverse=True):
                 if len(word) != 1 or (lone := plain(word[0])).op != op or not self.is_nonzero(zero.parts[word]):
                     continue
-                if sum(letter is lone or lone in letter.free for letter in letters) == 1:
+                if sum(lone in subterms(letter, bound=True) for letter in letters) == 1:
                     return word
         largest = max(zero.parts, key=rank, default=())
         return largest if largest and self.is_nonzero(zero.parts[largest]) else ()

@@ -8,12 +8,14 @@ from contextlib import suppress
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, defined, rule
+from symgeo.kernel.goals import Goal, defined, rule, undefined
 from symgeo.kernel.linear import collected, negation
-from symgeo.kernel.matrices.entries import PREFIX, Entries
+from symgeo.kernel.matrices.entries import PREFIX, Entries, in_coordinates
+from symgeo.kernel.matrices.gradients import Gradient
 from symgeo.kernel.matrices.normal_form import Algebra, equations
 from symgeo.kernel.matrices.shapes import check_fit, conditions, shape
-from symgeo.terms import RELATIONS, Term, call, fresh, substitute, subterms
+from symgeo.kernel.rules.ranges import FOLDS
+from symgeo.terms import ONE, RELATIONS, Term, call, fresh, substitute, subterms, up_to_renaming
 from symgeo.terms.matrices import (
     PROPERTIES,
     RANDOM,
@@ -54,12 +56,20 @@ def matrix_value(goal: Goal) -> Iterator[Goal]:
     yield goal.then(exists_almost_surely(value))
 
 
+def is_atom(term: Term) -> bool:
+    """Whether it is a number that is made from matrices in some other way than by a function of numbers."""
+    return term.op in SCALARS or (term.op in FOLDS and has_matrices(term) and not is_random(term))
+
+
 def _among_numbers(facts: list[Term], relations: list[Term]) -> Iterator[Goal]:
     """The goals with new variables in place of traces and determinants, and without what else is about matrices."""
     terms = [*relations, *facts]
     names: dict[Term, Term] = {}
-    for atom in (part for term in terms for part in subterms(term) if part.op in SCALARS):
-        names.setdefault(atom, fresh(atom.op, *terms, *names.values()))
+    shared: dict[Term, Term] = {}
+    for atom in (part for term in terms for part in subterms(term) if is_atom(part)):
+        if up_to_renaming(atom) not in shared:
+            shared[up_to_renaming(atom)] = fresh(atom.op, *terms, *shared.values())
+        names[atom] = shared[up_to_renaming(atom)]
     numerical = [substitute(fact, names) for fact in facts]
     context = Context.of(fact for fact in numerical if not has_matrices(fact) and not _is_trivial(fact))
     return (Goal(context, substitute(relation, names)) for relation in relations)
@@ -166,3 +176,50 @@ def singular(goal: Goal) -> Iterator[Goal]:
     (term,) = goal.about("undefined")
     require(term.op == "matrix_inverse" or (term.op == "matrix_power" and term.args[1].data < 0), "not an inverse")
     yield goal.then(call("==", call("determinant", term.args[0]), 0))
+
+
+def faults(term: Term) -> list[Term]:
+    """Propositions each of which leaves an eigenvalue, an entry or a gradient without a value."""
+    if term.op in ("eigmin", "eigmax"):
+        return [call("fails", call("is_symmetric", *term.args))]
+    if term.op == "entry":
+        places = list(zip(term.args[1:], shape(term.args[0]), strict=True))
+        return [outside for index, size in places for outside in (call("<", index, 0), call(">=", index, size))]
+    if term.op == "gradient_at" and term.args[0].op == "lambda" and shape(term) == (ONE, ONE):
+        body, [[x]] = in_coordinates(term.args[0])
+        [[place]] = Entries(Context(), term).matrix(term.args[1])
+        return [undefined(call("diff", body, x, place, data=1))]
+    return []
+
+
+@rule("an argument outside its function's domain")
+def out_of_range(goal: Goal, index: int) -> Iterator[Goal]:
+    (term,) = goal.about("undefined")
+    require(not is_random(term) and not term.free and index in range(len(faults(term))), "no such way to be undefined")
+    yield goal.then(faults(term)[index])
+
+
+def derivative_at(term: Term) -> tuple[list[Term], Term]:
+    """The conditions for a derivative or a gradient to be given by the chain rule, and the equation that gives it."""
+    require(term.op in ("diff", "matrix_gradient"), "not a derivative")
+    body, bound, point = term.args
+    x = Term(bound.op, bound.args, fresh("x", body, point, bound).data)
+    require(point.sort is bound.sort and not is_random(point), "not a point of that kind")
+    body, needs = substitute(body, {bound: x}), [defined(point)]
+    if term.op == "matrix_gradient":
+        check_fit(term)
+    for _ in range(term.data or 1):
+        gradient = Gradient(x)
+        body = gradient.of(body)
+        needs += gradient.conditions
+    needs.append(defined(body))
+    equation = call("==" if term.op == "diff" else "is_equal", term, substitute(body, {x: point}))
+    return list(dict.fromkeys(substitute(need, {x: point}) for need in needs)), equation
+
+
+@rule("matrix derivatives")
+def chain_rule(goal: Goal, term: Term) -> Iterator[Goal]:
+    require(goal.proposition.op != "exists", "the goal asks for a point")
+    needs, equation = derivative_at(term)
+    yield from map(goal.then, needs)
+    yield goal.then(goal.proposition, equation)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, rule, valid
+from symgeo.kernel.goals import Goal, defined, rule, valid
 from symgeo.kernel.matrices.shapes import check_fit, shape
 from symgeo.kernel.rules.matrices import exists_almost_surely
-from symgeo.terms import Term, call, conjunction
-from symgeo.terms.matrices import is_random, product, transposed
+from symgeo.terms import HALF, ONE, Term, call, conjunction
+from symgeo.terms.matrices import SPECTRAL, difference, identity, inner, is_random, product, transposed
 
 DEFINITE, SEMIDEFINITE = "is_positive_definite", "is_positive_semidefinite"
 
@@ -47,12 +47,12 @@ def as_equal_matrix(goal: Goal, other: Term) -> Iterator[Goal]:
 
 @rule("definiteness")
 def congruence(goal: Goal) -> Iterator[Goal]:
-    """B' M B is semidefinite if M is, and definite if M is and the columns of B are independent."""
+    """B' M B is semidefinite if M is, and definite if M is and the columns of B are independent. M may be left out."""
     matrix = _subject(goal)
-    require(matrix.op == "matrix_mul" and len(matrix.args) == 3, "not a product of three factors")
-    left, middle, right = matrix.args
-    require(left is transposed(right), "the outer factors are not transposes")
-    yield goal.then(call(goal.proposition.op, middle))
+    require(matrix.op == "matrix_mul" and len(matrix.args) in (2, 3), "not a product of two or three factors")
+    left, *middle, right = matrix.args
+    require(left is transposed(right) or right is transposed(left), "the outer factors are not transposes")
+    yield from (goal.then(call(goal.proposition.op, factor)) for factor in middle)
     if goal.proposition.op == DEFINITE:
         yield from (goal.then(call(">=", *shape(right))), goal.then(call("is_full_rank", right)))
 
@@ -78,7 +78,7 @@ def full_rank(goal: Goal, way: str) -> Iterator[Goal]:
     yield goal.then(wanted)
 
 
-def _adding(goal: Goal, fact: Term) -> Goal:
+def adding(goal: Goal, fact: Term) -> Goal:
     require(goal.proposition.op != "exists" and not is_random(fact), "no such fact can be added")
     return goal.then(goal.proposition, fact)
 
@@ -88,7 +88,7 @@ def trace_sign(goal: Goal, matrix: Term, strict: bool) -> Iterator[Goal]:
     """Use the sign of the trace of a definite or semidefinite matrix."""
     yield goal.then(valid(call(DEFINITE if strict else SEMIDEFINITE, matrix)))
     yield from [goal.then(call(">=", shape(matrix)[0], 1))] * strict
-    yield _adding(goal, call(">" if strict else ">=", call("trace", matrix), 0))
+    yield adding(goal, call(">" if strict else ">=", call("trace", matrix), 0))
 
 
 @rule("definiteness")
@@ -96,19 +96,76 @@ def trace_of_product(goal: Goal, left: Term, right: Term) -> Iterator[Goal]:
     """The product of two semidefinite matrices has no negative trace."""
     require(shape(left) == shape(right), "the shapes differ")
     yield from (goal.then(valid(call(SEMIDEFINITE, factor))) for factor in (left, right))
-    yield _adding(goal, call(">=", call("trace", product(left, right)), 0))
+    yield adding(goal, call(">=", call("trace", product(left, right)), 0))
 
 
-@rule("the Cauchy-Schwarz inequality")
-def cauchy_schwarz(goal: Goal, left: Term, weight: Term, right: Term) -> Iterator[Goal]:
-    """For the form tr(A' M B) with a semidefinite M."""
-
+def bounds_on_form(left: Term, weight: Term, right: Term, roots: bool) -> Term:
     def form(first: Term, second: Term) -> Term:
         return call("trace", product(transposed(first), weight, second))
 
+    squares, cross = (form(left, left), form(right, right)), form(left, right)
+    if roots:
+        bounds = [call("<=", side, squares[0] ** HALF * squares[1] ** HALF) for side in (cross, -cross)]
+    else:
+        bounds = [call("<=", cross**2, squares[0] * squares[1])]
+    return conjunction([*bounds, *(call(">=", square, 0) for square in squares)])
+
+
+@rule("the Cauchy-Schwarz inequality")
+def cauchy_schwarz(goal: Goal, left: Term, weight: Term, right: Term, roots: bool = False) -> Iterator[Goal]:
+    """For the form tr(A' M B) with a semidefinite M: between squares, or with `roots` between norms."""
     require(shape(left) == shape(right) and shape(weight)[0] is shape(left)[0], "the shapes differ")
     yield from (goal.then(exists_almost_surely(factor)) for factor in (left, right))
     yield goal.then(valid(call(SEMIDEFINITE, weight)))
-    squares = form(left, left), form(right, right)
-    bound = call("<=", form(left, right) ** 2, squares[0] * squares[1])
-    yield _adding(goal, conjunction([bound, *(call(">=", square, 0) for square in squares)]))
+    yield adding(goal, bounds_on_form(left, weight, right, roots))
+
+
+def new_matrix(goal: Goal, name: str, rows: Term, cols: Term, *others: Term) -> Term:
+    """A symbol of which nothing has been said."""
+    taken = {symbol.data for term in (goal.proposition, *goal.context.facts, *others) for symbol in term.free}
+    require(bool(name) and name not in taken and not name.startswith("#"), "not a new name")
+    return Term("matrix", (rows, cols), name)
+
+
+@rule("quadratic forms")
+def by_quadratic_form(goal: Goal, name: str) -> Iterator[Goal]:
+    """A symmetric matrix is definite if its form is positive at any unit vector. A matrix of norm 0 is zero."""
+    require(not any(map(is_random, goal.proposition.args)), "a random quantity has no one value")
+    if goal.proposition.op == "is_equal":
+        check_fit(goal.proposition)
+        gap = difference(*goal.proposition.args)
+        yield goal.then(valid(call("<=", inner(gap, gap), 0)))
+        return
+    matrix = _subject(goal)
+    v = new_matrix(goal, name, shape(matrix)[0], ONE)
+    yield goal.then(valid(call("is_symmetric", matrix)))
+    sign = ">" if goal.proposition.op == DEFINITE else ">="
+    yield goal.then(call(sign, inner(v, product(matrix, v)), 0), call("==", inner(v, v), 1))
+
+
+def spectral_bound(term: Term) -> Term:
+    """The matrix that an extreme eigenvalue, or a spectral norm, just makes semidefinite."""
+    (matrix,) = term.args
+    if term.op == "spectral_norm":
+        return difference(
+            call("matrix_scale", term**2, identity(shape(matrix)[1])), product(transposed(matrix), matrix)
+        )
+    level = call("matrix_scale", term, identity(shape(matrix)[0]))
+    return difference(level, matrix) if term.op == "eigmax" else difference(matrix, level)
+
+
+@rule("the Rayleigh quotient")
+def rayleigh(goal: Goal, term: Term, name: str) -> Iterator[Goal]:
+    """An extreme eigenvalue, or a spectral norm, bounds a quadratic form and is attained at a new unit vector."""
+    require(term.op in SPECTRAL, "not an eigenvalue or a spectral norm")
+    check_fit(term)
+    (matrix,) = term.args
+    v = new_matrix(goal, name, shape(matrix)[1], ONE, term)
+    image = product(matrix, v)
+    facts = [call(SEMIDEFINITE, spectral_bound(term)), call("==", inner(v, v), 1)]
+    if term.op == "spectral_norm":
+        other_side = spectral_bound(Term(term.op, (transposed(matrix),)))
+        facts += [call(SEMIDEFINITE, other_side), call(">=", term, 0), call("==", inner(image, image), term**2)]
+    else:
+        facts += [call("==", inner(v, image), term)]
+    yield from (goal.then(defined(term)), adding(goal, conjunction(facts)))

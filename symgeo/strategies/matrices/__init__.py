@@ -1,13 +1,21 @@
-"""The search for certificates about matrices."""
+"""The search for certificates about vectors, matrices and unknown functions with properties."""
+
+from collections.abc import Iterator
+from functools import partial
 
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.rules import algebra, domains, logic, matrices
+from symgeo.kernel.rules import algebra, domains, logic, matrices, matrix_signs, measures, unknowns
+from symgeo.kernel.rules.ranges import FOLDS
 from symgeo.strategies.matrices import definiteness, equations
 from symgeo.strategies.matrices.examples import evidence, instances
+from symgeo.strategies.measures.universals import with_instances
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.terms import BINDERS, RELATIONS, Term, subterms, variables
-from symgeo.terms.matrices import OPS, PROPERTIES, has_matrices, is_random
+from symgeo.strategies.vectors import relations
+from symgeo.strategies.vectors.lemmas import as_square
+from symgeo.strategies.vectors.properties import described
+from symgeo.terms import BINDERS, RELATIONS, ZERO, Term, fresh, subterms
+from symgeo.terms.matrices import OPS, PROPERTIES, has_matrices, is_random, squared_part
 
 __all__ = ["attack", "evidence", "instances"]
 
@@ -18,15 +26,29 @@ _PROPERTIES = {
     "is_positive_definite": definiteness.definite,
     "is_positive_semidefinite": definiteness.definite,
 }
+_VALUES = {
+    "is_matrix_value": matrices.matrix_value,
+    "is_field_value": unknowns.function_value,
+    "is_sequence_of_matrices_value": unknowns.function_value,
+}
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Tried first on every goal of every kind; returns at once if the goal is not of this subject."""
     proposition, op = goal.proposition, goal.proposition.op
+    if op == "valid" and proposition.args[0].op in unknowns.PROPERTIES:
+        ways = (
+            search.by(unknowns.explicit_property, goal, is_smooth, depth=max(depth, 1)) for is_smooth in (True, False)
+        )
+        return search.by(unknowns.has_gradient, goal) or first(ways)
+    if op in _VALUES:
+        return search.by(_VALUES[op], goal, depth=depth)
     if not has_matrices(proposition):
-        return _about_numbers(search, goal, depth) if op in RELATIONS else None
-    if op == "is_matrix_value":
-        return search.by(matrices.matrix_value, goal, depth=depth)
+        return _without_matrices(search, goal, depth)
+    if op in ("valid", "fails") and (term := next(_open_derivatives(goal), None)):
+        return search.by(
+            matrices.chain_rule, goal, term, depth=depth, plans={-1: partial(_put_in, search, term, depth)}
+        )
     if op == "valid" and proposition.args[0].op in PROPERTIES:
         equations.note_inverses(search, proposition.args[0])
         return search.by(logic.well_formed, goal, depth=depth)
@@ -35,39 +57,111 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if op == "fails" and proposition.args[0].op in PROPERTIES:
         return _fails(search, goal, depth)
     if op == "defined" and proposition.args[0].op in OPS:
-        return (
-            search.by(domains.part_of_fact, goal)
-            or (search.by(matrices.by_entries, goal, depth=depth) if _is_explicit(proposition) else None)
-            or search.by(matrices.matrix_defined, goal, depth=depth)
-            or search.by(matrices.by_entries, goal, depth=depth)
-        )
+        return _defined(search, goal, depth)
     if op not in RELATIONS and op not in PROPERTIES:
         return None
     proof = search.by(algebra.evident, goal) or _by_method(search, goal, depth)
-    if proof is None and not any(
-        part.op in BINDERS - {"lambda"} and has_matrices(part) for part in subterms(proposition)
-    ):
+    if proof is None and not _is_for_others(goal):
         raise Rejected("no other method knows more of matrices")
     return proof
 
 
+def _is_for_others(goal: Goal) -> bool:
+    """Whether it has a sum or the like, or speaks of a sequence that a recurrence may govern."""
+    proposition, ranges = goal.proposition, (fact for fact in goal.context.facts if fact.op == "forall")
+    if any(part.op in BINDERS - {"lambda"} and has_matrices(part) for part in subterms(proposition)):
+        return True
+    sequences = {x for x in proposition.free if x.op in ("function", "sequence_of_matrices")}
+    return any(has_matrices(fact) and not sequences.isdisjoint(fact.free) for fact in ranges)
+
+
 def _is_explicit(term: Term) -> bool:
-    return all(symbol.op != "matrix" for symbol in term.free)
+    return all(symbol.op not in ("matrix", "field", "sequence_of_matrices") for symbol in term.free)
+
+
+def _open_derivatives(goal: Goal) -> Iterator[Term]:
+    known = {fact.args[0] for fact in goal.context.facts if fact.op in ("==", "is_equal")}
+    for part in subterms(goal.proposition):
+        if part.op in ("diff", "matrix_gradient") and has_matrices(part) and part not in known:
+            yield part
+
+
+def _put_in(search: Search, term: Term, depth: int, goal: Goal) -> Proof:
+    """A gradient is rewritten by its equation. A number is replaced."""
+    if term.op == "matrix_gradient":
+        return search.prove(goal, depth)
+    equal = partial(search.by, logic.by_equality)
+    return search.by(logic.replace, goal, term, goal.context.facts[-1].args[1], depth=depth, plans={1: equal})
+
+
+def _defined(search: Search, goal: Goal, depth: int) -> Proof:
+    return (
+        search.by(domains.part_of_fact, goal)
+        or (search.by(matrices.by_entries, goal, depth=depth) if _is_explicit(goal.proposition) else None)
+        or search.by(matrices.matrix_defined, goal, depth=depth)
+        or search.by(matrices.by_entries, goal, depth=depth)
+    )
 
 
 def _by_method(search: Search, goal: Goal, depth: int) -> Proof:
     proposition = goal.proposition
-    if _is_explicit(proposition) and search.subgoals(matrices.by_entries, goal) is not None:
-        return search.by(matrices.by_entries, goal, depth=depth)
-    if proposition.op in RELATIONS:
-        proof = equations.in_words(search, goal, depth) or definiteness.with_signs(search, goal, depth)
-    else:
-        proof = _PROPERTIES.get(proposition.op, equations.in_words)(search, goal, depth)
+    is_square = proposition.op == ">=" and proposition.args[1] is ZERO and squared_part(proposition.args[0])
+    if is_square and (proof := as_square(search, goal, depth)):
+        return proof
+    if _is_explicit(proposition):
+        has_ranges = any(part.op in FOLDS for part in subterms(proposition))
+        if has_ranges and (proof := search.by(measures.write_out, goal, depth=depth)):
+            return proof
+        if (left := search.subgoals(matrices.by_entries, goal)) is not None and goal not in left:
+            return search.by(matrices.by_entries, goal, depth=depth)
+    proof = with_instances(search, goal, partial(_in_any_size, search, depth=depth))
     # Equations between entries are slow to use, so they wait until the other methods have had their turn.
     is_due = depth >= 3 or not any(fact.op in ("is_equal", "is_orthogonal") for fact in goal.context.facts)
     if proof is None and is_due:
         return search.by(matrices.by_entries, goal, depth=depth)
     return proof
+
+
+def _in_any_size(search: Search, goal: Goal, depth: int) -> Proof:
+    """The methods ask in passing whether many a matrix is definite. Only the cheap ones answer them."""
+    is_asked_in_passing = search.memory.get(_in_any_size, False)
+    is_plain = not any(map(is_random, subterms(goal.proposition, bound=True)))
+    search.memory[_in_any_size] = True
+    try:
+        if goal.proposition.op in RELATIONS:
+            return _relation(search, goal, depth, is_plain)
+        proof = _PROPERTIES.get(goal.proposition.op, equations.in_words)(search, goal, depth)
+        return proof or (_by_form(search, goal, depth) if is_plain and not is_asked_in_passing else None)
+    finally:
+        search.memory[_in_any_size] = is_asked_in_passing
+
+
+def _relation(search: Search, goal: Goal, depth: int, is_plain: bool) -> Proof:
+    return (
+        equations.in_words(search, goal, 0)
+        or (relations.prove_relation(search, goal, depth) if is_plain else None)
+        or equations.in_words(search, goal, depth)
+        or definiteness.with_signs(search, goal, depth)
+    )
+
+
+def _by_form(search: Search, goal: Goal, depth: int) -> Proof:
+    name = fresh("v", goal.proposition, *goal.context.facts).data
+    return search.by(matrix_signs.by_quadratic_form, goal, name, depth=depth)
+
+
+def _without_matrices(search: Search, goal: Goal, depth: int) -> Proof:
+    op = goal.proposition.op
+    if op == "defined" and goal.proposition.args[0].op == "diff":
+        return search.by(unknowns.has_gradient, goal, depth=depth)
+    if op not in RELATIONS and op != "valid":
+        return None
+    if not described(goal.context).isdisjoint(goal.proposition.free):
+        if op == "valid":
+            return search.by(logic.well_formed, goal, depth=depth) if goal.proposition.args[0].op in RELATIONS else None
+        by_relations = partial(relations.prove_relation, search, depth=depth)
+        return search.by(algebra.evident, goal) or with_instances(search, goal, by_relations)
+    return _about_numbers(search, goal, depth) if op in RELATIONS else None
 
 
 def _about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
@@ -76,21 +170,22 @@ def _about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     if not facts:
         return None
     proof = search.by(algebra.evident, goal) or search.by(logic.forget, goal, facts, depth=depth)
-    linked = (x for x in variables(goal.proposition) if any(x in fact.free for fact in facts))
-    if proof is None and not all(map(goal.context.known.is_integer, linked)):
-        proof = equations.in_words(search, goal, depth) or definiteness.with_signs(search, goal, depth)
-    if proof is None:
+    linked = [x for x in goal.proposition.free if any(x in fact.free for fact in facts)]
+    if proof is None and not all(x.op == "var" and goal.context.known.is_integer(x) for x in linked):
+        proof = with_instances(search, goal, partial(_in_any_size, search, depth=depth))
+    if proof is None and not _is_for_others(goal):
         raise Rejected("no other method can use the facts about matrices")
     return proof
 
 
 def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
     (term,) = goal.proposition.args
-    inverses = (
-        part for part in subterms(term) if part.op in ("matrix_inverse", "matrix_power") and not is_random(part)
-    )
-    return search.by(matrices.singular, goal, depth=depth) or first(
-        search.by(domains.in_part, goal, part, depth=depth) for part in inverses
+    partial_ops = ("matrix_inverse", "matrix_power", "eigmin", "eigmax", "entry", "gradient_at")
+    parts = (part for part in subterms(term) if part.op in partial_ops and not is_random(part))
+    return (
+        search.by(matrices.singular, goal, depth=depth)
+        or first(search.by(matrices.out_of_range, goal, way, depth=depth) for way in range(4))
+        or first(search.by(domains.in_part, goal, part, depth=depth) for part in parts)
     )
 
 

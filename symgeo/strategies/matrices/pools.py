@@ -1,15 +1,31 @@
-"""Small exact values for matrices, sequences and numbers, of each of the kinds that conditions tend to ask for."""
+"""Small exact values for matrices, functions and numbers, of each of the kinds that conditions tend to ask for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from random import Random
 from typing import TypeAlias
 
-from symgeo.terms import Term, add, call, num, var
-from symgeo.terms.matrices import explicit
+from symgeo.terms import HALF, ZERO, Term, add, call, num, substitute, var
+from symgeo.terms.matrices import explicit, identity, product, transposed
 
 Rows: TypeAlias = list[list[Fraction]]
 _PLAIN_NUMBERS = ("1", "2", "1/2", "0", "3", "1/4", "-1", "5", "10")
+_LARGEST_GENERIC = 4
+_T = var("t")
+_BOWLS = [_T**2 / 2, _T, (1 + _T**2) ** HALF, call("abs", _T), call("max", _T, 0), call("exp", _T), _T**4]
+_CURVES = [
+    *_BOWLS,
+    call("cos", _T),
+    ZERO,
+    -(_T**2) / 2,
+    -_T,
+    call("min", _T, 0),
+    -call("exp", -_T),
+    _T**3,
+    call("atan", _T),
+]
+_WEIGHTS = (1, 1, 2, 4, Fraction(1, 2), Fraction(1, 4), 0)
 
 
 def as_term(rows: Rows) -> Term:
@@ -26,6 +42,10 @@ def _plus(left: Rows, right: Rows) -> Rows:
 
 def _transposed(rows: Rows) -> Rows:
     return [list(col) for col in zip(*rows, strict=True)]
+
+
+def _gram(rows: Rows) -> Rows:
+    return _times(_transposed(rows), rows)
 
 
 def _unit(rows: int, cols: int) -> Rows:
@@ -54,28 +74,76 @@ class Pools:
                 result = _times(result, _plus(_unit(size, size), _times(v, [[-2 * x / length for (x,) in v]])))
         return result
 
-    def _kinds(self, rows: int, cols: int) -> Iterator[Rows]:
-        yield self._generic(rows, cols)
-        frame = [row[:cols] for row in self._orthogonal(max(rows, cols))[:rows]]
-        if rows == cols:
-            root = self._generic(rows, self.rng.randint(1, rows))
-            gram, generic = _times(root, _transposed(root)), self._generic(rows, rows)
-            yield _plus(generic, _transposed(generic))
-            yield gram
-            yield _plus(gram, _unit(rows, rows))
-            yield _plus(generic, [[-x for x in row] for row in _transposed(generic)])
-            part = frame[: self.rng.randint(1, rows)]
-            yield _times(_transposed(part), part)
-        yield frame
-        yield _times(self._generic(rows, 1), self._generic(1, cols))
-        yield [[entry * self.rng.randint(1, self.spread) for entry in row] for row in _unit(rows, cols)]
+    def _frame(self, rows: int, cols: int) -> Rows:
+        return [row[:cols] for row in self._orthogonal(max(rows, cols))[:rows]]
+
+    def _diagonal(self, rows: int, cols: int, *, signed: bool) -> Rows:
+        entries = self._generic(rows, 1)
+        return [
+            [(x if signed else abs(x)) * one for one in row]
+            for (x,), row in zip(entries, _unit(rows, cols), strict=True)
+        ]
+
+    def _kinds(self, rows: int, cols: int) -> list[Callable[[], Rows]]:
+        def with_mirror(sign: int) -> Rows:
+            generic = self._generic(rows, rows)
+            return _plus(generic, [[sign * x for x in row] for row in _transposed(generic)])
+
+        def semidefinite() -> Rows:
+            return _gram(self._generic(self.rng.randint(1, rows), rows))
+
+        square = [
+            partial(with_mirror, 1),
+            semidefinite,
+            lambda: _plus(semidefinite(), _unit(rows, rows)),
+            partial(with_mirror, -1),
+            lambda: _gram(self._frame(self.rng.randint(1, rows), rows)),
+        ]
+        return [
+            partial(self._generic, rows, cols),
+            *(square if rows == cols else []),
+            partial(self._frame, rows, cols),
+            lambda: _times(self._generic(rows, 1), self._generic(1, cols)),
+            *(partial(self._diagonal, rows, cols, signed=signed) for signed in (True, False)),
+        ]
 
     def matrices(self, rows: int, cols: int) -> Iterator[Term]:
-        kinds = list(self._kinds(rows, cols))
-        if self.rng.random() < 0.3:
-            self.rng.shuffle(kinds)
-        zero = [[Fraction(0)] * cols] * rows
-        return map(as_term, [*[*kinds, _unit(rows, cols)][:: self.direction], zero])
+        if max(rows, cols) > _LARGEST_GENERIC:
+            yield from self._patterned(rows, cols)
+        else:
+            kinds = self._kinds(rows, cols)
+            if self.rng.random() < 0.4:
+                self.rng.shuffle(kinds)
+            yield from (as_term(kind()) for kind in [*kinds, partial(_unit, rows, cols)][:: self.direction])
+        yield as_term([[Fraction(0)] * cols] * rows)
+
+    def _patterned(self, rows: int, cols: int) -> Iterator[Term]:
+        """Large matrices that are short to write down, for claims that forget a dimension."""
+        i = var("i")
+        ones, other_ones = (call("matrix_column", call("lambda", 1, i), 1, size) for size in (rows, cols))
+        patterns = [ones if cols == 1 else product(ones, transposed(other_ones))]
+        patterns.append(identity(num(rows)) if rows == cols else as_term(_unit(rows, cols)))
+        for entry in (i, 1 / i, (-1) ** i, 1 / i**4) if cols in (1, rows) else ():
+            patterns.append(
+                call("matrix_column" if cols == 1 else "matrix_diagonal", call("lambda", entry, i), 1, rows)
+            )
+        if self.direction < 0:
+            yield from patterns[:: -1 if cols == rows else 1][-2 if cols == rows else 0 :]
+        for pattern in self.rng.sample(patterns[:2] * 2 + patterns, len(patterns)):
+            scale = self.rng.choice([1, 1, 1, 2, -1, Fraction(1, 2), Fraction(1, rows), rows])
+            yield pattern if scale == 1 else call("matrix_scale", scale, pattern)
+
+    def curves(self, x: Term, coordinates: list[Term], *, may_tilt: bool) -> Iterator[Term]:
+        """Functions of x, each a sum over its coordinates: quadratic, linear, kinked, periodic and growing ones."""
+        shapes = self.rng.sample(_CURVES, len(_CURVES)) if self.direction > 0 else _CURVES
+        for curve in [*_CURVES[: self.rng.randint(0, 1)], *shapes]:
+            is_plain = self.direction < 0 or self.rng.random() < 0.5
+            weights = [1 if is_plain else self.rng.choice(_WEIGHTS) for _ in coordinates]
+            body = add(*(w * substitute(curve, {_T: y}) for w, y in zip(weights, coordinates, strict=True) if w))
+            if not is_plain:
+                tilt, lift = (self.rng.choice([0, 0, 0, 1, -1]) for _ in range(2))
+                body = add(body, tilt * coordinates[0] if tilt and may_tilt else 0, lift)
+            yield call("lambda", body, x)
 
     def random_matrices(self, rows: int, cols: int, bits: range, outcomes: int) -> Iterator[Term]:
         """Arbitrary values; or values made from uncorrelated signs that depend only on these bits of the outcome."""

@@ -1,6 +1,6 @@
 """Unknown functions of vectors, and the properties of unknown functions. Norms are Euclidean."""
 
-from symgeo.terms.table import FUNCTION, MATRIX, NUMBER, PROPOSITION, a_name, declare
+from symgeo.terms.table import ANY, FUNCTION, MARK, MATRIX, NUMBER, PROPOSITION, a_name, declare
 
 # A real function, defined on all matrices of these numbers of rows and columns.
 declare("field", (NUMBER, NUMBER), FUNCTION, data=a_name, symbol=True)
@@ -17,3 +17,7 @@ GRADED_PROPERTIES = {"lipschitz": "Lipschitz", "smooth": "smooth", "strongly_con
 for _name, _words in GRADED_PROPERTIES.items():
     _pattern = rf"#0 \text{{ is }} #atom1\text{{-{_words}}}"
     declare(f"is_{_name}", (FUNCTION, NUMBER), PROPOSITION, spellings=(_name,), latex=_pattern)
+
+# The kernel's own: (value, rows, columns) may stand for a symbol of this kind, whose name is the data.
+for _name in ("field", "sequence_of_matrices"):
+    declare(f"is_{_name}_value", (ANY, NUMBER, NUMBER), PROPOSITION, more=MARK, data=a_name)

@@ -1,0 +1,1 @@
+"""The search for certificates about norms, inner products, eigenvalues and unknown functions."""

@@ -1,0 +1,168 @@
+"""What holds in any inner product space: squares are not negative, and norms bound inner products."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from symgeo.kernel.context import Context
+from symgeo.kernel.linear import difference, linear
+from symgeo.kernel.matrices.normal_form import Algebra
+from symgeo.kernel.matrices.shapes import is_square, shape
+from symgeo.kernel.matrices.words import Word, letters_of, plain
+from symgeo.kernel.rules import matrix_signs
+from symgeo.kernel.rules.matrix_signs import DEFINITE, SEMIDEFINITE
+from symgeo.strategies.vectors.forms import Form, Forms, is_magnitude
+from symgeo.strategies.vectors.lemmas import (
+    Apply,
+    Lemma,
+    Multiple,
+    Show,
+    as_square,
+    by_numbers,
+    generally,
+    not_negative,
+)
+from symgeo.terms import ONE, ZERO, Sort, Term, add, call, conjuncts, is_random, order, subterms
+from symgeo.terms.matrices import identity, inner, normed_part, product, squared_part, transposed, without_roots
+
+_MOST_VECTORS, _MOST_NORMED, _MOST_WEIGHTS = 12, 9, 6
+
+
+class Family(NamedTuple):
+    """Matrices of one shape, perhaps with a semidefinite weight in their inner product; or numbers."""
+
+    members: tuple[Term, ...]
+    weight: Term | None = None
+
+    def pair(self, left: Term, right: Term) -> Term:
+        if left.sort is Sort.NUMBER:
+            return left * right
+        return call("trace", product(Term("matrix_transpose", (left,)), *filter(None, [self.weight]), right))
+
+    def square(self, coefficients: list[Term]) -> Lemma:
+        pairs = [(c, member) for c, member in zip(coefficients, self.members, strict=True) if c is not ZERO]
+        if self.members[0].sort is Sort.NUMBER:
+            return not_negative(add(*(c * member for c, member in pairs)) ** 2)
+        total = Term(
+            "matrix_add", tuple(member if c is ONE else call("matrix_scale", c, member) for c, member in pairs)
+        )
+        return not_negative(self.pair(total, total), as_square)
+
+
+def semidefinite(context: Context) -> list[Term]:
+    found = (fact.args[0] for fact in reversed(context.facts) if fact.op in (DEFINITE, SEMIDEFINITE))
+    return [matrix for matrix in dict.fromkeys(found) if not is_random(matrix)][:_MOST_WEIGHTS]
+
+
+def _halves(algebra: Algebra, word: Word) -> Iterator[Term]:
+    """Matrices whose inner products include the trace of the word."""
+    is_narrow = shape(word[0])[0] is ONE
+    for turn in [word] if is_narrow else dict.fromkeys(word[k:] + word[:k] for k in range(len(word))):
+        middle = {len(turn) // 2, (len(turn) + 1) // 2}
+        for cut in range(1, len(turn)) if is_narrow else sorted(middle):
+            for half in (algebra.mirrored(turn[:cut]), turn[cut:]):
+                yield product(*half) if half else identity(shape(turn[0])[0])
+
+
+def _extended(members: list[Term], traces: list[Term]) -> Iterator[Term]:
+    """Vectors times one more of the matrices in sight."""
+    letters = (plain(letter) for trace in traces for letter in letters_of(trace.args[0]))
+    for letter in dict.fromkeys(letter for letter in letters if ONE not in shape(letter)):
+        for factor in (letter, transposed(letter)):
+            fitting = (member for member in members if shape(member) == (shape(factor)[1], ONE))
+            yield from (product(factor, *letters_of(member)) for member in fitting)
+
+
+def families(forms: Forms, seen: Iterable[Form], *, wider: bool) -> Iterator[Family]:
+    monomials = list(dict.fromkeys(monomial for form in seen for monomial in form))
+    parts = dict.fromkeys(node for monomial in monomials for atom in monomial for node in subterms(atom))
+    traces = [part for part in parts if part.op == "trace"]
+    found = [half for trace in traces for half in _halves(forms.algebra, letters_of(trace.args[0]))]
+    found = sorted(dict.fromkeys(found), key=lambda member: member.size)
+    if wider:
+        found += list(_extended(found, traces))
+    found += [identity(shape(member)[0]) for member in found if is_square(member) and shape(member)[0] is not ONE]
+    by_shape: dict[tuple[Term, Term], dict[Term, Term]] = {}
+    for member in found:
+        by_shape.setdefault(shape(member), {}).setdefault(forms.algebra.written(member), member)
+    for (rows, _), distinct in by_shape.items():
+        members = tuple(distinct.values())[:_MOST_VECTORS]
+        yield Family(members)
+        weights = (weight for weight in semidefinite(forms.context) if shape(weight)[0] is rows)
+        yield from (Family(members[: _MOST_VECTORS // 2], weight) for weight in weights)
+    multiplied = {atom for monomial in monomials if len(monomial) > 1 for atom in monomial if atom.op != "trace"}
+    numbers = multiplied | {atom for monomial in monomials for atom in monomial if is_magnitude(atom)}
+    if numbers:
+        yield Family((ONE, *sorted(numbers, key=order)[:_MOST_VECTORS]))
+
+
+def products_of_definite(context: Context) -> Iterator[Lemma]:
+    for left, right in combinations(semidefinite(context), 2):
+        if shape(left) == shape(right):
+            move = Apply(matrix_signs.trace_of_product, (left, right))
+            yield Lemma(call(">=", call("trace", product(left, right)), 0), (move,))
+
+
+def magnitudes(forms: Forms, formulas: Iterable[Term]) -> list[Term]:
+    """The norms, roots and absolute values that are not squared away."""
+    nodes = (node for formula in formulas for node in subterms(without_roots(formula)))
+    found = (node for node in nodes if is_magnitude(node) or node.op.endswith("_norm"))
+    return [node for node in dict.fromkeys(found) if forms.has_unknowns(node)][:_MOST_NORMED]
+
+
+def about_magnitudes(terms: list[Term]) -> Iterator[Lemma]:
+    for term in terms:
+        yield not_negative(term) if is_magnitude(term) else not_negative(term, generally)
+        if term.op == "abs":
+            yield from (not_negative(term - side) for side in (term.args[0], -term.args[0]))
+
+
+def _times(lemma: Lemma, factor: Term, *first: Show) -> Lemma:
+    gap, relation = difference(lemma.fact)
+    fact = call("==" if relation == "==" else ">=", gap * factor, 0)
+    return Lemma(fact, (*lemma.moves, *first, Show(fact, Multiple(lemma.fact, factor))), lemma.cost)
+
+
+def squared(forms: Forms, lemma: Lemma) -> Iterator[Lemma]:
+    """From `norm <= bound`, the same between their squares."""
+    gap, relation = difference(lemma.fact)
+    for part, weight in linear(gap).items():
+        if (weight < 0 or relation == "==") and is_magnitude(part) and forms.has_unknowns(part):
+            total = (gap - 2 * weight * part) * (1 if weight < 0 else -1)
+            yield _times(lemma, total, *([] if relation == "==" else [Show(call(">=", total, 0), by_numbers)]))
+            return
+
+
+def times_magnitudes(forms: Forms, lemmas: list[Lemma], terms: list[Term]) -> Iterator[Lemma]:
+    """Products of two magnitudes, and of a magnitude and a fact that is linear in them."""
+    roots = [term for term in terms if is_magnitude(term)]
+    yield from (not_negative(left * right) for left, right in combinations(roots, 2))
+    for lemma in lemmas:
+        gap = difference(lemma.fact)[0]
+        monomials = [monomial for monomial in forms.of(gap) if monomial]
+        is_linear = all(len(monomial) == 1 and monomial[0].op != "trace" for monomial in monomials)
+        if is_linear and any(is_magnitude(monomial[0]) for monomial in monomials):
+            yield from (_times(lemma, root) for root in roots)
+
+
+def vectors_in_sight(formulas: Iterable[Term]) -> list[Term]:
+    """Those under norms first, and then the factors of other inner products, as they were written."""
+    nodes = [node for formula in formulas for node in subterms(formula) if not is_random(node)]
+    found = [*map(normed_part, nodes), *map(squared_part, nodes)]
+    for node in nodes:
+        factors = letters_of(node.args[0]) if node.op == "trace" else ()
+        for cut in range(1, len(factors)):
+            found += [transposed(product(*factors[:cut])), product(*factors[cut:])]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def cauchy_schwarz(forms: Forms, vectors: list[Term]) -> Iterator[Lemma]:
+    distinct: dict[Term, Term] = {}
+    for vector in vectors:
+        distinct.setdefault(forms.algebra.context.expanded(forms.algebra.scalar(inner(vector, vector))), vector)
+    for left, right in combinations(list(distinct.values())[:_MOST_NORMED], 2):
+        if shape(left) == shape(right):
+            weight = identity(shape(left)[0])
+            move = Apply(matrix_signs.cauchy_schwarz, (left, weight, right, True))
+            bounds = conjuncts(matrix_signs.bounds_on_form(left, weight, right, True))
+            yield from (Lemma(bound, (move,)) for bound in bounds[:2])

@@ -11,7 +11,7 @@ from symgeo.kernel.rules import matrices as rules
 from symgeo.kernel.rules import matrix_signs as signs
 from symgeo.strategies.prover import new_search
 from symgeo.terms import ONE, Term, call, num, var
-from symgeo.terms.matrices import RANDOM, boxed, difference, explicit, identity, product, transposed
+from symgeo.terms.matrices import RANDOM, boxed, difference, explicit, identity, inner, norm, product, transposed
 
 n, m, k, c, i = map(var, "nmkci")
 A, B = (Term("matrix", (n, n), name) for name in "AB")
@@ -29,6 +29,11 @@ equal, invertible, full_rank = named("is_equal"), named("is_invertible"), named(
 definite, semidefinite = named("is_positive_definite"), named("is_positive_semidefinite")
 trace, det, inverse, mean = named("trace"), named("determinant"), named("matrix_inverse"), named("matrix_expectation")
 plus, times = named("matrix_add"), named("matrix_scale")
+symmetric, eigmin = named("is_symmetric"), named("eigmin")
+
+
+def slope(body):
+    return call("matrix_gradient", body, u, u)
 
 
 def outer(first, second=None):
@@ -224,6 +229,70 @@ CASES = {
         signs.cauchy_schwarz,
         (call(">=", trace(product(transposed(u), A, u)), 0), [semidefinite(A)], u, A, v),
         (call(">=", trace(product(transposed(u), A, u)), 0), [call("is_symmetric", A)], u, A, v),
+    ),
+    "Cauchy-Schwarz in norms": (
+        signs.cauchy_schwarz,
+        (call("<=", inner(u, v), norm(u) * norm(v)), [], u, UNIT, v, True),
+        (call("<=", inner(u, v), norm(u) * norm(v) / 2), [], u, UNIT, v, True),
+    ),
+    "quadratic form": (
+        signs.by_quadratic_form,
+        (semidefinite(difference(UNIT, outer(u))), [call("<=", inner(u, u), 1)], "w"),
+        (semidefinite(difference(UNIT, outer(u))), [call("<=", inner(u, u), 2)], "w"),
+    ),
+    "form at an old vector": (
+        signs.by_quadratic_form,
+        (semidefinite(A), [semidefinite(A), call(">=", inner(u, product(A, u)), 0)], "w"),
+        (semidefinite(A), [symmetric(A), call(">=", inner(u, product(A, u)), 0)], "u"),
+    ),
+    "form of a skew matrix": (
+        signs.by_quadratic_form,
+        (semidefinite(difference(A, transposed(A))), [symmetric(A)], "w"),
+        (semidefinite(difference(A, transposed(A))), [], "w"),
+    ),
+    "zero norm": (
+        signs.by_quadratic_form,
+        (equal(u, v), [call("<=", norm(difference(u, v)), 0)], "w"),
+        (equal(u, v), [call("==", norm(u), norm(v))], "w"),
+    ),
+    "Rayleigh": (
+        signs.rayleigh,
+        (call(">=", eigmin(A), 0), [semidefinite(A)], eigmin(A), "w"),
+        (call(">=", eigmin(A), 0), [symmetric(A)], eigmin(A), "w"),
+    ),
+    "Rayleigh at an old vector": (
+        signs.rayleigh,
+        (call("<=", eigmin(A) * inner(u, u), inner(u, product(A, u))), [symmetric(A)], eigmin(A), "w"),
+        (call("==", inner(u, u), 1), [symmetric(A)], eigmin(A), "u"),
+    ),
+    "Rayleigh without symmetry": (
+        signs.rayleigh,
+        (symmetric(A), [symmetric(A)], eigmin(A), "w"),
+        (symmetric(A), [], eigmin(A), "w"),
+    ),
+    "no eigenvalue": (
+        rules.out_of_range,
+        (undefined(eigmin(numbers([1, 2], [0, 1]))), [], 0),
+        (undefined(eigmin(REGULAR)), [], 0),
+    ),
+    "no entry": (
+        rules.out_of_range,
+        (undefined(call("entry", REGULAR, 2, 0)), [], 1),
+        (undefined(call("entry", REGULAR, 1, 0)), [], 1),
+    ),
+    "chain rule": (
+        rules.chain_rule,
+        (
+            equal(slope(inner(u, product(A, u))), times(2, product(A, u))),
+            [symmetric(A)],
+            slope(inner(u, product(A, u))),
+        ),
+        (equal(slope(inner(u, product(A, u))), times(2, product(A, u))), [], slope(inner(u, product(A, u)))),
+    ),
+    "chain rule at a kink": (
+        rules.chain_rule,
+        (defined(slope(norm(u))), [call(">", inner(u, u), 0)], slope(norm(u))),
+        (defined(slope(norm(u))), [], slope(norm(u))),
     ),
 }
 

@@ -129,7 +129,9 @@ def _choices(nodes: list[list[Fraction]]) -> Iterator[list[list[Fraction]]]:
 def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
     context, (expression, relation) = goal.context, difference(goal.proposition)
     summands = _summands(expression)
-    if not depth or relation[0] != ">" or not 3 <= len(summands) <= 7 or not is_algebraic(expression):
+    # With three roots in three variables the cheaper tactics seldom succeed, and are slow to fail.
+    is_due = depth or (len(summands) > 3 and len(expression.free) > 2)
+    if not is_due or relation[0] != ">" or not 3 <= len(summands) <= 7 or not is_algebraic(expression):
         return None
     seen = [seen_signs(context, part) - {0} for part in summands]
     if any(len(signs) != 1 for signs in seen) or not 2 <= len(variables(expression, *context.facts)) <= 4:
@@ -144,7 +146,7 @@ def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
 
     def rationally(normal: Goal) -> Proof:
         is_rational = not any(is_root(node) and node.free for node in subterms(normal.proposition))
-        return by_real_algebra(search, normal, min(depth, 1)) if is_rational else None
+        return by_real_algebra(search, normal, 1) if is_rational else None
 
     def bounded(scaled: Goal, nodes: list[list[Fraction]]) -> Proof:
         losses = add(*map(_loss, roots, nodes))

@@ -7,8 +7,10 @@ from typing import Any, Protocol
 from symgeo.syntax.formula.calculus import space_latex, space_text
 from symgeo.syntax.latex import RELATION_SIGNS, latex, latex_list
 from symgeo.syntax.latex_names import name_latex
+from symgeo.syntax.random_witnesses import LATEX, random_parts
 from symgeo.syntax.text import LOOSEST, RELATION, SUM
 from symgeo.terms import Abbreviation, Term, abbreviations_in, is_random, subterms
+from symgeo.terms.matrices import has_matrices
 
 
 class Stated(Protocol):
@@ -94,8 +96,10 @@ def domain_text(proposition: Stated) -> list[str]:
 
 def witness_latex(verdict: Any) -> list[str]:
     symbols = {symbol.data: latex(symbol) for symbol in verdict.claim.symbols}
-    point = (verdict.witness or {}).items()
-    return [f"{symbols.get(name) or name_latex(name)} = {latex(value, SUM)}" for name, value in point]
+    witness = verdict.witness or {}
+    plain = {name: value for name, value in witness.items() if not is_random(value) or has_matrices(value)}
+    parts = [f"{symbols.get(name) or name_latex(name)} = {latex(value, SUM)}" for name, value in plain.items()]
+    return [*random_parts(witness, LATEX), *parts]
 
 
 def proposition_latex(proposition: Stated) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Abs, Eq, Lambda, Rational, Sum, Symbol, exp, log
 
-from symgeo import Citation, Claim, Figure, Finite, Measure, Remark, Section, Step, derive
+from symgeo import Citation, Claim, Figure, Finite, ForAll, Measure, Remark, Section, Step, derive
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import Space, average, m, rho, trained_theta
@@ -217,33 +217,47 @@ matched = derive(
     about="Theorem 2 for a member Q₀ that matches the means of the statistic.",
 )
 
-_direction = average(trained_theta[m, i]) - theta0[i]
+_direction = theta0[i] - average(trained_theta[m, i])
 _residual = Sum(_direction * gap(i), (i, 1, n))
 # The two training sets have the odds 1 and 9, so their e-mixture has the odds 3, as this truth has.
 _ODDS_THREE = Lambda(v, (1 + 2 * v) / 4)
 _EXAMPLE = FLAT_EXAMPLE | ON_THE_SPOT | {"P": _ODDS_THREE, "Q0": _ODDS_THREE, "theta0": Lambda(i, log(3)), "c0": log(4)}
-orthogonal = no_residual("three-term-no-residual", _direction, FLAT_CLASS, _EXAMPLE)
+_HAS_MEAN = [ForAll(Finite(average(trained_theta[m, i])), (i, 1, n))]
+orthogonal = no_residual("three-term-no-residual", _direction, FLAT_CLASS, _EXAMPLE, ["rho", "theta_hat"], _HAS_MEAN)
 _PROJECTED: dict[str, Any] = {"where": list(orthogonal.conditions), "example": _EXAMPLE, "expect": "proved"}
 
-three_term = derive(
-    "three-term",
+_ANY_MEMBER: dict[str, Any] = {
+    "where": [*FLAT_CLASS, ForAll(Finite(gap(i)), (i, 1, n))],
+    "example": FLAT_EXAMPLE,
+    "expect": "proved",
+}
+with_residual = derive(
+    "three-term-residual",
     _error,
     [
         Step("==", _to_mixture + _variance, "The variance identity, in which only finite sums are now exchanged."),
-        Step("==", model_error() + _bias - _residual + _variance, "The e-mixture is in the family."),
-        Step("==", "KL_PQ0 + Bias + Var", "Q₀ is the projection.", uses=orthogonal),
+        Step("==", model_error() + _bias + _residual + _variance, "The e-mixture is in the family."),
     ],
-    define=[model_error, _bias.definition, _variance.definition],
+    about="For any member Q₀ of the family, the decomposition is off by one inner product.",
+    **_ANY_MEMBER,
+)
+bias_residual = Claim("two-forms-residual", Eq(_algebraic, _bias + _residual), **_ANY_MEMBER)
+
+three_term = Claim(
+    "three-term",
+    "GE == KL_PQ0 + Bias + Var",
+    define=[model_error, *(part.definition for part in (_error, _bias, _variance))],
+    uses=[with_residual, orthogonal],
     source=kl_paper("Theorem 2, eq. 3 and 9"),
     about="The trained models lie in an e-flat family, in which Q₀ is the argmin of the divergence. As in Theorem 1,"
     " Q₀ must be interior, here on the line that leads to the e-mixture. The other conditions make the terms finite.",
     **_PROJECTED,
 )
 
-two_forms = derive(
+two_forms = Claim(
     "two-forms-agree",
-    _algebraic,
-    [Step("==", _bias - _residual), Step("==", _bias, "Q₀ is the projection.", uses=orthogonal)],
+    Eq(_algebraic, _bias),
+    uses=[bias_residual, orthogonal],
     source=kl_paper("eq. 13"),
     **_PROJECTED,
 )

@@ -109,8 +109,8 @@ first_paper = [
     ),
     _section(
         "The three-component decomposition (§3.1)",
-        "geometry trained any-class flat-class three-term three-nonneg variance-identity variance-is-fbar "
-        "emixture-unique de-split two-forms-agree alg-additive",
+        "geometry trained any-class flat-class three-term-residual three-term three-nonneg variance-identity "
+        "variance-is-fbar emixture-unique de-split two-forms-agree alg-additive",
     ),
     _section(
         "Hidden variables (§3.2)",

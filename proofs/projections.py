@@ -138,24 +138,28 @@ means_match = Claim(
 )
 
 
-def towards(direction: Expr) -> list[Any]:
-    """The line of the projection is the one that leaves Q0 in this direction, given by its entry i."""
-    return [
-        _scale > 0,
-        mu.everywhere(Eq(_h(v), _scale * dot(direction)), v),
-        ForAll(Finite(gap(i)), (i, 1, n)),
-        *IS_PROJECTION,
-    ]
+def no_residual(
+    id: str, direction: Expr, where: list[Any], example: dict[str, Any], names: list[str], needs: Any = ()
+) -> Claim:
+    """On the line that passes Q0 in this direction, given by its entry i, the gap between the means has no part.
 
-
-def no_residual(id: str, direction: Expr, where: list[Any], example: dict[str, Any]) -> Claim:
-    """The direction is orthogonal to the gap between the means."""
-    return derive(
+    `names` are the direction's own symbols, and `needs` the conditions under which it is defined.
+    """
+    residual = Sum(direction * gap(i), (i, 1, n))
+    towards = [_scale > 0, mu.everywhere(Eq(_h(v), _scale * dot(direction)), v), ForAll(Finite(gap(i)), (i, 1, n))]
+    linearity = Claim(
+        f"{id}-linear",
+        Eq(_slope, _scale * residual),
+        where=[n >= 0, *towards, *needs],
+        example={name: example[name] for name in ("mu", "P", "Q0", "n", "F", "h", "zeta", "theta0", *names)},
+        expect="proved",
+    )
+    return Claim(
         id,
-        Sum(direction * gap(i), (i, 1, n)),
-        [Step("==", _slope / _scale), Step("==", 0, uses=means_match)],
-        where=[*where, *towards(direction)],
+        Eq(residual, 0),
+        where=[*where, *towards, *IS_PROJECTION],
         define=line,
+        uses=[linearity, means_match],
         example=example,
         expect="proved",
     )
@@ -163,15 +167,12 @@ def no_residual(id: str, direction: Expr, where: list[Any], example: dict[str, A
 
 ON_THE_SPOT = {"h": Lambda(v, 0), "zeta": 1}
 _EXAMPLE = EXAMPLE | ON_THE_SPOT | {"R": EXAMPLE["Q0"], "theta": EXAMPLE["theta0"], "c": EXAMPLE["c0"]}
-orthogonal = no_residual("pythagoras-no-residual", theta[i] - theta0[i], IN_FAMILY, _EXAMPLE)
+orthogonal = no_residual("pythagoras-no-residual", theta0[i] - theta[i], IN_FAMILY, _EXAMPLE, ["theta"])
 
-pythagoras = derive(
+pythagoras = Claim(
     "pythagoras",
-    to_model(),
-    [
-        Step("==", model_error() + along() - Sum((theta[i] - theta0[i]) * gap(i), (i, 1, n)), uses=families.residual),
-        Step("==", model_error() + along(), uses=[families.residual, orthogonal]),
-    ],
+    Eq(to_model(), model_error() + along()),
+    uses=[families.residual, orthogonal],
     where=list(orthogonal.conditions),
     example=_EXAMPLE,
     expect="proved",

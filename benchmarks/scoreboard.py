@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from symgeo import verify
 from symgeo.claims.loading import load
@@ -14,7 +15,8 @@ OUTCOMES = ("proved", "refuted", "supported", "undecided")
 
 def main(wanted: list[str]) -> int:
     claims = [claim for claim in load([FIELD_CLAIMS]).claims if not wanted or any(part in claim.id for part in wanted)]
-    verdicts = verify(claims, timeout=20)
+    with TemporaryDirectory() as store:
+        verdicts = verify(claims, timeout=20, jobs=1, store=store, solver=False)
     counts = Counter((verdict.claim.expect == "refuted", verdict.outcome) for verdict in verdicts)
     for verdict in verdicts:
         if wanted or verdict.outcome != ("refuted" if verdict.claim.expect == "refuted" else "proved"):

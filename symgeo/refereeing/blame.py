@@ -108,6 +108,7 @@ class Case:
         changed = {base_of(part.head) for part in (self.edit.old, self.edit.new) if part.op in NAMES}
         is_described = any(entry.symbols & changed for entry in self._descriptions())
         is_negated_side = self.edit.kind == "sign" and self.edit.new in self.edit.goal.args
+        is_negated_side = is_negated_side and not self.question.problem.selection.definitions
         if is_negated_side or (self.edit.kind == "exponent" and is_described):
             return False  # x = -x is how one shows that x is 0, and the square of a projection is itself
         if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS):

@@ -33,6 +33,7 @@ class Context:
         self._in_proofs: dict[Scope, list[Entry]] = defaultdict(list)
         self._labelled: dict[str, list[Entry]] = defaultdict(list)
         self._mentions: dict[str, list[Entry]] = defaultdict(list)
+        self._wordy = {e.scope for e in entries if e.scope.kind == "theorem" and e.node is None and not e.sign}
         self.links = [entry for entry in entries if entry.is_link]
         for entry in entries:
             self._file(entry)
@@ -79,7 +80,8 @@ class Context:
         found = [entry for entry in reversed(own) if entry.order < link.order and is_usable(entry)]
         found += [entry for entry in own if entry.order > link.order and entry.role.is_given and is_usable(entry)]
         found = [entry for entry in found if not self._is_other_case(entry, link)]
-        found += self._referenced(link)
+        referenced = self._referenced(link)
+        found += [entry for entry in referenced if entry.scope.kind != "theorem"][:10]
         if link.scope.kind == "theorem":
             found += [entry for entry in self._in_proofs[link.scope][::-1] if entry.role in _PROOF_STEPS]
         for scope in link.scope.chain():
@@ -88,6 +90,9 @@ class Context:
             found += [
                 e for e in earlier[max(end - _MOST_FROM_A_SCOPE, 0) : end][::-1] if not self._is_other_case(e, link)
             ]
+        # A theorem whose hypotheses are partly in words serves only where the author cites it.
+        own_scopes = set(link.scope.chain())
+        found = [entry for entry in found if entry.scope in own_scopes or entry.scope not in self._wordy] + referenced
         names = link.symbols.union(*(entry.symbols for entry in found[:20]))
         found += [entry for name in sorted(names) for entry in self._notation.get(name, ()) if entry.order < link.order]
         found = [entry for entry in dict.fromkeys(found) if self._may_serve(entry, link)]
@@ -96,7 +101,11 @@ class Context:
 
     def _referenced(self, link: Entry) -> list[Entry]:
         found = []
-        for label in link.sentence.references:
+        sentences = link.scope.sentences if link.scope.kind == "proof" else []
+        cited = [
+            label for sentence in sentences if sentence.number < link.sentence.number for label in sentence.references
+        ]
+        for label in [*link.sentence.references, *cited[::-1][:20]]:
             found += self._labelled.get(label, [])[::-1]
             scope = self.outline.labelled.get(label)
             if scope is not None and scope.kind in ("theorem", "definition", "assumption"):

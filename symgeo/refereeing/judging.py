@@ -107,7 +107,9 @@ class _Inquiry:
 
     @cached_property
     def facts(self) -> list[Entry]:
-        return self.judge.context.facts_at(self.link)
+        found = self.judge.context.facts_at(self.link)
+        # To say a thing again does not prove it.
+        return [e for e in found if e.node != self.goal or e.role.is_given or e.order > self.link.order]
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -126,6 +128,9 @@ class _Inquiry:
             return (yield from self.check_given())
         if obstacle := self.obstacle():
             return Outcome("undecided", obstacle)
+        for entry in self.facts:
+            if entry.node == self.goal and entry.role.is_given:
+                return Outcome("given", f"it repeats {entry.place}")
         problems = self.problems()
         for problem in problems:
             if proved := (yield from self.prove(problem)):
@@ -294,6 +299,7 @@ class _Inquiry:
             for entry in case.unused
             if entry.role.is_given and entry.node and entry.node.op in ("relation", "and")
         ]
+        stated = [entry for entry in stated if entry.role is not Role.CASE or entry.sign != "=" or case.is_near(entry)]
         options = [((entry.node,), entry) for entry in stated if entry.node and quantities(entry.node) & case.names][
             :20
         ]

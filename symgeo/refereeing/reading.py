@@ -149,7 +149,8 @@ class _SentenceReader:
         if subjects and ((not relations and not (declaration.is_understood and declaration.properties)) or is_vague):
             is_quantified = declaration.is_understood and re.search(r"\b(all|any|every|each)\s*$", words)
             if not is_quantified:
-                yield self._entry(formula, formula.tokens, Role.MENTIONED, trouble="what the prose says of it")
+                heads = frozenset(base_of((x.args[0] if x.op == "pow" else x).head) for x in subjects)
+                yield self._entry(formula, formula.tokens, Role.MENTIONED, symbols=heads)
 
     def _subjects(self, number: int) -> tuple[list[Node], tuple[Node, Node] | None]:
         formula = self.sentence.formulas[number]

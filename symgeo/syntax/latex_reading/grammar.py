@@ -128,7 +128,7 @@ class Reader(Cursor):
             return INFINITY
         if self.take(r"\nabla", r"\partial"):
             scripts = self.scripts()
-            operand = self.factor()
+            operand = self._primary()
             if item.text == r"\nabla" and not scripts and operand.op == "call" and len(operand.args) == 2:
                 return Node("grad", operand.args)
             return opaque(self.items[start : self.position])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from symgeo.refereeing.kinds import COLUMN, MATRIX, NUMBER, ROW, Kinds, family, letter_of
+from symgeo.refereeing.shannon import shannon_layout
 from symgeo.syntax.latex_reading.tree import (
     BINDERS,
     MOMENTS,
@@ -53,7 +54,7 @@ def law_of(moment: Node) -> Node | None:
 class Detail(Enum):
     COARSE = "sums, integrals, expectations and norms are unknowns too"
     EXACT = "each value of an unknown function is an unknown of its own"
-    INFORMED = "a function with a stated property stays a function"
+    INFORMED = "a function with a stated property stays a function, and H and I are Shannon's"
 
 
 class Abstraction:
@@ -99,6 +100,13 @@ class Abstraction:
     def __call__(self, node: Node, bound: Bound = ()) -> Node:
         if self._rooted and (node in self._rooted or self._is_root(node)):
             return self._with_root(node)
+        if (
+            self.detail is Detail.INFORMED
+            and not bound
+            and self.kinds.vocabulary.has_entropies
+            and shannon_layout(node)
+        ):
+            return self._shannon(node)
         if self._is_unknown(node, bound):
             return self._unknown(node, bound)
         match node.op:
@@ -124,6 +132,11 @@ class Abstraction:
             case "pow" if self.kinds.of(node.args[0]) == MATRIX and node.args[1] == number(-1):
                 return apply("inv", self(node.args[0], bound))
         return node.map(lambda arg: self(arg, bound))
+
+    def _shannon(self, call: Node) -> Node:
+        variables = tuple(arg if arg.op == "symbol" else self._unknown(arg, ()) for arg in call.args[1:])
+        nats, base = Node("shannon", variables, shannon_layout(call) or ""), self.kinds.vocabulary.log_base
+        return Node("div", (nats, apply("log", number(base)))) if base else nats
 
     def _is_unknown(self, node: Node, bound: Bound) -> bool:
         kinds = self.kinds

@@ -74,12 +74,13 @@ class Case:
         is_named = set(entry.formula.labels) & set(link.sentence.references)
         return is_own or is_close or bool(is_named) or entry.sentence.is_note
 
-    def doubt(self) -> str:
+    def doubt(self, *, holds_on_a_range: bool) -> str:
         """What might save the link. It is an error only if nothing might."""
         doubts = [*self._about_the_text(), *self._about_the_reading(), *self._equations()]
-        if not self._is_evident_slip():
+        no_range_saves = not holds_on_a_range and self._is_false_everywhere() and not self._is_open()
+        if not (no_range_saves and self._is_evident_slip()):
             doubts += [*self._reasons_in_words(), *self._far_equations(), *self._unknown_parts()]
-            if not (self._is_false_everywhere() and not self._is_open() and not self._descriptions()):
+            if not no_range_saves or self._descriptions():
                 doubts += self._conditions_elsewhere()
         return doubts[0] if doubts else ""
 
@@ -101,7 +102,7 @@ class Case:
         return bool(self.question.loose) and not self.link.role.is_given
 
     def _is_evident_slip(self) -> bool:
-        """Both sides have the same quantities, and one small change to a large formula makes them agree."""
+        """One small change to a large formula mends it, and no hidden fact would look like that change."""
         goal = self.question.problem.goal
         if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
             return False
@@ -111,9 +112,7 @@ class Case:
         is_negated_side = is_negated_side and not self.question.problem.selection.definitions
         if is_negated_side or (self.edit.kind == "exponent" and is_described):
             return False  # x = -x is how one shows that x is 0, and the square of a projection is itself
-        if self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS):
-            return False  # X² may be X
-        return self._is_false_everywhere() and not self.question.loose
+        return not (self.edit.kind == "exponent" and self.question.statement.has(*MOMENTS))  # X² may be X
 
     def _about_the_text(self) -> Iterator[str]:
         link = self.link
@@ -147,6 +146,8 @@ class Case:
             for part in goal.walk()
         ):
             yield "an integrand may depend on a variable that it does not show"
+        if question.statement.has("shannon") and self._descriptions():
+            yield "the variables may be related in a way that the text says in words"
         if question.abstraction.is_conditional and not question.is_coarse:
             yield "the expectation is conditional, or under a law that was not read"
 

@@ -15,7 +15,7 @@ _MEANINGS = {
     "real": r"reals?",
     "number": r"numbers?|constants?|scalars?|parameters?",
     "complex": r"complex",
-    "random": r"random|estimators?|r\.v\.s?",
+    "random": r"random|discrete|estimators?|r\.v\.s?",
     "independent": r"independent",
     "iid": r"iid|i\.i\.d\.?",
     "vector": r"vectors?|eigenvectors?",

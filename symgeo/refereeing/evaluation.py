@@ -111,7 +111,10 @@ class Point:
                 raise NoValueError
         values = [self._value(arg, bound) for arg in node.args]
         has_array = self._shapes and any(isinstance(value, np.ndarray) for value in values)
-        return float_arrays.combined(node, values) if has_array else self._combined(node, values)
+        if not has_array:
+            return self._combined(node, values)
+        with np.errstate(all="raise"):
+            return float_arrays.combined(node, values)
 
     def _named(self, node: Node, bound: dict[Node, float]) -> Value:
         name = node.args[0] if node.args else node

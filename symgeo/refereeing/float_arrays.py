@@ -9,7 +9,7 @@ import numpy as np
 from symgeo.syntax.latex_reading.tree import Node
 
 Value = Any  # a float, or an array with two axes
-_NORMS = {"": 2, "2": 2, "1": 1, "oo": np.inf, "fro": "fro"}
+_NORMS: dict[str, Any] = {"": 2, "2": 2, "1": 1, "oo": np.inf, "fro": "fro"}
 
 
 def build(rows: int, columns: int, structure: str, entry: Callable[[int, int], float]) -> Value:

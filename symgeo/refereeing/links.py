@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from symgeo.refereeing.asking import Outcome
 from symgeo.refereeing.entries import Entry
-from symgeo.refereeing.judging import Outcome
 from symgeo.refereeing.questions import Posed, Question
+from symgeo.syntax.latex_reading.tree import Node
 from symgeo.syntax.latex_reading.writing import Writer, describe
 
 STATUSES = ("error", "query", "proved", "supported", "undecided", "given", "unread")
@@ -96,7 +97,7 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
     )
 
 
-def _unknowns(question: Question) -> list[Any]:
+def _unknowns(question: Question) -> list[tuple[Node, Node]]:
     unknowns = question.abstraction.unknowns.items()
     return [(name, part) for name, part in unknowns if name in question.statement.free and part.op != "index"]
 

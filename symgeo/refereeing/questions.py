@@ -17,6 +17,7 @@ from symgeo.refereeing.premises import Premise, Selection, admissibility, instan
 from symgeo.refereeing.properties import OF_FUNCTIONS, OF_MATRICES
 from symgeo.refereeing.reductions import Reduction
 from symgeo.refereeing.screening import Look, look_at, sample
+from symgeo.refereeing.shannon import shannon_layout
 from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node, apply, symbol
 from symgeo.syntax.latex_reading.writing import Writer, bound_variables, describe
 
@@ -89,7 +90,9 @@ class Problem:
         has_known_function = any(
             part.op in ("call", "grad") and part.args[0] in self.kinds.functions for part in goal.walk()
         )
-        return Question(self, _whole, Reduction(goal), Detail.INFORMED) if has_known_function else self.exact
+        has_entropy = self.link.vocabulary.has_entropies and any(map(shannon_layout, goal.walk()))
+        is_informed = has_known_function or has_entropy
+        return Question(self, _whole, Reduction(goal), Detail.INFORMED) if is_informed else self.exact
 
     @property
     def questions(self) -> list[Question]:
@@ -138,7 +141,7 @@ class Question:
         if fact.op in _DECLARATIONS or (fact.op == "property" and fact.text in _HINTS_OF_KIND):
             return False
         if fact.op == "follows" or fact.text in ("iid", "independent"):
-            return goal.has(*MOMENTS) and not self.is_coarse
+            return (goal.has(*MOMENTS) and not self.is_coarse) or self.detail is Detail.INFORMED
         if fact.op == "property" and fact.text in OF_FUNCTIONS:
             return self.detail is Detail.INFORMED
         return fact.op != "tends" or goal.has("order")
@@ -287,6 +290,10 @@ class Question:
         quantified = self.problem.link.quantified
         return sorted((self._original(name.head) for name in loose if name.head.text not in quantified), key=describe)
 
+    @property
+    def hinges_on_unknowns(self) -> bool:
+        return any(part in self.unknowns for part in self.loose)
+
     @cached_property
     def writer(self) -> Writer:
         return Writer([self.statement, *self.conditions])
@@ -301,7 +308,10 @@ class Question:
             throughout(Node("property", (leaf,), "random"), r) for leaf, r in self._leaves if leaf.head in self.random
         ]
         unknown = [Node("property", (name,), "function") for name in sorted(functions, key=describe)]
-        return list(dict.fromkeys([*self.shapes[0], *random, *unknown]))
+        parts = (part for formula in (self.statement, *self.conditions) for part in formula.walk())
+        discrete = tuple(dict.fromkeys(name for part in parts if part.op == "shannon" for name in part.args))
+        finite = [Node("property", discrete, "discrete")] if discrete else []
+        return list(dict.fromkeys([*self.shapes[0], *random, *unknown, *finite]))
 
     @cached_property
     def posed(self) -> Posed:

@@ -51,7 +51,8 @@ def inside(goal: Node) -> Reduction | None:
     if goal.op != "relation" or goal.text != "==":
         return None
     left, right = goal.args
-    found, conditions = None, []
+    found: Reduction | None = None
+    conditions: list[Node] = []
     while left != right and (left.op, left.text, len(left.args)) == (right.op, right.text, len(right.args)):
         if left.op in BINDERS and left.args[1] != right.args[1] and left.args[1] not in right.free:
             right = right.with_args(
@@ -68,8 +69,9 @@ def inside(goal: Node) -> Reduction | None:
         left, right = (substitute(side.args[position], renamed) for side in (left, right))
         conditions += _range(outer, _inner(outer.args[1])) if outer.op in BINDERS else []
         if outer.op in _OUTER and not (outer.op == "call" and position == 0):
-            found = _same(left, right), tuple(conditions)
-    return Reduction(*found, (CONGRUENCE,)) if found and found[0] is not None else None
+            same = _same(left, right)
+            found = same and Reduction(same, tuple(conditions), (CONGRUENCE,))
+    return found
 
 
 def _same(left: Node, right: Node) -> Node | None:

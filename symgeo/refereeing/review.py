@@ -9,10 +9,11 @@ from pathlib import Path
 
 from symgeo.claims.claim import Claim
 from symgeo.errors import InputError
+from symgeo.refereeing.asking import Answer, Outcome
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.expansion import Expander
-from symgeo.refereeing.judging import Answer, Inquiry, Judge, Outcome
+from symgeo.refereeing.judging import Judge
 from symgeo.refereeing.links import FINDINGS, Link, link_of
 from symgeo.refereeing.notes import Notes
 from symgeo.refereeing.outline import Outline
@@ -96,7 +97,7 @@ def judge_links(
     judge = Judge(context)
     entries = context.links if chosen is None else list(chosen)
     outcomes: dict[Entry, Outcome] = {}
-    inquiries: dict[Entry, Inquiry] = {entry: judge.inquire(entry) for entry in entries}
+    inquiries = {entry: judge.inquire(entry) for entry in entries}
     replies: dict[Entry, Answer | None] = dict.fromkeys(entries)
     while replies:
         waiting = {}

@@ -32,7 +32,8 @@ def is_slow(statement: Node, points: Sequence[Point]) -> bool:
 
 def look_at(statement: Node, points: Sequence[Point], *, is_quick: bool = False) -> Look:
     """`is_quick` stops at the first failure."""
-    passed, failed = [], []
+    passed: list[Point] = []
+    failed: list[Point] = []
     enough = _SLOW_POINTS if is_slow(statement, points) else _POINTS
     for point in points[: 2 * enough]:
         try:

@@ -20,6 +20,8 @@ _BASE = re.compile(
 )
 _BASES = {"two": "2", "binary": "2", "ten": "10", "e": "", "natural": ""}
 _COMPLEX = r"complex (?!ity)|imaginary|Fourier|characteristic function|\\mathbb\{C\}"
+_COMMUTATIVE = r"(?<!non-)\b(abelian|commutative)"
+_CONTINUOUS = r"differential entrop|von Neumann|continuous random|density"
 _SPECIAL = {
     r"\Gamma": r"[gG]amma (function|distribution)|\\Gamma ?(\\left)?\([^()]*[-+/\d]",
     r"\psi": r"digamma|\\psi.{0,200}\\Gamma|\\Gamma.{0,200}\\psi",
@@ -38,6 +40,7 @@ class Vocabularies:
         self._texts: dict[Scope, list[str]] = defaultdict(list)
         self._bases: dict[Scope, str] = {}
         self._noted: dict[Scope, dict[str, bool]] = defaultdict(dict)
+        self._spoken: dict[str, bool] = {}
         self._cache: dict[Scope, Vocabulary] = {}
 
     def observe(self, scope: Scope, usage: Usage) -> None:
@@ -84,11 +87,13 @@ class Vocabularies:
         found = {_gamma_law(text) for text in texts if re.search(r"\{Ga(m|mma)?\}", text)} - {""}
         return found.pop() if len(found) == 1 else ""
 
-    @cached_property
-    def _is_commutative(self) -> bool:
-        return any(
-            re.search(r"(?<!non-)\b(abelian|commutative)", text) for part in self._texts.values() for text in part
-        )
+    def _speaks_of(self, pattern: str) -> bool:
+        """Anywhere in the document."""
+        if pattern not in self._spoken:
+            self._spoken[pattern] = any(
+                re.search(pattern, text, re.I) for part in self._texts.values() for text in part
+            )
+        return self._spoken[pattern]
 
     def _of_scope(self, scope: Scope) -> Vocabulary:
         chain = list(scope.chain())
@@ -103,7 +108,8 @@ class Vocabularies:
             log_base=stated[0] if stated else everywhere.pop() if len(everywhere) == 1 else "",
             imaginary=bool(re.search(_COMPLEX, text)),
             special=frozenset(name for name, sign in _SPECIAL.items() if re.search(sign, text)),
-            has_groups=bool(re.search(r"\b(group|ring|monoid)s?\b", text)) and not self._is_commutative,
+            has_groups=bool(re.search(r"\b(group|ring|monoid)s?\b", text)) and not self._speaks_of(_COMMUTATIVE),
+            has_entropies=self._speaks_of(r"\bentrop(y|ies)|mutual information") and not self._speaks_of(_CONTINUOUS),
             angles_are_means=bool(re.search(r"expect(ation|ed)", text)),
             gamma_law=_gamma_law(text) or self._usual_gamma_law,
         )

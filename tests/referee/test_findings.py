@@ -23,6 +23,8 @@ PROVED = [
         r"So \[ (\bm{A} + \bm{B})^\top \bm{x} = \bm{A}^\top \bm{x} + \bm{B}^\top \bm{x} . \]",
         "proved",
     ),
+    (r"The entropy obeys \[ I(X;Y) = H(X) - H(X \mid Y) . \]", "proved"),
+    (r"As $x \to 0$, \[ \log(1+x) = x + O(x^2) . \]", "proved"),
 ]
 ERRORS = [
     (r"We have \[ (a+b)^2 = a^2 + ab + b^2 . \]", "error"),
@@ -36,6 +38,9 @@ ERRORS = [
     (r"Then \[ \frac{d}{dx} x^3 = 2x^2 . \]", "error"),
     (r"So \[ 3\bigl(H(X) - H(Y)\bigr) + 2H(Y) = 3H(X) + H(Y) . \]", "error"),
     (r"For $s > 0$ we define \[ P(X = k) = (1 - e^{s}) e^{-sk} . \]", "error"),
+    (r"Let $X$ be a nonnegative random variable and $t > 0$. Then \[ \Pr[X \ge t] \le \mathbb{E}[X]/t^2 . \]", "error"),
+    (r"Let $A, B$ be invertible matrices. Then \[ (AB)^{-1} = A^{-1}B^{-1} . \]", "error"),
+    (r"The sigmoid $s(x) = \frac{1}{1+e^{-x}}$ satisfies \[ s'(x) = s(x) \cdot (1 + s(x)) . \]", "error"),
 ]
 # Each has a counterexample, and an author who may well be right.
 NO_ACCUSATION = [

@@ -62,7 +62,9 @@ def _labelled(cursor: Cursor, base: str) -> tuple[Node, list[Items]]:
     while cursor.next.is_script:
         scripts.append(cursor.advance())
     has_subscript = any(script.text == "_" for script in scripts)
-    layout, indices, powers = "", [], []
+    layout = ""
+    indices: list[Node] = []
+    powers: list[Items] = []
     for script in sorted(scripts, key=lambda script: script.text != "_"):
         contents = script.items[0].items if script.items else ()
         if script.text == "'" or latex_of(contents) == r"\prime":

@@ -1,6 +1,7 @@
 """Reads one relation between two sides: a comparison, a range, or the law of a random variable."""
 
 import re
+from collections.abc import Sequence
 
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import COMPARISONS, DEFINING
@@ -73,7 +74,7 @@ def _whole_range(member: Node, low: Node, high: Node) -> Node:
     return Node("and", (Node("integer", (member,)), relation("<=", low, member), relation("<=", member, high)))
 
 
-def _listed(member: Node, entries: list[Items], vocabulary: Vocabulary) -> Node:
+def _listed(member: Node, entries: Sequence[Items], vocabulary: Vocabulary) -> Node:
     written = [latex_of(entry) for entry in entries]
     if r"\dots" not in written:
         return combine("or", [relation("==", member, read_quantity(entry, vocabulary)) for entry in entries])

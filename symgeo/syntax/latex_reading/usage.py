@@ -133,6 +133,7 @@ class Vocabulary:
     gamma_law: str = ""  # whether the second parameter of a gamma law is a "rate" or a "scale"
     bound: frozenset[str] = frozenset()  # the variables of the sums and integrals being read
     has_groups: bool = False  # the text speaks of groups or rings, and does not call them abelian
+    has_entropies: bool = False  # the text speaks of entropy, and not of differential entropy
     angles_are_means: bool = False  # ⟨X⟩ is an expectation
 
     def is_called(self, key: str) -> bool | None:

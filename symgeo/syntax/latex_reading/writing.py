@@ -124,8 +124,8 @@ class Writer:
                 return f"{self.text(args[0], _ATOM)}^{self.text(args[1], _ATOM)}", _POWER
             case "transpose":
                 return self.text(args[0], _ATOM) + ".T", _POWER
-        written = self._condition(node)
-        return None if written is None else (written, _SUM)
+        condition = self._condition(node)
+        return None if condition is None else (condition, _SUM)
 
     def _condition(self, node: Node) -> str | None:
         args = node.args
@@ -162,6 +162,8 @@ class Writer:
                 return f"{node.text}({self._listed(args)})"
             case "entry":
                 return f"{self.text(args[0])}[{self._listed(args[1:])}]"
+            case "shannon":
+                return fill(node.text, map(self.text, args))
             case "range":
                 return f"({self._listed(args)})"
             case "property" if node.text in _OF_FUNCTIONS:

@@ -22,6 +22,7 @@ from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node, apply, sy
 from symgeo.syntax.latex_reading.writing import Writer, bound_variables, describe
 
 _SIZE = symbol(r"\mathrm{dim}")
+_GLANCE = 2
 _USUALLY_RANDOM = ("X", "Y", "Z", "U", "V", "W")
 _DECLARATIONS = ("real", "complex", "shape")
 _HINTS_OF_KIND = ("vector", "matrix", "random")
@@ -256,16 +257,21 @@ class Question:
         return declarations, size, is_stated
 
     @cached_property
-    def points(self) -> list[Point] | None:
+    def _layout(self) -> Layout:
         declared = [next(part for part in node.walk() if part.op == "shape") for node in self.shapes[0]]
         shapes = tuple((node.args[0].head, node.args[1:]) for node in declared)
         properties = [node for node in self.conditions if node.op == "property" and node.args[0].op == "symbol"]
         structures = tuple((node.args[0], node.text) for node in properties if node.text in OF_MATRICES)
         laws = tuple(node for node in self.conditions if node.op == "follows" and node.args[0].op == "symbol")
         sizes = frozenset().union(*(size.free for _, shape in shapes for size in shape))
-        return sample(
-            self.conditions, Layout(self.integers | sizes, self.random, shapes, structures, laws, self.shapes[1])
-        )
+        return Layout(self.integers | sizes, self.random, shapes, structures, laws, self.shapes[1])
+
+    @cached_property
+    def points(self) -> list[Point] | None:
+        """A few are enough where the first of them show that an unknown quantity matters."""
+        first = sample(self.conditions, self._layout, _GLANCE)
+        is_settled = not first or (self.hinges_on_unknowns and look_at(self.statement, first).failed)
+        return first if is_settled else sample(self.conditions, self._layout)
 
     @cached_property
     def look(self) -> Look:

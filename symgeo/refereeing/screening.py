@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symgeo.refereeing.evaluation import UNDEFINED, Layout, NoValueError, Point
 from symgeo.syntax.latex_reading.tree import Node
 
-_TRIES, _POINTS, _SLOW_POINTS = 150, 36, 6
+_TRIES, _FRUITLESS_TRIES, _POINTS, _SLOW_POINTS = 120, 48, 36, 6
 
 
 class Look(NamedTuple):
@@ -48,7 +48,7 @@ def look_at(statement: Node, points: Sequence[Point], *, is_quick: bool = False)
 
 
 @lru_cache(maxsize=256)
-def sample(conditions: tuple[Node, ...], layout: Layout) -> list[Point] | None:
+def sample(conditions: tuple[Node, ...], layout: Layout, count: int = _POINTS) -> list[Point] | None:
     """Points that meet the conditions. None if floating point cannot tell."""
     ordered = sorted(conditions, key=lambda condition: (len(condition.free), condition.text != "=="))
     points: list[Point] = []
@@ -62,7 +62,7 @@ def sample(conditions: tuple[Node, ...], layout: Layout) -> list[Point] | None:
             continue
         except NoValueError:
             return None
-        if len(points) >= _POINTS:
+        if len(points) >= count or (not points and seed >= _FRUITLESS_TRIES):
             break
     return points
 

@@ -23,7 +23,7 @@ PROVED = [
         r"So \[ (\bm{A} + \bm{B})^\top \bm{x} = \bm{A}^\top \bm{x} + \bm{B}^\top \bm{x} . \]",
         "proved",
     ),
-    (r"The entropy obeys \[ I(X;Y) = H(X) - H(X \mid Y) . \]", "proved"),
+    (r"\begin{lemma} The entropy obeys \[ I(X;Y) = H(X) - H(X \mid Y) . \] \end{lemma}", "proved"),
     (r"As $x \to 0$, \[ \log(1+x) = x + O(x^2) . \]", "proved"),
 ]
 ERRORS = [

@@ -52,6 +52,7 @@ class Link:
     opaque: Mapping[str, str] = field(default_factory=dict)
     claim: Posed | None = None
     section: str = ""
+    change: str | None = None
 
     def record(self) -> dict[str, Any]:
         """As `--json` prints it."""
@@ -94,7 +95,17 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
         writer.legend | (opaque if verdict else {}),
         question.posed if question and verdict else None,
         entry.scope.section.title,
+        _change(outcome, writer),
     )
+
+
+def _change(outcome: Outcome, writer: Writer) -> str | None:
+    """The suggestion in a few words."""
+    edit = outcome.edit
+    if edit is None:
+        return f"assume {' and '.join(map(writer.text, outcome.conditions))}" if outcome.conditions else None
+    old, new = (edit.old.text, edit.new.text) if edit.kind == "direction" else map(writer.text, (edit.old, edit.new))
+    return f"write {new} for {old}"
 
 
 def _unknowns(question: Question) -> list[tuple[Node, Node]]:

@@ -41,17 +41,29 @@ def _heading(latex: str) -> str:
     return re.sub(r"\\label\{[^{}]*\}|\\(text\w+|emph|math\w+|symgeomath)|[{}$]", "", latex).replace("~", " ")
 
 
+def _sized(latex: str) -> str:
+    """Round brackets that hold something tall grow with it, as they did before the formula was cleaned."""
+    opened, inserts = [], {}
+    for bracket in re.finditer(r"(?<!\\)[()]", latex):
+        if bracket.group() == "(":
+            opened.append(bracket.start())
+        elif opened:
+            start = opened.pop()
+            inside = latex[start : bracket.start()]
+            if re.search(r"\\(frac|sum|int|prod)", inside) and inside.count("{") == inside.count("}"):
+                inserts |= {start: r"\left", bracket.start(): r"\right"}
+    return "".join(inserts.get(position, "") + character for position, character in enumerate(latex))
+
+
 def _math(latex: str) -> Markup:
     """MathML with only the elements that typeset. LaTeX that does not convert is shown as it was written."""
     try:
-        root = ElementTree.fromstring(convert(latex.replace("<", r"\lt ").replace(">", r"\gt "), xmlns=""))
+        root = ElementTree.fromstring(convert(_sized(latex).replace("<", r"\lt ").replace(">", r"\gt "), xmlns=""))
     except Exception:  # the converter has no one kind of error for bad input
         return Markup("<code>{}</code>").format(latex)
     for element in root.iter():
         if element.tag not in _ELEMENTS:
             return Markup("<code>{}</code>").format(latex)
         element.attrib = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
-        if element.tag == "mo" and element.text in ("(", ")", "[", "]", "|", "‖"):
-            element.attrib.setdefault("stretchy", "true")
     root.set("displaystyle", "true")
     return Markup(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))

@@ -33,6 +33,7 @@ def _described(link: Link) -> Iterator[str]:
         "witness": ", ".join(f"{name} = {value}" for name, value in (link.witness or {}).items()),
         "reason": link.reason,
         "assumes": "; ".join(link.assumes),
+        "likely fix": link.change,
         "proved instead": link.suggestion,
     }
     yield from (f"  {label}: {text}" for label, text in details.items() if text)

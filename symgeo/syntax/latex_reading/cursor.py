@@ -1,4 +1,4 @@
-"""What the parts of the grammar share: a place in a row of items, and the two ways for reading to fail."""
+"""What the parts of the grammar share: a place in a row of items, and what to do with a part that has no one reading."""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
@@ -13,9 +13,8 @@ BIG_OPERATORS = {r"\sum", r"\prod", r"\int", r"\iint", r"\oint"}
 DIFFERENTIALS = {"d", r"\mathrm{d}", r"\partial"}
 
 
-class AmbiguousError(InputError):
-    def __init__(self, written: str, first: str, second: str) -> None:
-        super().__init__(f"{written} is ambiguous: it may be {first} or {second}")
+def ambiguity(written: str, first: str, second: str) -> InputError:
+    return InputError(f"{written} is ambiguous: it may be {first} or {second}")
 
 
 class Cursor(ABC):

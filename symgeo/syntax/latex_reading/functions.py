@@ -2,7 +2,7 @@
 
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import FUNCTIONS, RELATIONS
-from symgeo.syntax.latex_reading.cursor import AmbiguousError, Cursor, opaque
+from symgeo.syntax.latex_reading.cursor import Cursor, ambiguity, opaque
 from symgeo.syntax.latex_reading.items import Item, Items, latex_of, split
 from symgeo.syntax.latex_reading.tree import PI, Node, apply, combine, number
 
@@ -31,7 +31,7 @@ def read_function(cursor: Cursor) -> Node:
     operand = _argument(cursor, start)
     if bracketed and cursor.next.text == "^" and FUNCTIONS[word] == "log":
         written = cursor.since(start) + latex_of([cursor.next])
-        raise AmbiguousError(written, "a power of the logarithm", "the logarithm of a power")
+        raise ambiguity(written, "a power of the logarithm", "the logarithm of a power")
     node = apply(FUNCTIONS[word], operand)
     if "_" in scripts:
         node = apply("log", operand, cursor.read(scripts["_"]))
@@ -57,7 +57,7 @@ def _argument(cursor: Cursor, start: int, *, unread: bool = False) -> Node:
     if cursor.next.text == "/" or (cursor.at_factor and not cursor.at_operator):
         head, rest = cursor.since(start), latex_of(cursor.items[cursor.position : cursor.position + 2])
         name, _, operand = head.partition("}")
-        raise AmbiguousError(f"{head} {rest}", f"{name}}}({operand} {rest})", f"({head}) {rest}")
+        raise ambiguity(f"{head} {rest}", f"{name}}}({operand} {rest})", f"({head}) {rest}")
     return combine("mul", factors)
 
 
@@ -108,7 +108,7 @@ def _moment(cursor: Cursor, op: str) -> Node:
     reaches_on = cursor.next.text == "^" or (bracket.text == "(" and cursor.next.is_group("("))
     if op == "E" and reaches_on and operands[0].op == "add":
         written = cursor.since(start) + latex_of([cursor.next])
-        raise AmbiguousError(written, "the expectation of all of it", "that of the first bracket alone")
+        raise ambiguity(written, "the expectation of all of it", "that of the first bracket alone")
     return Node(op, (*operands, *_law(scripts, given)))
 
 

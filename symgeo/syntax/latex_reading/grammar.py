@@ -3,7 +3,7 @@
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading import operators
 from symgeo.syntax.latex_reading.commands import COMPARISONS, EXTREMES
-from symgeo.syntax.latex_reading.cursor import END, AmbiguousError, Cursor, opaque
+from symgeo.syntax.latex_reading.cursor import END, Cursor, ambiguity, opaque
 from symgeo.syntax.latex_reading.ellipses import fill_dots
 from symgeo.syntax.latex_reading.functions import read_chance, read_function
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split
@@ -39,7 +39,7 @@ class Reader(Cursor):
                 factors = [Node("div", (combine("mul", factors), self._divisor(start)))]
             elif self.next.text in ("|", r"\rvert") and {self.peek(1).text, self.peek(2).text} == {"_", "^"}:
                 if start > 1:
-                    raise AmbiguousError("the bar with two ends", "applied to the last term", "to the whole side")
+                    raise ambiguity("the bar with two ends", "applied to the last term", "to the whole side")
                 self.advance()
                 return operators.between(self, combine("mul", factors), self.scripts())
             elif self.at_factor:
@@ -53,12 +53,12 @@ class Reader(Cursor):
 
     def _check_times(self, sign: str, left: Node, right: Node) -> None:
         if sign == "*" and self.vocabulary.in_document and "number" not in (left.op, right.op):
-            raise AmbiguousError("*", "a product", "a convolution")
+            raise ambiguity("*", "a product", "a convolution")
 
     def _check_juxtaposition(self, left: Node, right: Node, start: int) -> None:
         is_fraction = right.op == "div" and all(part.op == "number" for part in right.args)
         if left.op == "number" and is_fraction and self.items[self.position - 1].text == r"\frac":
-            raise AmbiguousError(self.since(start), "a product", "a mixed number")
+            raise ambiguity(self.since(start), "a product", "a mixed number")
         if left.op == right.op == "number" and self.items[self.position - 1].kind == "number":
             raise InputError(f"two numbers stand side by side in {self.since(start)}")
 
@@ -66,11 +66,11 @@ class Reader(Cursor):
         first = self.position
         divisor = self._signed_factor()
         if is_doubtful_call(self, divisor):
-            raise AmbiguousError(self.since(start), "a quotient by a function's value", "a quotient times a bracket")
+            raise ambiguity(self.since(start), "a quotient by a function's value", "a quotient times a bracket")
         if self.at_factor:
             above, below = latex_of(self.items[start : first - 1]), self.since(first)
             rest = latex_of(split(self.items[self.position :], {"+", "-"})[0][0])
-            raise AmbiguousError(f"{above}/{below} {rest}", f"({above}/{below}) {rest}", f"{above}/({below} {rest})")
+            raise ambiguity(f"{above}/{below} {rest}", f"({above}/{below}) {rest}", f"{above}/({below} {rest})")
         return divisor
 
     def factor(self) -> Node:
@@ -156,9 +156,7 @@ class Reader(Cursor):
     def _group(self) -> Node:
         item = self.advance()
         if item.text == "{":
-            raise AmbiguousError(
-                latex_of([item, self.next]), "a power of the sum", "of its last term, as it is printed"
-            )
+            raise ambiguity(latex_of([item, self.next]), "a power of the sum", "of its last term, as it is printed")
         if item.text == r"\begin{cases}":
             return self._cases(item)
         if item.text == r"\lVert":

@@ -4,7 +4,7 @@ import re
 
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import RELATIONS
-from symgeo.syntax.latex_reading.cursor import AmbiguousError, Cursor, opaque
+from symgeo.syntax.latex_reading.cursor import Cursor, ambiguity, opaque
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split
 from symgeo.syntax.latex_reading.tree import IMAGINARY, ONE, PI, Node, apply, number, symbol
 from symgeo.syntax.latex_reading.usage import TRANSPOSES, is_argument_list, key_of, shields_a_script
@@ -109,6 +109,8 @@ def _is_label(cursor: Cursor, base: str, items: Items, *, has_subscript: bool) -
         return False
     if re.match(r"\\math(cal|scr|frak|bb)|\\mathbf\{[a-z]", base) or written in (r"\pi", r"\pi^{*}"):
         return True
+    if len(items) == 1 and vocabulary.is_called(base):
+        return True  # Q^m, where Q is a function or a law
     is_step = re.fullmatch(r"[ktn]([+-]1)?", written)
     return bool(is_step) and vocabulary.shows("iterates", base, 3)
 
@@ -134,7 +136,7 @@ def _is_transpose(cursor: Cursor, base: Node) -> bool:
     if is_number or not base.free:
         return False
     if not cursor.at_factor and not any(name.text.isupper() for name in base.free):
-        raise AmbiguousError("the superscript T", "a transpose (write ^\\top)", "a power")
+        raise ambiguity("the superscript T", "a transpose (write ^\\top)", "a power")
     return True
 
 
@@ -158,7 +160,7 @@ def _is_call(cursor: Cursor, key: str, start: int, powers: list[Items]) -> bool:
     if powers and not vocabulary.shows("bare", key, 2):
         return True  # an inverse function
     name, inside = cursor.since(start), latex_of(bracket.items)
-    raise AmbiguousError(f"{name}({inside})", f"the product {name} \\cdot ({inside})", f"a call of {name}")
+    raise ambiguity(f"{name}({inside})", f"the product {name} \\cdot ({inside})", f"a call of {name}")
 
 
 def is_doubtful_call(cursor: Cursor, node: Node) -> bool:

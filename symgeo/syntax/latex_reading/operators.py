@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import EXTREMES
-from symgeo.syntax.latex_reading.cursor import BIG_OPERATORS, DIFFERENTIALS, AmbiguousError, Cursor, opaque
+from symgeo.syntax.latex_reading.cursor import BIG_OPERATORS, DIFFERENTIALS, Cursor, ambiguity, opaque
 from symgeo.syntax.latex_reading.functions import BRACKETED
 from symgeo.syntax.latex_reading.items import Item, Items, latex_of, split, symbols_in
 from symgeo.syntax.latex_reading.tree import INFINITY, ONE, Node, apply, negative, substitute, symbol
@@ -30,9 +30,7 @@ def _body(cursor: Cursor, names: set[str], start: int, *, may_extend: bool = Fal
     using = [count for count, part in enumerate(later, 1) if names & _unbound(part)]
     if using and not may_extend:
         first = cursor.since(start)
-        raise AmbiguousError(
-            f"{first} + ...", "an operator on its first term", "on the later ones, which use its index"
-        )
+        raise ambiguity(f"{first} + ...", "an operator on its first term", "on the later ones, which use its index")
     for _ in range(max(using, default=0)):
         sign = cursor.take("+", "-")
         terms.append(cursor.term() if sign == "+" else negative(cursor.term()))
@@ -88,7 +86,7 @@ def read_series(cursor: Cursor) -> Node:
     index = span[0]
     body = _body(cursor, {index.text}, start)
     if op == "product" and body.op in ("mul", "div") and index not in body.args[-1].free:
-        raise AmbiguousError(cursor.since(start), "a product of all that follows", "of the factors that have its index")
+        raise ambiguity(cursor.since(start), "a product of all that follows", "of the factors that have its index")
     return Node(op, (body, *span))
 
 
@@ -203,11 +201,11 @@ def read_derivative(cursor: Cursor, above: Items, below: Items) -> Node | None:
     if variable is not None and variable in body.free and order.isdigit():
         is_scalar = not cursor.vocabulary.is_array(variable.text)
         if is_scalar and not operand and body.op == "mul" and body.args[0].op in ("call", "add"):
-            raise AmbiguousError(cursor.since(start), "the derivative of the product", "that of its first factor")
+            raise ambiguity(cursor.since(start), "the derivative of the product", "that of its first factor")
         if is_scalar:
             return Node("diff", (body, variable, variable), order)
     if not cursor.vocabulary.in_document and above[0].text == "d":
-        raise AmbiguousError(cursor.since(start), "a derivative", "a quotient of products with d")
+        raise ambiguity(cursor.since(start), "a derivative", "a quotient of products with d")
     return opaque(cursor.items[start : cursor.position])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import COMPARISONS, DEFINING
-from symgeo.syntax.latex_reading.cursor import AmbiguousError
+from symgeo.syntax.latex_reading.cursor import ambiguity
 from symgeo.syntax.latex_reading.grammar import Reader
 from symgeo.syntax.latex_reading.items import Items, latex_of, split
 from symgeo.syntax.latex_reading.tree import INFINITY, ONE, TWO, ZERO, Node, apply, combine, negative, relation
@@ -114,12 +114,12 @@ def _law(items: Items, vocabulary: Vocabulary) -> Node:
         raise InputError(f"{latex_of(items)} is not a known law")
     last = parameters[-1]
     if name == "Normal" and last.text == r"\sigma":
-        raise AmbiguousError(latex_of(items), "a law of that variance", "of that standard deviation")
+        raise ambiguity(latex_of(items), "a law of that variance", "of that standard deviation")
     if name == "Normal":
         is_square = last.op == "pow" and last.args[1] == TWO
         parameters[-1] = last.args[0] if is_square else last if last == ONE else apply("sqrt", last)
     if (name == "Gamma" and not vocabulary.gamma_law) or (name == "Exponential" and last.text not in (r"\lambda", "1")):
-        raise AmbiguousError(latex_of(items), "a law with that rate", "with that scale")
+        raise ambiguity(latex_of(items), "a law with that rate", "with that scale")
     if name == "Gamma" and vocabulary.gamma_law == "rate":
         parameters[-1] = Node("div", (ONE, last))
     return apply(name, *parameters)

@@ -19,7 +19,7 @@ PAGE, CLAIMS = "referee.html", "referee-claims.toml"
 @click.option("--notes", type=_PATH, metavar="FILE", help="Conditions and declarations, one a line.")
 @click.option("--allow", type=_PATH, multiple=True, metavar="DIR", help="Let the document input from here. Repeatable.")
 @click.option("--all", "everything", is_flag=True, help="List every link, and not only errors and queries.")
-@click.option("--timeout", type=float, default=5, show_default=True, metavar="SECONDS", help="CPU time for each claim.")
+@click.option("--timeout", type=float, default=3, show_default=True, metavar="SECONDS", help="CPU time for each claim.")
 @click.option("--store", type=_PATH, metavar="DIR", help="Where certificates are kept.  [default: .symgeo beside it]")
 @options.fresh
 @options.jobs

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
@@ -18,6 +20,7 @@ from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, negative, rel
 from symgeo.syntax.latex_reading.writing import describe
 
 _LARGEST_GOAL = 600
+_MOST_ATTEMPTS = 4  # claims sent to the prover for the proof of one link
 
 
 class Judge:
@@ -82,8 +85,8 @@ class _Inquiry:
             if entry.node == self.goal:
                 return Outcome("given", f"it repeats {entry.place}")
         problems = self.problems()
-        for question in (question for problem in problems for question in problem.questions):
-            if _may_be_provable(question) and (verdict := (yield from self.answers.seek(question, "proved"))):
+        for question in islice(self.worth_asking(problems), _MOST_ATTEMPTS):
+            if verdict := (yield from self.answers.seek(question, "proved")):
                 return Outcome("proved", verdict.reason, question, verdict)
         if problems[0].coarse.points == []:
             return (yield from self.without_points(problems[0].coarse))
@@ -116,6 +119,20 @@ class _Inquiry:
         found += [self.problem(goal, facts) for facts in (given, near, everything)]
         distinct = {(p.selection.goal, tuple(premise.node for premise in p.selection.premises)): p for p in found[::-1]}
         return [problem for problem in found if problem in distinct.values()]
+
+    def worth_asking(self, problems: list[Problem]) -> Iterator[Question]:
+        """More premises do not help a statement that seemed true without them, nor a search that ran out of time."""
+        seemed_true: set[Node] = set()
+        is_costly = False
+        for question in (question for problem in problems for question in problem.questions):
+            is_plain = question.is_coarse and not question.statement.has("shannon")
+            if question.statement in seemed_true or (is_costly and not is_plain) or not _may_be_provable(question):
+                continue
+            yield question
+            answer = self.answers.to(question)
+            is_costly = is_costly or (isinstance(answer, Verdict) and answer.timed_out)
+            if question.look.holds and not self.answers.known(question, "refuted"):
+                seemed_true.add(question.statement)
 
     def without_points(self, question: Question) -> Asking[Outcome]:
         if verdict := (yield from self.answers.seek(question, "proved")):

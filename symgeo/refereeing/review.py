@@ -23,7 +23,7 @@ from symgeo.refereeing.sources import Sources
 from symgeo.running import runner
 from symgeo.running.store import FOLDER, Store
 
-TIMEOUT = 5.0
+TIMEOUT = 3.0
 _DEPTH = 2
 PathLike = str | os.PathLike[str]
 Prover = Callable[[Sequence[Posed]], Mapping[Posed, Answer]]

@@ -1,4 +1,4 @@
-"""What the parts of the grammar share: a place in a row of items, and what to do with a part that has no one reading."""
+"""What the parts of the grammar share: a place in a row of items, and ways to leave a part unread."""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace

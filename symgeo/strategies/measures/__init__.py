@@ -54,14 +54,9 @@ def attack(search: Search, goal: Goal, depth: int, prove_relation: Tactic) -> Pr
         proof = prove_relation(search, goal, depth)
     else:
         return None
-    if proof is None and all(map(is_plain, (proposition, *_about(goal)))):
+    if proof is None and is_plain(proposition):
         raise Rejected("no other method knows more of unknown functions")
     return proof
-
-
-def _about(goal: Goal) -> list[Term]:
-    """The facts about the goal's unknowns. Another subject may make something of them, as that a function is convex."""
-    return [fact for fact in goal.context.facts if unknowns(fact) & unknowns(goal.proposition)]
 
 
 @lru_cache(maxsize=20_000)

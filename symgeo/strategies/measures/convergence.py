@@ -68,7 +68,7 @@ def _dominated(search: Search, goal: Goal, known: list[Term], depth: int) -> Pro
     # A constant factor must not spoil the comparison, so each bound is taken without it.
     related = [_bare(search, goal, bound) for bound in related]
     hinted = [hint for hint in search.hints("bound") if is_total(hint) and hint is not term]
-    options = [(bound,) for bound in [*hinted, *related]]
+    options: list[tuple[Term, ...]] = [(bound,) for bound in [*hinted, *related]]
     if len(related) > 1:
         options.append(tuple(related))
     options.sort(key=lambda bounds: bounds[0] not in hinted and unknowns(*bounds) != unknowns(term))

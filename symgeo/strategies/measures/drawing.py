@@ -219,7 +219,7 @@ def _within(wish: Wish, low: Fraction | None, high: Fraction | None) -> Fraction
         if (low is None or low <= number) and (high is None or number <= high):
             return number
     if low is not None and high is not None:
-        middle, reach = low + (high - low) * size / (1 + size), (high - low) * min(size, 1) / (1 + size) / 8
+        middle, reach = low + (high - low) * size / (1 + size), (high - low) * min(size, Fraction(1)) / (1 + size) / 8
         return simplest_between(middle - reach, middle + reach) if low <= high else low
     middle = low + size if low is not None else (high or Fraction(0)) - size
     return simplest_between(middle - size / 8, middle + size / 8)

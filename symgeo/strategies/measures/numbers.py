@@ -13,7 +13,7 @@ from symgeo.kernel.rules.ranges import is_fold
 from symgeo.strategies.measures.universals import with_instances
 from symgeo.strategies.points.charts import linear_bound
 from symgeo.strategies.points.sampling import looks_false, seen_signs
-from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.search import Plan, Proof, Search, first
 from symgeo.strategies.steps import at_once, forgetting, in_cases, normalising, subtracting
 from symgeo.terms import RELATIONS, ZERO, Sort, Term, call, is_random, subterms, variables
 
@@ -107,9 +107,9 @@ def _settled(search: Search, goal: Goal, depth: int, steps: int) -> Proof:
 
     # All the facts are tried only if fewer fail with little effort, as they do where the samples have misled.
     contexts = _needed(goal)
-    plans = [proved, 0][: len(contexts)]
+    plans: list[Plan] = [proved, 0]
     unneeded = ([fact for fact in goal.context.facts if fact not in context.facts] for context in contexts)
-    return first(forgetting(search, goal, facts, then=plan) for facts, plan in zip(unneeded, plans, strict=True))
+    return first(forgetting(search, goal, facts, then=plan) for facts, plan in zip(unneeded, plans, strict=False))
 
 
 def _eliminations(goal: Goal) -> Iterator[tuple[Term, Term]]:

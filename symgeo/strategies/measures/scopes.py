@@ -58,11 +58,11 @@ def is_plain(formula: Term) -> bool:
     )
 
 
-def nest(search: Search, outer: Context, inner: Context) -> Context:
-    """Record that `inner` adds to `outer` only consequences, and perhaps a new point."""
+def nest(search: Search, outer: Context, inner: Context, *named: Term) -> Context:
+    """Record that `inner` adds to `outer` only consequences, and perhaps a new point or `named` places."""
     if inner != outer:
         points = {fact.args[0] for fact in inner.facts[len(outer.facts) :] if fact.op == "is_point"}
-        table(search, "outer").setdefault(inner, (outer, points))
+        table(search, "outer").setdefault(inner, (outer, {*points, *named}))
     return inner
 
 

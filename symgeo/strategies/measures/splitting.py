@@ -24,7 +24,7 @@ def few_between(low: Term, high: Term) -> int | None:
 def split_sums(search: Search, context: Context, formulas: list[Term]) -> list[Equality]:
     """The first formula is the goal, and the others are facts."""
     parts = [part for part in folds(formulas) if unknowns(part) and part.op not in ranges.EXTREMES]
-    spans = [*(part.args[2:] for part in parts), *((seen.index, seen.index) for seen in readings(formulas[0]))]
+    spans = [*(part.args[2:] for part in parts), *((seen.at, seen.at) for seen in readings(formulas[0]))]
     places = [collected(cut) for low, high in spans for cut in (low - 1, high)]
     places = [cut for cut in dict.fromkeys(places) if context.known.is_integer(cut)]
     return list(filter(None, (cut_at(search, context, part, places) for part in parts)))

@@ -18,11 +18,11 @@ _ROUNDS = 3
 
 
 class Reading(NamedTuple):
-    """A sequence is read at `index`, which is its argument number `position`."""
+    """A sequence is read at `at`, which is its argument number `position`."""
 
     sequence: Term
     position: int
-    index: Term
+    at: Term
 
 
 @lru_cache(maxsize=20_000)
@@ -31,7 +31,7 @@ def readings(term: Term) -> tuple[Reading, ...]:
     found = [reading for arg in term.args for reading in readings(arg)]
     if term.operator.binds:
         inner = readings(term.args[0])
-        found = [reading for reading in found if reading not in inner or term.args[1] not in reading.index.free]
+        found = [reading for reading in found if reading not in inner or term.args[1] not in reading.at.free]
     elif term.op in ("apply", "matrix_item"):
         found += [Reading(term.args[0], position, index) for position, index in enumerate(term.args[1:])]
     return tuple(dict.fromkeys(found))
@@ -43,7 +43,7 @@ def shifts(universal: Term) -> dict[Term, list[int]]:
     body, index = universal.args[:2]
     found: dict[Term, set[int]] = {}
     for reading in readings(body):
-        offset = collected(reading.index - index)
+        offset = collected(reading.at - index)
         if offset.op == "num" and offset.data.denominator == 1:
             found.setdefault(reading.sequence, set()).add(int(offset.data))
     return {sequence: sorted(offsets) for sequence, offsets in found.items()}
@@ -56,15 +56,18 @@ def is_recurrence(fact: Term) -> bool:
 def _matches(universal: Term, seen: list[Reading], proposition: Term) -> Iterator[Term]:
     """The indices at which the fact speaks of something that has been seen."""
     body, bound, first, last = universal.args
-    patterns = [pattern for pattern in readings(body) if bound in pattern.index.free]
+    patterns = [pattern for pattern in readings(body) if bound in pattern.at.free]
     if not patterns and any(node.args and node in subterms(proposition) for node in body.args):
         yield from (*variables(proposition), *(end for end in (first, last) if not is_infinite(end)))
+    if patterns and not unknowns(proposition) and not is_infinite(first) and universal.free & proposition.free:
+        # Any member may tell something of the bounds: 0 <= r[t] <= R says that R >= 0.
+        yield first
     for pattern in patterns:
-        slope = linear(pattern.index).get(bound)
+        slope = linear(pattern.at).get(bound, 0)
         for reading in seen if slope in (1, -1) else ():
             if reading[:2] == pattern[:2]:
-                index = collected(slope * (reading.index - (pattern.index - slope * bound)))
-                if bound not in collected(pattern.index - slope * bound).free:
+                index = collected(slope * (reading.at - (pattern.at - slope * bound)))
+                if bound not in collected(pattern.at - slope * bound).free:
                     yield index
 
 

@@ -9,11 +9,13 @@ from symgeo.kernel.linear import negation
 from symgeo.kernel.rules import logic
 from symgeo.strategies import measures
 from symgeo.strategies.measures.models import fails_in_a_model
+from symgeo.strategies.measures.numbers import as_numbers
 from symgeo.strategies.measures.relations import prove_relation as by_linearity
-from symgeo.strategies.measures.scopes import folds, unknowns
+from symgeo.strategies.measures.scopes import folds, totals, unknowns
 from symgeo.strategies.search import Proof, Search, Tactic, first
 from symgeo.strategies.sequences import explicit
 from symgeo.strategies.sequences.bounding import by_bounding_terms
+from symgeo.strategies.sequences.convex_functions import by_supporting_plane
 from symgeo.strategies.sequences.finishing import cancelling, finish, handed_over
 from symgeo.strategies.sequences.induction import by_induction, by_stronger_induction
 from symgeo.strategies.sequences.lemmas import knowing
@@ -24,19 +26,28 @@ from symgeo.strategies.sequences.signs import in_sight, member_bounds, with_extr
 from symgeo.strategies.sequences.tangents import by_convexity
 from symgeo.strategies.sequences.telescoping import by_telescoping
 from symgeo.strategies.sequences.vanishing import by_vanishing
-from symgeo.strategies.steps import forgetting, in_cases, normalising, subtracting
+from symgeo.strategies.steps import forgetting, having, in_cases, normalising, once_defined, subtracting
 from symgeo.terms import RELATIONS, ZERO, Term, variables
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Tried on every goal of every kind; returns at once if the goal is not of this subject."""
-    return measures.attack(search, goal, depth, prove_relation) or _by_contradiction(search, goal, depth)
+    proof = measures.attack(search, goal, depth, prove_relation)
+    if proof or goal.proposition.op not in RELATIONS or any(symbol.op != "var" for symbol in goal.proposition.free):
+        return proof
+    if not totals(fact for fact in goal.context.facts if fact.op in RELATIONS):
+        return _by_contradiction(search, goal, depth)
+    # Scalar methods would multiply these facts, and then ask at length whether the multipliers are defined.
+    proof = as_numbers(search, goal, depth) or _by_contradiction(search, goal, depth)
+    if proof is None and not folds([goal.proposition]):
+        raise Rejected("no other method knows more of the sums among the facts")
+    return proof
 
 
 def _by_contradiction(search: Search, goal: Goal, depth: int) -> Proof:
     """A goal that mentions no sequence, as a bound on a number of mistakes, may follow from a fact that does."""
     relation = goal.proposition
-    if relation.op not in RELATIONS or depth < 1 or unknowns(relation) or search.memory.get(prove_relation):
+    if depth < 1 or search.memory.get(prove_relation):
         return None
     facts = [fact for fact in goal.context.facts if fact.op in RELATIONS and fact.free & relation.free]
     facts = [fact for fact in facts if unknowns(fact) and any(f.op == "forall" for f in goal.context.facts)]
@@ -94,7 +105,7 @@ def _main_goal(search: Search, goal: Goal, depth: int) -> Proof:
     proof = (_by_signs(search, goal, depth) if _is_about_a_sign(goal) else None) or by_linearity(search, goal, depth)
     if proof or not depth:
         return proof
-    methods = partial(_attempts, search, depth=depth, methods=_METHODS)
+    methods = partial(_attempts, search, depth=depth, methods=(_by_hints, *_METHODS))
     return with_invariants(search, goal, depth, partial(with_signs, search, then=methods))
 
 
@@ -129,6 +140,17 @@ def _by_members(search: Search, goal: Goal, depth: int) -> Proof:
     )
 
 
+def _by_hints(search: Search, goal: Goal, depth: int) -> Proof:
+    """The hint "have" lists relations to show first, each with the help of those before it."""
+    for hint in search.hints("have"):
+        is_new = hint.op in RELATIONS and hint not in goal.context.facts and hint is not goal.proposition
+        if is_new and folds([hint]) and hint.free <= goal.context.free | goal.proposition.free:
+            onward = partial(_attempts, search, depth=depth, methods=(_by_hints, by_linearity, *_METHODS))
+            alone = partial(_attempts, search, depth=depth, methods=(by_linearity, *_METHODS))
+            return having(search, goal, hint, shown=partial(once_defined, search, depth=depth, then=alone), then=onward)
+    return None
+
+
 def _through_a_fact(search: Search, goal: Goal, depth: int) -> Proof:
     """Where a fact bounds a fold by one of the goal's variables, put the fold in the variable's place."""
     context = goal.context
@@ -148,7 +170,8 @@ def _by_linearising(search: Search, goal: Goal, depth: int) -> Proof:
 
 SUBJECT = explicit.subject(prove_relation)
 _METHODS: tuple[Tactic, ...] = (
-    finish,
+    as_numbers,
+    by_supporting_plane,
     by_convexity,
     _by_linearising,
     by_telescoping,
@@ -160,4 +183,5 @@ _METHODS: tuple[Tactic, ...] = (
     _through_a_fact,
     by_vanishing,
     partial(by_unrolling, then=_main_goal),
+    finish,
 )

@@ -25,7 +25,7 @@ def _counters(goal: Goal) -> list[Term]:
     """The whole variables that end a fold, or at which a sequence with a recurrence is read."""
     places = [part.args[3] for part in folds([goal.proposition])]
     stepping = unknowns(*recurrences(goal), *_histories(goal))
-    places += [seen.index for seen in readings(goal.proposition) if seen.sequence in stepping]
+    places += [seen.at for seen in readings(goal.proposition) if seen.sequence in stepping]
     return [n for n in variables(*places) if goal.context.known.is_integer(n)]
 
 
@@ -42,7 +42,7 @@ def _through_history(goal: Goal) -> Iterator[Term]:
         for atom in atoms(gap):
             for seen in readings(atom) if not folds([atom]) else ():
                 for own in readings(history.args[0]):
-                    fact = member(history, collected(seen.index - own.index + history.args[1]))
+                    fact = member(history, collected(seen.at - own.at + history.args[1]))
                     if own.sequence is seen.sequence and (weight := cancelling(goal, fact, atom)) is not None:
                         yield call(relation, goal.context.expanded(gap - weight * difference(fact)[0]), 0)
 

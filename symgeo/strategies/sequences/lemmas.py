@@ -23,14 +23,16 @@ def shown(context: Context, fact: Term, prove: Callable[[Goal], Proof]) -> Lemma
     return proof and Lemma(fact, proof)
 
 
-def knowing(search: Search, goal: Goal, lemmas: Iterable[Lemma | None], then: Callable[[Goal], Proof]) -> Proof:
+def knowing(
+    search: Search, goal: Goal, lemmas: Iterable[Lemma | None], then: Certificate | Callable[[Goal], Proof]
+) -> Proof:
     """Go on with those lemmas that were shown, all in the goal's own context."""
     steps, current = [], goal
     for fact, proof in filter(None, lemmas):
         steps.append(Lemma(fact, carried(proof, goal.context, current.context)))
         current = current.then(goal.proposition, fact)
     nest(search, goal.context, current.context)
-    rest = then(current)
+    rest = then if isinstance(then, Certificate) else then(current)
     for fact, proof in reversed(steps):
         rest = rest and Certificate(logic.have, (fact,), (proof, rest))
     return rest

@@ -48,5 +48,5 @@ def by_linearising(search: Search, goal: Goal, depth: int, linear: Then) -> Proo
         if rest := finish(search, goal.then(goal.proposition, fact), max(depth, 2)):
             lemma = shown(goal.context, fact, partial(once_defined, search, depth=depth, then=linear))
             if lemma:
-                return knowing(search, goal, [lemma], lambda _, rest=rest: rest)
+                return knowing(search, goal, [lemma], rest)
     return None

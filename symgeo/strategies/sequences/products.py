@@ -23,7 +23,7 @@ def _as_exponential(search: Search, context: Context, product: Term, depth: int)
         "forall", (call("==", so_far, call("exp", logs)), m, collected(product.args[2] - 1), product.args[3])
     )
     lemma = Induction(search, statement, depth).at_last(context)
-    return lemma and Equality(*lemma.fact.args, lemma.proof)
+    return lemma and Equality(product, lemma.fact.args[1], lemma.proof)
 
 
 def by_logarithms(search: Search, goal: Goal, depth: int, then: Tactic) -> Proof:

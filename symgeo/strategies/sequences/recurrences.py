@@ -139,9 +139,7 @@ def by_unrolling(search: Search, goal: Goal, depth: int, then: Tactic) -> Proof:
     for step in steps_of(goal):
         relation, start = _unrolled(goal.context, step), step.recurrence.args[2]
         own = readings(step.earlier)[0]
-        indices = (
-            collected(seen.index - own.index + step.t) for seen in readings(goal.proposition) if seen[:2] == own[:2]
-        )
+        indices = (collected(seen.at - own.at + step.t) for seen in readings(goal.proposition) if seen[:2] == own[:2])
         for index in dict.fromkeys(indices):
             if relation and index is not collected(start) and step.at(index, relation) not in goal.context.facts:
                 statement = Term("forall", (relation, step.t, start, index))

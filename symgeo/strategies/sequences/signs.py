@@ -9,7 +9,7 @@ from symgeo.kernel.linear import Signs, collected
 from symgeo.kernel.rules import measures, ranges
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.kernel.rules.ranges import EXTREMES, member
-from symgeo.strategies.measures.scopes import carried, folds, nesting, table, unknowns
+from symgeo.strategies.measures.scopes import carried, folds, nest, nesting, table, unknowns
 from symgeo.strategies.measures.splitting import cut_at
 from symgeo.strategies.measures.termwise import with_signs as with_signs_of_sums
 from symgeo.strategies.search import Proof, Search
@@ -71,7 +71,11 @@ def with_extremes(search: Search, goal: Goal, depth: int, then: Then) -> Proof:
         return then(goal)
     place = fresh("j", goal.proposition, *goal.context.facts)
     table(search, "attained")[call("==", term, member(term, place))] = True
-    onward = partial(with_extremes, search, depth=depth, then=then)
+
+    def onward(more: Goal) -> Proof:
+        nest(search, goal.context, more.context, place)
+        return with_extremes(search, more, depth, then)
+
     return search.by(ranges.attained, goal, term, place, depth=depth, plans={-1: onward})
 
 

@@ -145,8 +145,8 @@ def _curves(goal: Goal, span: Span) -> list[list[Curve]]:
         for height in [*moments, *_others(goal, span, (mass, place))]:
             three = mass, place, height
             if len(set(three)) == 3 and any(canonical(part) in own for m in three for _, part in m.weighted):
-                context, terms, moving = _on_positive_variables(goal.context, [m.at(point) for m in three], point)
-                if g := _function_through(context, *terms, moving):
+                context, (w, v, h), moving = _on_positive_variables(goal.context, [m.at(point) for m in three], point)
+                if g := _function_through(context, w, v, h, moving):
                     found.setdefault(frozenset(three), []).append(Curve(*three, g))
 
     def awkwardness(curve: Curve) -> tuple[bool, bool, bool, int]:
@@ -198,7 +198,7 @@ def _jensen(search: Search, goal: Goal, curve: Curve, sign: int, depth: int) -> 
     if not (rest := finish(search, goal.then(goal.proposition, fact), depth)):
         return None
     slope = derivative(curve.g, _X)
-    line = tuple(substitute(_tidied(part), {_X: mean}) for part in (curve.g - _X * slope, slope))
+    line = substitute(_tidied(curve.g - _X * slope), {_X: mean}), substitute(_tidied(slope), {_X: mean})
     relation = next((kind for kind in (">", ">=") if context.known.shows(call(kind, mean, 0))), None)
     signed = [shown(context, call(relation, mean, 0), search.prove)] if relation else []
 
@@ -210,7 +210,7 @@ def _jensen(search: Search, goal: Goal, curve: Curve, sign: int, depth: int) -> 
         return knowing(search, wanted, [tangent], partial(once_defined, search, depth=depth, then=same))
 
     lemma = shown(context, fact, lambda wanted: knowing(search, wanted, signed, by_tangent))
-    return lemma and knowing(search, goal, [lemma], lambda _: rest)
+    return lemma and knowing(search, goal, [lemma], rest)
 
 
 def _tidied(term: Term) -> Term:

@@ -62,7 +62,7 @@ def _potential(expression: Term, start: Term, t: Term) -> Term:
     """The part of the expression that is read at the start alone, at the index t."""
 
     def is_initial(part: Term) -> bool:
-        return not folds([part]) and any(collected(seen.index) is start for seen in readings(part))
+        return not folds([part]) and any(collected(seen.at) is start for seen in readings(part))
 
     def moved(node: Term) -> Term:
         if node.op not in ("apply", "matrix_item"):

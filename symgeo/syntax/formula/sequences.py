@@ -42,11 +42,15 @@ def _member(reader: Reader, node: Node) -> Term:
 )
 def _over_sequence(reader: Reader, node: Node) -> Term | None:
     """Notes that the ends of a range over a sequence are whole. The table makes the term, unless it says nothing."""
-    if not has_range(node) or not any(part.kind == "index" for part in node.parts[0].walk()):
+    if not has_range(node) or not any(_is_unknown(reader, part) for part in node.parts[0].walk()):
         return None
     body, *rest = reader.over_range(node)
     note_whole(reader, rest[1:])
     return TRUE if body is TRUE else reader.from_table(node, (body, *rest))
+
+
+def _is_unknown(reader: Reader, node: Node) -> bool:
+    return node.kind == "index" or (node.kind == "call" and reader.function(node.text) is not None)
 
 
 @reads("brackets", first=True)

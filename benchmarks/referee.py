@@ -17,7 +17,7 @@ import sympy
 
 from symgeo.errors import InputError
 from symgeo.refereeing.links import FINDINGS, STATUSES, Link
-from symgeo.refereeing.review import Prover, judge_links, new_prover, read_document
+from symgeo.refereeing.review import TIMEOUT, Prover, judge_links, new_prover, read_document
 from symgeo.syntax.latex_reading.formula import from_latex
 
 SLIPS = [
@@ -196,8 +196,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all of them by default")
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--timeout", type=float, default=TIMEOUT)
     arguments = parser.parse_args()
-    prover = new_prover(jobs=arguments.jobs)
+    prover = new_prover(jobs=arguments.jobs, timeout=arguments.timeout)
     for name in arguments.parts or parts:
         parts[name](arguments.folder, prover)
 

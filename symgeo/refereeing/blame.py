@@ -30,6 +30,11 @@ _REASON = re.compile(
 _BY_A_KNOWN_RESULT = re.compile(
     r"^(?i:by|using) (the )?([A-Z][\w'-]+ *$|[\w' -]*(inequality|formula|rule|identity|algebra|calculation))"
 )
+_TYING = re.compile(
+    r"\b(binary|boolean|labels?|indicators?|optimum|optimality|stationary|equilibrium|fixed.point|steady.state|roots?"
+    r"|orthogonal|orthonormal|normali[sz]ed|cent(?:e|)re?d|uncorrelated|unbiased|sums? to)\b",
+    re.I,
+)
 _EQUATIONS = ("=", ":=", "=:", r"\equiv", r"\in", r"\leftarrow", r"\approx", r"\propto", r"\to")
 
 
@@ -146,6 +151,10 @@ class Case:
             for part in goal.walk()
         ):
             yield "an integrand may depend on a variable that it does not show"
+        if self.link.vocabulary.has_torsion and goal.text == "==" and not goal.has("div", "function", "call", "opaque"):
+            yield "the text works in a group or a field, where 2x may be 0"
+        for name in question.problem.kinds.guessed:
+            yield f"{name.head.text} was taken for a matrix, and may be a number"
         if question.statement.has("shannon") and self._descriptions():
             yield "the variables may be related in a way that the text says in words"
         if question.abstraction.is_conditional and not question.is_coarse:
@@ -175,6 +184,11 @@ class Case:
             says_little = says_little or bool(_BY_A_KNOWN_RESULT.search(clause.group()))
             if ("⟨" not in clause.group() or clause[1].lower() == "by") and self.letters and not says_little:
                 yield f"the words {clause.group().strip()!r} were not understood"
+
+        for sentence in self.link.scope.sentences:
+            is_close = self.link.scope.is_argued or abs(sentence.number - self.link.sentence.number) <= 3
+            if is_close and self.letters and (found := _TYING.search(sentence.text)):
+                yield f"the text near it speaks of {found.group()!r}, which may tie its variables"
 
     def _far_equations(self) -> Iterator[str]:
         for entry in self.unused:

@@ -1,7 +1,7 @@
 """Which entries of a document hold at a link, and which others speak of its symbols."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -34,6 +34,9 @@ class Context:
         self._labelled: dict[str, list[Entry]] = defaultdict(list)
         self._mentions: dict[str, list[Entry]] = defaultdict(list)
         self._wordy = {e.scope for e in entries if e.scope.kind == "theorem" and e.node is None and not e.sign}
+        self._definitions = Counter(
+            e.defined.args[0] for e in entries if e.role.is_given and e.defined and e.defined.args
+        )
         self.links = [entry for entry in entries if entry.is_link]
         for entry in entries:
             self._file(entry)
@@ -145,6 +148,9 @@ class Context:
         """The conditions under which an entry was stated, and without which it must not be used."""
         if entry.role is Role.CASE or entry.node is None:
             return set()
+        name = entry.defined
+        if entry.role is Role.DEFINITION and name and name.op == "call" and self._definitions[name.args[0]] == 1:
+            return set()  # a function that is defined once is used only where it is defined
         stated = [other for other in self._in_sentence[entry.sentence] if other.role is Role.CASE]
         if entry.scope.kind == "theorem" and entry.role is Role.ASSERTED:
             stated += [other for other in self._lasting[entry.scope] if other.role.is_given]

@@ -47,6 +47,8 @@ _BOUNDARY = (
 )
 _LIST = r"⟨\d+⟩(?:\s*(?:,|,? and)\s*⟨\d+⟩)*"
 _WITH_CONSTANT = r"-(?:smooth|strongly[ -]convex|lipschitz(?: continuous)?)"
+_ONLY_OF_MATRICES = {"symmetric", "orthogonal", "invertible"}
+_RESTRICTING = {"even", "odd", "prime", "unit", "binary", "large", "small"}
 _MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -54,6 +56,7 @@ class Declaration(NamedTuple):
     formula: int  # its number in the sentence
     properties: frozenset[str]
     is_understood: bool
+    restricts: bool = False  # it says something that was not understood, and is not just a name such as "the step"
     owner: int | None = None  # the formula whose mean, variance or constant of smoothness this one is
 
 
@@ -71,7 +74,7 @@ def declarations(text: str) -> Iterator[Declaration]:
         after, is_complete = _predicate_after(text[mention.end() :])
         moment = _MOMENTS.get(before[-1]) if before else None
         if moment and last_random is not None and len(numbers) == 1 and not after:
-            yield Declaration(numbers[0], frozenset({moment}), is_complete, last_random)
+            yield Declaration(numbers[0], frozenset({moment}), is_complete, owner=last_random)
             continue
         meanings = [_meaning(word) for word in (*before, *after)]
         properties = frozenset(filter(None, meanings))
@@ -79,13 +82,11 @@ def declarations(text: str) -> Iterator[Declaration]:
             properties = frozenset()
         if properties & {"random", "iid", "independent"}:
             last_random = numbers[0]
-        for number in numbers:
-            # In "a function ⟨0⟩, and ⟨1⟩ is ...", neither phrase need describe both.
-            yield Declaration(
-                number,
-                properties if not (before and after and len(numbers) > 1) else frozenset(),
-                None not in meanings and is_complete,
-            )
+        if before and after and len(numbers) > 1:  # in "a function ⟨0⟩, and ⟨1⟩ is ...", neither describes both
+            properties = frozenset()
+        is_known = None not in meanings and ("matrix" in properties or not properties & _ONLY_OF_MATRICES)
+        restricts = not is_known and bool(after or properties or _RESTRICTING & set(before))
+        yield from (Declaration(number, properties, is_known and is_complete, restricts) for number in numbers)
 
 
 def _constants_of_functions(text: str) -> Iterator[Declaration]:
@@ -93,7 +94,7 @@ def _constants_of_functions(text: str) -> Iterator[Declaration]:
     for phrase in re.finditer(rf"⟨(\d+)⟩ (?:be|is)((?: an?| convex| and|,| ⟨\d+⟩{_WITH_CONSTANT})+)", text):
         for constant, word in re.findall(rf"⟨(\d+)⟩({_WITH_CONSTANT})", phrase[2]):
             name = re.sub("[ -]", "_", word[1:]).removesuffix("_continuous")
-            yield Declaration(int(constant), frozenset({name}), True, int(phrase[1]))
+            yield Declaration(int(constant), frozenset({name}), True, owner=int(phrase[1]))
 
 
 def _meaning(word: str) -> str | None:

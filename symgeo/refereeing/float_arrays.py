@@ -30,7 +30,7 @@ def identity(size: int) -> Value:
 
 
 def _plain(value: Value) -> Value:
-    return float(value.item()) if isinstance(value, np.ndarray) and value.size == 1 else value
+    return float(value.item()) if isinstance(value, np.ndarray | np.generic) and value.size == 1 else value
 
 
 def _times(left: Value, right: Value) -> Value:

@@ -57,7 +57,7 @@ class Judge:
         if entry not in self._alone:
             self._alone[entry] = None
             if entry.node is not None and entry.node.op == "relation" and entry.node.size <= _LARGEST_GOAL:
-                problem = Problem(entry, entry.node, Kinds(entry.vocabulary, ()), unfolds=False, is_narrow=True)
+                problem = Problem(entry, entry.node, Kinds(entry.vocabulary, entry.node), unfolds=False, is_narrow=True)
                 with suppress(InputError):
                     self._alone[entry] = problem.coarse
         return self._alone[entry]
@@ -71,7 +71,7 @@ class _Inquiry:
         # To say a thing again does not prove it.
         self.facts = [entry for entry in facts if entry.node != goal or entry.role.is_given or entry.order > link.order]
         self.given = [entry for entry in self.facts if entry.role.is_given]
-        self.kinds = Kinds(link.vocabulary, [entry.node for entry in self.facts if entry.node])
+        self.kinds = Kinds(link.vocabulary, goal, [entry.node for entry in self.facts if entry.node])
 
     def problem(self, goal: Node, facts: list[Entry], *, unfolds: bool = True, is_narrow: bool = False) -> Problem:
         return Problem(self.link, goal, self.kinds, facts, unfolds=unfolds, is_narrow=is_narrow)

@@ -24,7 +24,7 @@ def family(name: Node) -> Node:
 
 
 class Kinds:
-    def __init__(self, vocabulary: Vocabulary, facts: Iterable[Node]) -> None:
+    def __init__(self, vocabulary: Vocabulary, goal: Node, facts: Iterable[Node] = ()) -> None:
         self.vocabulary = vocabulary
         self.declared: dict[Node, str] = {}
         self.sizes: dict[Node, tuple[Node, ...]] = {}
@@ -34,6 +34,17 @@ class Kinds:
         for fact in facts:
             for part in fact.args if fact.op == "and" else (fact,):
                 self._learn(part)
+        self.guessed = {name for part in goal.walk() if part.op == "mul" for name in self._likely_matrices(part)}
+        self.declared |= dict.fromkeys(self.guessed, MATRIX)
+
+    def _likely_matrices(self, product: Node) -> list[Node]:
+        """A capital that multiplies an array is taken for a matrix, which is the reading that proves less."""
+        if all(self.of(factor) == NUMBER for factor in product.args):
+            return []
+        factors = [factor.args[0] if factor.op == "pow" else factor for factor in product.args]
+        names = [name for name in factors if name.op in ("symbol", "index") and letter_of(name)[:1].isupper()]
+        unknown = [name for name in names if self.of(name) == NUMBER and family(name) not in self.declared]
+        return [family(name) for name in unknown if not self.vocabulary.shows("numbers", name.head.text, 3)]
 
     def _learn(self, fact: Node) -> None:
         name = family(fact.args[0])

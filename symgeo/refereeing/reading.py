@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from symgeo.errors import InputError
 from symgeo.refereeing import cues
@@ -58,6 +58,7 @@ def read_entries(outline: Outline) -> list[Entry]:
     for order, entry in enumerate(entries):
         entry.order = order
     _mark_introductions(entries)
+    _keep_ranges_of_definitions(entries)
     return entries
 
 
@@ -74,6 +75,18 @@ def _mark_introductions(entries: list[Entry]) -> None:
                 entry.role = Role.DEFINITION
         for letter in entry.symbols:
             seen[letter].add(entry.scope)
+
+
+def _keep_ranges_of_definitions(entries: list[Entry]) -> None:
+    """After "for a > 1, put r = ...", the condition lasts as long as r does."""
+    for sentence, group_of_entries in groupby(entries, key=lambda entry: entry.sentence):
+        own = list(group_of_entries)
+        defining = [entry for entry in own if entry.role is Role.DEFINITION and entry.defined]
+        letters = frozenset().union(*(e.symbols for e in defining if e.defined and e.defined.op == "symbol"))
+        if re.match(r"\s*For\b", sentence.text) and not any(entry.role is Role.ASSERTED for entry in own):
+            for entry in own:
+                if entry.role is Role.CASE and entry.symbols & letters:
+                    entry.role = Role.HYPOTHESIS
 
 
 def _split(formula: Formula, last_side: list[Token]) -> _Split:
@@ -145,8 +158,8 @@ class _SentenceReader:
         for node in declared_facts(declaration.properties, subjects, owners):
             symbols = frozenset(name.text.rstrip("'") for name in node.free)
             yield self._entry(formula, formula.tokens, role, node=node, span=owners_span or span, symbols=symbols)
-        is_vague = declaration.properties and not declaration.is_understood and not relations
-        if subjects and ((not relations and not (declaration.is_understood and declaration.properties)) or is_vague):
+        is_vague = not relations and not (declaration.is_understood and declaration.properties)
+        if subjects and (is_vague or declaration.restricts):
             is_quantified = declaration.is_understood and re.search(r"\b(all|any|every|each)\s*$", words)
             if not is_quantified:
                 heads = frozenset(base_of((x.args[0] if x.op == "pow" else x).head) for x in subjects)

@@ -20,6 +20,9 @@ _BASE = re.compile(
 )
 _BASES = {"two": "2", "binary": "2", "ten": "10", "e": "", "natural": ""}
 _COMPLEX = r"complex (?!ity)|imaginary|Fourier|characteristic function|\\mathbb\{C\}"
+_FINITE = (
+    r"finite (abelian )?(field|group)|abelian[^.]{0,12}group|\\mathbb ?\{F\}|\\mathbb ?\{Z\} ?(/|_\{?[pn2])|\bGF\("
+)
 _COMMUTATIVE = r"(?<!non-)\b(abelian|commutative)"
 _CONTINUOUS = r"differential entrop|von Neumann|continuous random|density"
 _SPECIAL = {
@@ -109,6 +112,7 @@ class Vocabularies:
             imaginary=bool(re.search(_COMPLEX, text)),
             special=frozenset(name for name, sign in _SPECIAL.items() if re.search(sign, text)),
             has_groups=bool(re.search(r"\b(group|ring|monoid)s?\b", text)) and not self._speaks_of(_COMMUTATIVE),
+            has_torsion=self._speaks_of(_FINITE),
             has_entropies=self._speaks_of(r"\bentrop(y|ies)|mutual information") and not self._speaks_of(_CONTINUOUS),
             angles_are_means=bool(re.search(r"expect(ation|ed)", text)),
             gamma_law=_gamma_law(text) or self._usual_gamma_law,

@@ -41,6 +41,7 @@ ERRORS = [
     (r"Let $X$ be a nonnegative random variable and $t > 0$. Then \[ \Pr[X \ge t] \le \mathbb{E}[X]/t^2 . \]", "error"),
     (r"Let $A, B$ be invertible matrices. Then \[ (AB)^{-1} = A^{-1}B^{-1} . \]", "error"),
     (r"The sigmoid $s(x) = \frac{1}{1+e^{-x}}$ satisfies \[ s'(x) = s(x) \cdot (1 + s(x)) . \]", "error"),
+    (r"For $a > 1$, put $r = 2a$. Then \[ r^{1 - a} - r^{-a} = (r - 1) r^{a} . \]", "error"),
 ]
 # Each has a counterexample, and an author who may well be right.
 NO_ACCUSATION = [
@@ -73,6 +74,12 @@ NO_ACCUSATION = [
     r"Let $\sigma$ be a random sign. Then \[ (\sigma a + b)^2 = a^2 + 2\sigma a b + b^2 . \]",
     r"As $x \to 0$, \[ \sin x = x - \frac{x^3}{6} . \]",
     r"To first order, \[ (1 + x)^2 = 1 + 2x . \]",
+    r"Let $u, v \in \mathbb{R}^d$ be orthogonal. Then \[ \|u - v\|^2 = \|u\|^2 + \|v\|^2 . \]",
+    r"Let $n \geq 2$ be even. Then \[ \lfloor n/2 \rfloor = n/2 . \]",
+    r"For any unit vector $u \in \mathbb{R}^d$, \[ \|2u\|^2 = 2 \|u\| + 2 . \]",
+    r"Labels are binary. The loss is \[ (y - 1)^2 + 2 y p = 1 - y + 2 y p . \]",
+    r"At the optimum, \[ \frac{a}{\eta^2} + b = \frac{2a}{\eta^2} - b . \]",
+    r"All lies in an abelian 2-group. \section{A} Let $a + b + c = 0$. Then \[ a + b = c . \]",
 ]
 # Each is false as its author means it, and true under a careless reading.
 NO_PROOF = [
@@ -82,6 +89,8 @@ NO_PROOF = [
     r"Let $G$ be a group and $g, h \in G$. Then \[ gh = hg . \]",
     r"Let $f$ be a function. Then \[ f(x + y) = f(x) + f(y) . \]",
     r"Let $A$ and $B$ be finite sets. Then \[ |A + B| \le |A| + |B| . \]",
+    r"Hence \[ x^\top A y = y^\top A x . \]",
+    r"Hence \[ \langle Ax, y \rangle = \langle x, Ay \rangle . \]",
     r"Then \[ \epsilon - \varepsilon = 0 . \]",
     r"Then \[ p(x \mid y) = p(x, y) . \]",
     r"Then \[ \mathbb{E}_p[X] = \mathbb{E}_q[X] . \]",
@@ -104,20 +113,26 @@ NO_PROOF = [
 ]
 
 
-@pytest.mark.parametrize(("body", "expected"), PROVED + ERRORS)
+def mostly_slow(cases):
+    """Every third is run each time, and all of them in CI."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [pytest.param(*row, marks=[pytest.mark.slow] if k % 3 else []) for k, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(("body", "expected"), mostly_slow(PROVED + ERRORS))
 def test_statuses(tmp_path, body, expected):
     links = review(write(tmp_path, body))
     assert re.fullmatch(expected, statuses(links)), [(link.reading, link.reason) for link in links]
 
 
-@pytest.mark.parametrize("body", NO_ACCUSATION)
+@pytest.mark.parametrize("body", mostly_slow(NO_ACCUSATION))
 def test_a_counterexample_alone_is_no_error(tmp_path, body):
     links = review(write(tmp_path, body))
     assert links
     assert "error" not in statuses(links)
 
 
-@pytest.mark.parametrize("body", NO_PROOF)
+@pytest.mark.parametrize("body", mostly_slow(NO_PROOF))
 def test_no_proof_by_a_careless_reading(tmp_path, body):
     links = review(write(tmp_path, body))
     assert links[-1].status not in ("proved", "supported"), (links[-1].reading, links[-1].where)

@@ -22,6 +22,7 @@ class Usage:
     bare: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
     sets: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)  # alone in a fraction or an exponent, or compared with something
     members: set[str] = field(default_factory=set)  # of a set that has a plain letter for its name
     iterates: set[str] = field(default_factory=set)  # symbols whose superscripts are labels, as in x^* and x^0
     integrated: set[str] = field(default_factory=set)  # written after the d of an integral or a derivative
@@ -64,6 +65,7 @@ class Usage:
     def _operand(self, items: Items) -> None:
         if len(items) == 1 and items[0].kind == "symbol":
             self.bare.add(items[0].text)
+            self.numbers.add(items[0].text)
         self.observe(items)
 
     def _symbol(self, items: Items, position: int) -> None:
@@ -91,6 +93,8 @@ class Usage:
         is_bounded = position == 0 and (
             after.text in ("<", ">", r"\ge", r"\le") or (name, after.text) == (r"\Delta", "=")
         )
+        if is_bounded:
+            self.numbers.add(key)
         if is_bounded or after.text in (r"\in", ":=", r"\sim", ":"):
             self.variables |= set() if scripts else {name}
         if after.is_group("(", "["):
@@ -133,6 +137,7 @@ class Vocabulary:
     gamma_law: str = ""  # whether the second parameter of a gamma law is a "rate" or a "scale"
     bound: frozenset[str] = frozenset()  # the variables of the sums and integrals being read
     has_groups: bool = False  # the text speaks of groups or rings, and does not call them abelian
+    has_torsion: bool = False  # the text works in a finite group or field, where 2x may be 0
     has_entropies: bool = False  # the text speaks of entropy, and not of differential entropy
     angles_are_means: bool = False  # ⟨X⟩ is an expectation
 

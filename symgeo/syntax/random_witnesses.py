@@ -6,6 +6,7 @@ from typing import NamedTuple
 from symgeo.syntax.latex import latex
 from symgeo.syntax.text import text
 from symgeo.terms import ZERO, Term, add, is_random, subterms, var
+from symgeo.terms.matrices import has_matrices
 from symgeo.terms.probability import put
 
 
@@ -74,7 +75,7 @@ def _table(style: Style, columns: Sequence[tuple[Term, Term]]) -> str:
 
 def random_parts(witness: Mapping[str, Term], style: Style = TEXT) -> Iterator[str]:
     """One phrase for each source of randomness, then one for each variable that is a formula in those."""
-    opened = [_opened(name, value) for name, value in witness.items() if is_random(value)]
+    opened = [_opened(name, value) for name, value in witness.items() if is_random(value) and not has_matrices(value)]
     nodes = (node for _, value in opened for node in subterms(value, bound=True))
     sources = list(dict.fromkeys(node for node in nodes if node.op in ("draw", "outcomes")))
     names = {value: name for name, value in reversed(opened) if value in sources}

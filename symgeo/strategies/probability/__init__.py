@@ -5,8 +5,8 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.probability.outcome import NUMBERS, occurrences
 from symgeo.kernel.rules import algebra, information, measures, named_laws, random_examples
 from symgeo.strategies.probability.finiteness import is_defined, is_undefined
+from symgeo.strategies.probability.handing_over import plainly
 from symgeo.strategies.probability.relations import about_numbers
-from symgeo.strategies.probability.steps import plainly
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import forgetting
 from symgeo.terms import RELATIONS, Term, subterms

@@ -14,7 +14,8 @@ from symgeo.kernel.rules.expectation import combination, factors_of
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.outcomes import asserted
 from symgeo.strategies.probability.finiteness import ends_of
-from symgeo.strategies.probability.steps import Lemma, briefly, plainly, pointwise, seen_at_outcomes, with_lemmas
+from symgeo.strategies.probability.handing_over import plainly, pointwise, seen_at_outcomes
+from symgeo.strategies.probability.steps import Lemma, briefly, with_lemmas
 from symgeo.strategies.search import Search
 from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, add, call, conjunction, is_random, num, subterms
 from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put

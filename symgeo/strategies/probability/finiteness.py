@@ -8,8 +8,9 @@ from symgeo.kernel.goals import Goal
 from symgeo.kernel.probability.facts import integrated, law_of, said, sure_facts
 from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.rules import domains, expectation, named_laws
+from symgeo.strategies.probability.handing_over import pointwise, seen_at_outcomes
 from symgeo.strategies.probability.normal_form import normal, normal_forms
-from symgeo.strategies.probability.steps import briefly, pointwise, restating, seen_at_outcomes
+from symgeo.strategies.probability.steps import briefly, restating
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import as_part_of
 from symgeo.terms import RELATIONS, Term, add, call, is_random, subterms

@@ -17,8 +17,9 @@ from symgeo.kernel.rules.expectation import combination, factored, factors_of, p
 from symgeo.kernel.rules.measure_ranges import body_at
 from symgeo.kernel.rules.outcomes import at_index, exchanged, over_range
 from symgeo.strategies.probability import laws
+from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.monomials import Expansion, Monomial
-from symgeo.strategies.probability.steps import Equality, continued, equation, pairs_of, pointwise, restating
+from symgeo.strategies.probability.steps import Equality, continued, equation, pairs_of, restating
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search
 from symgeo.terms import BINDERS, ONE, ZERO, Term, call, is_random, mul, subterms
 from symgeo.terms.probability import (

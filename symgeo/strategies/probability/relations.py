@@ -13,8 +13,9 @@ from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
 from symgeo.strategies.probability.entropies import Entropies
 from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums
+from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
-from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, pointwise, restating, with_lemmas
+from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.search import Proof, Search, first

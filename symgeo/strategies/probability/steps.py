@@ -1,25 +1,15 @@
-"""The moves that every tactic of probability makes: to one outcome, and from expectations to plain numbers."""
+"""The moves that the tactics of probability share: equalities, lemmas, and guesses with a small budget."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
 from typing import NamedTuple
-
-from flint import ctx
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal
-from symgeo.kernel.probability.outcome import Outcome
-from symgeo.kernel.rules import connectives, logic, outcomes, ranges
+from symgeo.kernel.rules import logic, outcomes
 from symgeo.kernel.rules.finite_sums import Pairs
-from symgeo.kernel.rules.measure_ranges import body_at
-from symgeo.kernel.rules.outcomes import asserted, exchanged, plain_numbers
-from symgeo.strategies.points.numeric import is_condition, sign_of, truth, value
-from symgeo.strategies.points.sampling import BITS, samples
-from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search, first
-from symgeo.strategies.sequences.signs import member_bounds
-from symgeo.strategies.steps import at_once, forgetting, having, once_defined
-from symgeo.terms import Term, call, fresh, is_random, subterms
-from symgeo.terms.probability import event_of, has_chance
+from symgeo.kernel.rules.outcomes import asserted, exchanged
+from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search
+from symgeo.terms import Term, call
 
 _MOVES_FOR_A_GUESS = 400
 
@@ -84,99 +74,6 @@ def restating(search: Search, goal: Goal, equalities: Sequence[Equality], then: 
         return _following(search, goal, then)
     plans: dict[int, Plan] = {index: equality.proof for index, equality in enumerate(equalities)}
     return search.by(outcomes.restate, goal, pairs_of(equalities), plans={**plans, -1: then})
-
-
-def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
-    """Forget the facts that share no symbol with the goal, even through other facts."""
-    facts, reached = goal.context.facts, set(goal.proposition.free)
-    while reached and (near := [fact for fact in facts if fact.free & reached and not fact.free <= reached]):
-        reached.update(*(fact.free for fact in near))
-    idle = [fact for fact in facts if reached and fact.free and fact.free.isdisjoint(reached)]
-    if not idle:
-        return _listing(search, goal, depth)
-    return forgetting(search, goal, idle, then=lambda less: _listing(search, less, depth))
-
-
-def _listing(search: Search, goal: Goal, depth: int) -> Proof:
-    """Put each of a variable's few values in its place."""
-    for fact in goal.context.facts:
-        if fact.op == "either" and all(
-            p.op == "==" and (p.args[0].op, p.args[1].op) == ("var", "num") for p in fact.args
-        ):
-            plans: dict[int, Plan] = {
-                place: partial(_with_value, search, fact=part, depth=depth) for place, part in enumerate(fact.args)
-            }
-            return search.by(connectives.by_alternatives, goal, fact, plans=plans)
-    return (
-        _at_extreme(search, goal, depth)
-        or search.prove(goal, depth)
-        or (None if goal.context.free else search.by(logic.absurd, goal))
-    )
-
-
-def _at_extreme(search: Search, goal: Goal, depth: int) -> Proof:
-    """An event about a maximum is one about the member that attains it, whose term is at most a sum over all."""
-    events = [node for node in subterms(goal.proposition) if event_of(node)]
-    extreme = next((node for event in events for node in subterms(event.args[0]) if node.op in ranges.EXTREMES), None)
-    sums = [node for node in subterms(goal.proposition) if node.op == "summation"]
-    if extreme is None or not sums:
-        return None
-    bound = next(filter(None, member_bounds(search, goal, sums, depth)), None)
-    if bound is None:
-        return None
-    place = fresh("j", goal.proposition, *goal.context.facts)
-    same = Equality(extreme, body_at(extreme, place), Certificate(logic.assumption))
-
-    def at_place(there: Goal) -> Proof:
-        return search.by(logic.instance, there, bound.fact, place, plans={-1: without_extreme})
-
-    def without_extreme(there: Goal) -> Proof:
-        return restating(
-            search, there, [same], lambda plain: once_defined(search, plain, 0, then=partial(at_once, search))
-        )
-
-    def attained(more: Goal) -> Proof:
-        return search.by(ranges.attained, more, extreme, place, plans={-1: at_place})
-
-    return having(search, goal, bound.fact, shown=bound.proof, then=attained)
-
-
-def _with_value(search: Search, goal: Goal, fact: Term, depth: int) -> Proof:
-    return search.by(logic.eliminate, goal, *fact.args, plans={-1: lambda rest: _listing(search, rest, depth)})
-
-
-def plainly(search: Search, goal: Goal, depth: int) -> Proof:
-    """Hand the goal to the general search, with a plain name for each expectation."""
-    if not (has_chance(goal.proposition) or any(map(has_chance, goal.context.facts))):
-        return search.prove(goal, depth)
-    left = search.subgoals(outcomes.as_numbers, goal)
-    # The plain goal is the likelier to fail, and the cheaper.
-    proof = _uncluttered(search, left[-1], depth) if left else None
-    return proof and search.by(outcomes.as_numbers, goal, depth=depth, plans={-1: proof})
-
-
-def pointwise(search: Search, goal: Goal, depth: int) -> Proof:
-    """For an asserted proposition, random or not. Where an event or a size holds a sum, that is first one number."""
-    if not search.subgoals(outcomes.at_any_outcome, goal, False):
-        return plainly(search, goal, depth)
-    cases = (node for node in subterms(goal.proposition, bound=True) if event_of(node) or node.op == "abs")
-    has_sums = any(part.op == "summation" and is_random(part) for node in cases for part in subterms(node, bound=True))
-    plans = {-1: lambda there: plainly(search, there, depth)}
-    ways = (True, False) if has_sums else (False,)
-    return first(search.by(outcomes.at_any_outcome, goal, names_sums, plans=plans) for names_sums in ways)
-
-
-@lru_cache(maxsize=4096)
-def seen_at_outcomes(context: Context, body: Term) -> frozenset[int]:
-    """The signs that the body takes at some samples. Empty if those might break a fact, or give it no value."""
-    outcome = Outcome(context, body)
-    plain = plain_numbers(Goal(outcome.context, call(">=", outcome.value(body), 0)))[1]
-    gap, facts = plain.proposition.args[0], plain.context.facts
-    if not all(is_condition(fact) for fact in facts if fact.free & gap.free):
-        return frozenset()
-    with ctx.workprec(BITS):
-        points = (point for point in samples(plain.context, gap) if all(truth(f, point) is not False for f in facts))
-        return frozenset(sign for point in points if (sign := sign_of(value(gap, point))) is not None)
 
 
 def briefly(search: Search, attempt: Callable[[], Proof], moves: int = _MOVES_FOR_A_GUESS) -> Proof:

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, valid
 from symgeo.kernel.linear import collected
-from symgeo.kernel.rules import logic
+from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.strategies.probability.bounds import averaging
 from symgeo.strategies.probability.exponentials import KINDS, Exponential
 from symgeo.strategies.probability.monomials import sides_of
 from symgeo.strategies.probability.steps import Lemma, with_lemmas
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import at_once, subtracting
+from symgeo.strategies.steps import at_once, once_defined, subtracting
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random, subterms
-from symgeo.terms.probability import atoms, event_of, mean, put
+from symgeo.terms.probability import atoms, event_of, indicator, mean, put
 
 
 class Tail:
@@ -60,23 +61,34 @@ class Tail:
         """Chernoff's bound at its best rate, for each kind of bound on the moment generating function."""
         for kind in KINDS:
             with suppress(Rejected):
-                sides = [Exponential(self.search, self.context, side - self.level, kind) for side in self.sides]
-                yield self._chernoff(sides)
+                yield self._chernoff(kind) if len(self.sides) == 1 else self._of_both_sides(kind)
 
-    def _chernoff(self, sides: list[Exponential]) -> Lemma | None:
-        parts = [side.bounded(self.depth) for side in sides]
-        weighted = (*((part.weight, part.body) for part in parts), (-ONE, self.body))
-        lemmas = [part.lemma for part in parts]
+    def _chernoff(self, kind: str) -> Lemma | None:
+        part = Exponential(self.search, self.context, self.size - self.level, kind).bounded(self.depth)
+        weighted = ((part.weight, part.body), (-ONE, self.body))
 
         def bounded(goal: Goal) -> Proof:
             markov = averaging(self.search, goal.context, weighted, ZERO, self.depth)
-            return markov and with_lemmas(self.search, goal, [markov], lambda both: added_up(both, markov))
+            return markov and self._added_up(goal, [markov], ((part.lemma.fact, part.weight),))
 
-        def added_up(goal: Goal, markov: Lemma) -> Proof:
-            multiples = ((markov.fact, ONE), *((part.lemma.fact, part.weight) for part in parts))
-            plans = {1: lambda bare: subtracting(self.search, bare, multiples, then=lambda g: at_once(self.search, g))}
-            return self.search.by(logic.well_formed, goal, plans=plans)
-
-        fact = call("<=", mean(self.body), add(*(part.bound for part in parts)))
-        proof = with_lemmas(self.search, Goal(self.context, valid(fact)), lemmas, bounded)
+        fact = call("<=", mean(self.body), part.bound)
+        proof = with_lemmas(self.search, Goal(self.context, valid(fact)), [part.lemma], bounded)
         return proof and Lemma(fact, proof)
+
+    def _of_both_sides(self, kind: str) -> Lemma | None:
+        halves = [indicator(call(">=", side, self.level)) for side in self.sides]
+        lemmas = [Tail(self.search, self.context, half, self.depth)._chernoff(kind) for half in halves]
+        bounds = [lemma for lemma in lemmas if lemma]
+        weighted = (*((ONE, half) for half in halves), (-ONE, self.body))
+        union = averaging(self.search, self.context, weighted, ZERO, self.depth) if all(lemmas) else None
+        if union is None:
+            return None
+        fact = call("<=", mean(self.body), add(*(lemma.fact.args[1] for lemma in bounds)))
+        proof = self._added_up(Goal(self.context, valid(fact)), [union, *bounds])
+        return proof and Lemma(fact, proof)
+
+    def _added_up(self, goal: Goal, lemmas: list[Lemma], more: Pairs = ()) -> Proof:
+        """The goal is the sum of the lemmas and of `more` multiples of facts."""
+        multiples = (*((lemma.fact, ONE) for lemma in lemmas), *more)
+        summed = partial(subtracting, self.search, weighted=multiples, then=partial(at_once, self.search))
+        return with_lemmas(self.search, goal, lemmas, partial(once_defined, self.search, depth=0, then=summed))

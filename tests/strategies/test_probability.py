@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from symgeo.strategies.structures import LAWS
 from symgeo import Claim
 from symgeo.running.decide import decide
+from symgeo.strategies.structures import LAWS
 from symgeo.syntax.random_witnesses import LATEX, random_parts
 
 LINES = (Path(__file__).parents[1] / "data/probability-claims.txt").read_text().splitlines()[1:]

@@ -33,8 +33,6 @@ PLAIN = {
     "and": lambda *parts: all(parts),
     "either": lambda *parts: any(parts),
     "not": operator.not_,
-    "is_finite": lambda value: True,
-    "is_discrete": lambda value: True,
     "integer": lambda value: value == int(value),
     "group": lambda *parts: parts,
 }
@@ -89,6 +87,9 @@ class Space:
 
     def almost_surely(self, at, statement):
         return all(self.value(statement, there) for _, there in self.outcomes)
+
+    def is_discrete(self, at, variable):
+        return True
 
     def law(self, *parts):
         masses = Counter()

@@ -54,7 +54,8 @@ class Proposition:
         self.conditions = (*read_conditions(where, scope), *implied_conditions(statement, where))
         formulas = [unfold(formula) for formula in (self.statement, *self.conditions)]
         integers = [Term("integer", (_whole_variable(name, formulas),)) for name in several(integer)]
-        implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas), *scope.implied]
+        implicit = [*matrices.implicit_conditions(formulas), *measures.implicit_conditions(formulas)]
+        implicit += [condition for condition in scope.implied if condition.free <= set(self.symbols)]
         conditions = list(dict.fromkeys([*integers, *implicit, *self.conditions, *self._assumed_by_definitions()]))
         whole, *conditions = (with_sequences(formula, conditions) for formula in (self.statement, *conditions))
         if scope.approach:
@@ -109,7 +110,7 @@ class Proposition:
 
     def _names(self, *others: Proposition) -> Scope:
         """The scope for further text about the claim. It also knows the definitions of the others."""
-        definitions = {}
+        definitions: dict[str, Any] = {}
         for proposition in (*others, self):
             definitions |= {known.name: known for known in proposition.definitions} | proposition._scope.definitions
         return replace(self._scope, definitions=definitions, implied=[])
@@ -300,7 +301,7 @@ def theorem(id: str) -> Theorem:
 
 def _sizes_taken(values: Mapping[Term, Term]) -> dict[Term, Term]:
     """A lemma's size d follows the matrix that is put in for its x in R^d."""
-    sizes = {}
+    sizes: dict[Term, Term] = {}
     for symbol, value in values.items():
         if symbol.sort is not value.sort:
             raise InputError(f"{symbol} is {symbol.sort}, and its value {value} is {value.sort}")

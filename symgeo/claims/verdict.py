@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import symgeo
 from symgeo.claims.claim import Claim
-from symgeo.syntax.propositions import verdict_latex
+from symgeo.syntax.propositions import verdict_latex, witness_text
 from symgeo.terms import Term
 
 Outcome = Literal["proved", "refuted", "supported", "undecided"]
@@ -74,7 +74,7 @@ class Verdict:
         }
 
     def __repr__(self) -> str:
-        point = ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
+        point = witness_text(self.witness or {})
         return f"{self.outcome}{f' at {point}' if point else ''}: {self.reason}"
 
     def _repr_latex_(self) -> str:

@@ -6,6 +6,7 @@ from typing import get_args
 
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Outcome, Verdict
+from symgeo.syntax import propositions
 
 
 def tally(verdicts: Iterable[Verdict]) -> str:
@@ -16,7 +17,7 @@ def tally(verdicts: Iterable[Verdict]) -> str:
 
 
 def witness_text(verdict: Verdict) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in (verdict.witness or {}).items())
+    return propositions.witness_text(verdict.witness or {})
 
 
 def grounds(verdict: Verdict) -> Iterator[str]:

@@ -57,8 +57,9 @@ def _by_facts(search: Search, goal: Goal, depth: int) -> Proof:
     if not compound or len(compound) > _MOST_COMPOUND_FACTS:
         return None
     reached = set(goal.proposition.free)
-    for fact in goal.context.facts:
-        reached |= fact.free if not fact.free.isdisjoint(goal.proposition.free) else set()
+    for other in goal.context.facts:
+        if not other.free.isdisjoint(goal.proposition.free):
+            reached |= other.free
     fact = next((f for f in compound if goal.proposition is FALSE or not reached.isdisjoint(f.free)), None)
     if fact is None or goal.proposition.op == "defined":
         return None

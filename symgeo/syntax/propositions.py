@@ -1,7 +1,7 @@
 """Definitions, domains, whole statements and verdicts in print."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from symgeo.syntax.formula.calculus import space_latex, space_text
@@ -94,10 +94,20 @@ def domain_text(proposition: Stated) -> list[str]:
     return [*declared, *map(str, proposition.conditions)]
 
 
+def _not_in_tables(witness: Mapping[str, Term]) -> dict[str, Term]:
+    return {name: value for name, value in witness.items() if not is_random(value) or has_matrices(value)}
+
+
+def witness_text(witness: Mapping[str, Term]) -> str:
+    """Random variables come first, as tables of outcomes."""
+    plain = ", ".join(f"{name} = {value}" for name, value in _not_in_tables(witness).items())
+    return "; ".join(filter(None, [*random_parts(witness), plain]))
+
+
 def witness_latex(verdict: Any) -> list[str]:
     symbols = {symbol.data: latex(symbol) for symbol in verdict.claim.symbols}
     witness = verdict.witness or {}
-    plain = {name: value for name, value in witness.items() if not is_random(value) or has_matrices(value)}
+    plain = _not_in_tables(witness)
     parts = [f"{symbols.get(name) or name_latex(name)} = {latex(value, SUM)}" for name, value in plain.items()]
     return [*random_parts(witness, LATEX), *parts]
 

@@ -41,8 +41,10 @@ def read_scope(definitions: Iterable[Any], where: Any, formulas: Any) -> Scope:
     """What the names stand for in a claim with these conditions and other formulas, of text and objects alike."""
     conditions, others = several(where), several(formulas)
     objects = [read_expression(item) for item in (*conditions, *others) if not isinstance(item, str)]
-    texts = ([item for item in items if isinstance(item, str)] for items in (conditions, others))
-    return scope_of(definitions, *texts, known=[symbol for term in objects for symbol in term.free])
+    condition_texts, other_texts = ([item for item in items if isinstance(item, str)] for items in (conditions, others))
+    return scope_of(
+        definitions, condition_texts, other_texts, known=[symbol for term in objects for symbol in term.free]
+    )
 
 
 def read_expression(value: Any, names: Names = ()) -> Term:

@@ -117,6 +117,11 @@ def test_an_index_and_the_end_of_its_range_are_integers():
     assert claim.domain_text == ["n in Integers", "k in Integers"]
 
 
+def test_a_bound_index_does_not_make_its_free_namesake_whole():
+    claim = Claim("bound", "f(sum(x[t], (t, 1, T))) > t", where="all(x[t] in R^d, (t, 1, T)), convex(f)")
+    assert "t in Integers" not in claim.domain_text
+
+
 def test_a_condition_on_the_variable_of_an_order_chooses_its_side():
     assert str(Claim("side", "sqrt(x) == o(1)", where="x -> 0, x > 0").statement).endswith("as x -> 0+")
 

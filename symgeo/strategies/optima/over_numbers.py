@@ -112,7 +112,7 @@ def _separations(optimum: Optimum) -> Iterator[Term]:
     sides = [*combinations(places, 2), *combinations(map(optimum.at, places), 2)]
     sides += [(x, num(0)) for x in variables(optimum.term)]
     with ctx.workprec(BITS):
-        conditions = []
+        conditions: list[Term] = []
         for (left, right), relation in product(sides, "><"):
             condition = call(relation, _tidied(optimum.context, left - right), 0)
             inside = [best for point, best in standings if truth(condition, point)]
@@ -141,7 +141,7 @@ def _by_claimed_side(search: Search, goal: Goal, optimum: Optimum, depth: int) -
     gap, term = difference(relation)[0], optimum.term
     weight = linear(gap).get(term)
     claimed = weight and collected(term - gap / weight)
-    if not claimed or term in subterms(claimed):
+    if not weight or not claimed or term in subterms(claimed):
         return None
     if optimum.is_place:
         proof = search.by(optima.unique_best, Goal(goal.context, evaluates(term, claimed)), depth=depth)

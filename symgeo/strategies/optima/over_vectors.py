@@ -1,6 +1,6 @@
 """Optima over a vector. The best point is guessed from the same problem in one dimension."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Sort, Term, call, substitut
 from symgeo.terms.operators.calculus import OPTIMA
 
 _MOST_POINTS = 4
-_IN_ONE_DIMENSION = {
+_IN_ONE_DIMENSION: dict[str, Callable[..., Term]] = {
     "matrix_add": lambda *parts: call("add", *parts),
     "matrix_mul": lambda *parts: call("mul", *parts),
     "matrix_scale": lambda *parts: call("mul", *parts),
@@ -90,7 +90,7 @@ def _guesses(optimum: Optimum) -> list[Term]:
             facts.append(_on_a_line(fact))
     line = Optimum.of(Context.of(facts), _on_a_line(optimum.term))
     best = [each for _, leaders in leaders_at_samples(line) for each in leaders]
-    found = []
+    found: list[Term] = []
     for contender in dict.fromkeys([*best, *(each for each in contenders(line) if each.place is ZERO)]):
         with suppress(Rejected):
             found += _Lifting(optimum, line).points(contender.place) if contender.n is None else ()

@@ -215,14 +215,15 @@ def _derivative_latex(term: Term) -> Written:
     return (written, PRODUCT) if point is x else (rf"\left.{written}\right|_{{{latex(x)}={script(point)}}}", POWER)
 
 
-def _approach_latex(x: Term, point: Term, side: int) -> str:
+def _approach_latex(binder: Term, side: int) -> str:
+    _, x, point = binder.args
     arrow = r"\to" if is_infinite(point) or side == BOTH_SIDES else r"\downarrow" if side > 0 else r"\uparrow"
     return f"{latex(x)} {arrow} {script(point)}" + (rf",\, {latex(x)} \in \mathbb{{Z}}" if side == WHOLE else "")
 
 
 @writes_latex("limit", "two_sided_limit")
 def _limit_latex(term: Term) -> Written:
-    approach = _approach_latex(*term.args[1:], term.data if term.op == "limit" else BOTH_SIDES)
+    approach = _approach_latex(term, term.data if term.op == "limit" else BOTH_SIDES)
     if width(approach) > WIDEST:
         return r"\lim" + bracketed(f"{latex(term.args[0])} : {approach}"), PRODUCT
     return rf"\lim_{{{approach}}} {unsigned(term.args[0])}", PRODUCT
@@ -230,7 +231,7 @@ def _limit_latex(term: Term) -> Written:
 
 @writes_latex("as_tends")
 def _asymptotic_latex(term: Term) -> Written:
-    body, approach = term.args[0], _approach_latex(*term.args[1:], term.data)
+    body, approach = term.args[0], _approach_latex(term, term.data)
     if body.op == "diverges":
         return rf"\lim_{{{approach}}} {unsigned(body.args[0])} = {'' if body.data > 0 else '-'}\infty", RELATION
     return rf"{latex(body)} \quad\text{{as }} {approach}", LOOSEST

@@ -80,6 +80,8 @@ def declare(scope: Scope, conditions: Iterable[Node], others: Iterable[Node]) ->
             scope.symbols[name] = Term(kind, (*sizes(unfold(value)), RANDOM), name)
     scope.sequences |= found.indexed - found.functions
     _find_domains(reader, trees, found.functions)
+    # Those parts were read outside their binders, so what they implied may be about a bound variable.
+    scope.implied.clear()
 
 
 def _bodies_used(scope: Scope, trees: list[Node]) -> list[Node]:

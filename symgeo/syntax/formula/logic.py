@@ -194,7 +194,7 @@ def _for_every_latex(term: Term) -> Written:
 
 @writes_latex("piecewise")
 def _piecewise_latex(term: Term) -> Written:
-    rows = []
+    rows: list[str] = []
     for value, where in _branches(term):
         words = r"\text{else if } " if rows else r"\text{if } "
         rows.append(f"{latex(value)} & " + (r"\text{otherwise}" if where is TRUE else words + latex(where)))

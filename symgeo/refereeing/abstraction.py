@@ -156,9 +156,11 @@ class Abstraction:
         if node.op == "pow" and kinds.of(node.args[0]) != NUMBER:
             exponent = node.args[1]
             return kinds.of(node.args[0]) != MATRIX or not (exponent.text.isdigit() or exponent == number(-1))
+        if node.op == "function" and node.text == "indicator":
+            return node.args[0].op == "opaque"
         if node.op == "function" and node.text == "abs":
             return kinds.is_set(node.args[0])
-        if node.op == "function" and node.text not in ("det", "trace", "indicator"):
+        if node.op == "function" and node.text not in ("det", "trace"):
             return any(kinds.of(arg) != NUMBER for arg in node.args)
         return self.coarse and self._is_number_from_arrays(node)
 
@@ -227,9 +229,10 @@ class Abstraction:
             if name in used and self._is_root(node):
                 known.append(Node("property", (name,), "pd"))
             elif name in used and self.kinds.of(node) == NUMBER:
-                if node.op in ("norm", "size", "P", "Var") or (node.op == "function" and node.text == "abs"):
+                kind = node.text if node.op == "function" else node.op
+                if kind in ("norm", "size", "P", "Var", "abs", "indicator"):
                     known.append(relation(">=", name, ZERO))
-                if node.op == "P":
+                if kind in ("P", "indicator"):
                     known.append(relation("<=", name, ONE))
         return known
 

@@ -35,6 +35,7 @@ _TYING = re.compile(
     r"|orthogonal|orthonormal|normali[sz]ed|cent(?:e|)re?d|uncorrelated|unbiased|sums? to)\b",
     re.I,
 )
+_SOLVING = re.compile(r"\b(to zero|rearrang\w+|solution|equating|equations?|satisf(y|ies) the)\b", re.I)
 _EQUATIONS = ("=", ":=", "=:", r"\equiv", r"\in", r"\leftarrow", r"\approx", r"\propto", r"\to")
 
 
@@ -66,7 +67,8 @@ class Case:
         """What the document says of the link's symbols, and the counterexample was not held to."""
         used = {*self.question.sources, *self.tried}
         found = self.context.mentions(self.letters, self.link)
-        siblings = {entry for entry in found if entry.formula is self.link.formula and not entry.role.is_given}
+        beside = (entry for entry in found if entry.formula is self.link.formula and not entry.role.is_given)
+        siblings = {entry for entry in beside if self.link.is_chained or entry.sign != "="}
         known = {entry.node for entry in used} - {None}
         return [entry for entry in found if entry not in used and entry not in siblings and entry.node not in known]
 
@@ -85,6 +87,7 @@ class Case:
         no_range_saves = not holds_on_a_range and self._is_false_everywhere() and not self._is_open()
         if not (no_range_saves and self._is_evident_slip()):
             doubts += [*self._reasons_in_words(), *self._far_equations(), *self._unknown_parts()]
+            doubts += self._implicit_conditions()
             if not no_range_saves or self._descriptions():
                 doubts += self._conditions_elsewhere()
         return doubts[0] if doubts else ""
@@ -108,7 +111,7 @@ class Case:
 
     def _is_evident_slip(self) -> bool:
         """One small change to a large formula mends it, and no hidden fact would look like that change."""
-        goal = self.question.problem.goal
+        goal = self.question.problem.selection.goal
         if self.edit is None or self.edit.kind in ("name", "index") or goal.size < 12:
             return False
         changed = {base_of(part.head) for part in (self.edit.old, self.edit.new) if part.op in NAMES}
@@ -153,7 +156,7 @@ class Case:
             yield "an integrand may depend on a variable that it does not show"
         if self.link.vocabulary.has_torsion and goal.text == "==" and not goal.has("div", "function", "call", "opaque"):
             yield "the text works in a group or a field, where 2x may be 0"
-        for name in question.problem.kinds.guessed:
+        for name in sorted(question.problem.kinds.guessed, key=describe):
             yield f"{name.head.text} was taken for a matrix, and may be a number"
         if question.statement.has("shannon") and self._descriptions():
             yield "the variables may be related in a way that the text says in words"
@@ -184,7 +187,8 @@ class Case:
             says_little = says_little or bool(_BY_A_KNOWN_RESULT.search(clause.group()))
             if ("⟨" not in clause.group() or clause[1].lower() == "by") and self.letters and not says_little:
                 yield f"the words {clause.group().strip()!r} were not understood"
-
+        if not self.link.is_chained and self.letters and (found := _SOLVING.search(self.link.sentence.text)):
+            yield f"the word {found.group()!r} suggests an equation to be solved"
         for sentence in self.link.scope.sentences:
             is_close = self.link.scope.is_argued or abs(sentence.number - self.link.sentence.number) <= 3
             if is_close and self.letters and (found := _TYING.search(sentence.text)):
@@ -199,9 +203,21 @@ class Case:
         for part in self.question.unknowns:
             yield f"it may rest on a property of {_shortened(describe(part))}"
         kinds = self.question.problem.kinds
-        for name in self.question.random:
+        for name in sorted(self.question.random, key=describe):
             if not any(name == family(random).head for random in kinds.random):
                 yield f"{name.text} is not declared to be random"
+
+    def _implicit_conditions(self) -> Iterator[str]:
+        """As in g(x) = 0, which restricts x in a way that cannot be known."""
+        for entry in self.context.mentions(self.letters, self.link):
+            is_condition = entry.role in (Role.HYPOTHESIS, Role.CASE) or entry.order < self.link.order
+            is_own_step = entry.formula is self.link.formula and not entry.role.is_given
+            if entry.node is None or entry.role is Role.DEFINITION or is_own_step or not is_condition:
+                continue
+            unknown = [part for part in entry.node.walk() if part.op in ("call", "opaque", "over", "grad")]
+            hidden = {base_of(name) for part in unknown for name in part.free}
+            if self.is_near(entry) and hidden & self.letters and (entry.role.is_given or not self.link.is_chained):
+                yield f"{entry.place} says {_shortened(entry.latex)}, which may restrict its variables"
 
     def _descriptions(self) -> list[Entry]:
         return [entry for entry in self.unused if not entry.sign and entry.node is None and self.is_near(entry)]
@@ -214,7 +230,7 @@ class Case:
             if is_condition and (self.is_near(entry) or entry.sign) and self._constrains(entry):
                 said = f"says {_shortened(entry.latex)}" if entry.sign else f"describes {_shortened(entry.latex)}"
                 yield f"{entry.place} {said}, which the counterexample may break"
-        for sentence in {self.link.sentence, *(entry.sentence for entry in question.sources)}:
+        for sentence in (self.link.sentence, *(entry.sentence for entry in question.sources)):
             if found := _VAGUE.search(sentence.text):
                 yield f"the word {found.group()!r} may restrict it"
         declared = {base_of(name) for entry in question.sources if entry.node for name in entry.node.free}

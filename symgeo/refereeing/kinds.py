@@ -116,13 +116,9 @@ class Kinds:
             return by_case if is_array else NUMBER
         if self.vocabulary.is_array(written + "_"):
             return by_case
-        is_block = len(name.args) == 2 and self._of_name(name.head) == MATRIX
-        return (
-            MATRIX
-            if is_block or ("_" not in name.text and self._of_name(name.head) == MATRIX)
-            else self._of_iterate(name)
-        )
+        is_block = len(name.args) == 2 and self.of(name.head) == MATRIX
+        return MATRIX if is_block or ("_" not in name.text and self.of(name.head) == MATRIX) else self._of_iterate(name)
 
     def _of_iterate(self, name: Node) -> str:
         """x^(k) is of the kind that x is, and x_k is an entry of it."""
-        return NUMBER if "_" in name.text else self._of_name(name.head)
+        return NUMBER if "_" in name.text else self.of(name.head)

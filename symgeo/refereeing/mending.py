@@ -100,7 +100,9 @@ def _ratio(question: Question) -> float:
 def rescue(case: Case, answers: Answers) -> Asking[Rescue]:
     """Conditions under which the link is proved: the document's own, from elsewhere, or else the usual ones."""
     asked = 0
-    for conditions, source in (*islice(_from_the_text(case), _MOST_FROM_THE_TEXT), *_usual(case.question)):
+    stated = list(islice(_from_the_text(case), _MOST_FROM_THE_TEXT))
+    values = [option for option in stated if option[1] and option[1].defined and not option[1].value.free]
+    for conditions, source in (*(option for option in stated if option not in values), *_usual(case.question), *values):
         saved = case.question.given(*conditions)
         if saved.look.holds or (saved.points is None and source is not None):
             if (yield from answers.seek(saved, "proved")):

@@ -43,7 +43,8 @@ def _heading(latex: str) -> str:
 
 def _sized(latex: str) -> str:
     """Round brackets that hold something tall grow with it, as they did before the formula was cleaned."""
-    opened, inserts = [], {}
+    opened: list[int] = []
+    inserts: dict[int, str] = {}
     for bracket in re.finditer(r"(?<!\\)[()]", latex):
         if bracket.group() == "(":
             opened.append(bracket.start())

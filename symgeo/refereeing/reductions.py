@@ -70,7 +70,7 @@ def inside(goal: Node) -> Reduction | None:
         conditions += _range(outer, _inner(outer.args[1])) if outer.op in BINDERS else []
         if outer.op in _OUTER and not (outer.op == "call" and position == 0):
             same = _same(left, right)
-            found = same and Reduction(same, tuple(conditions), (CONGRUENCE,))
+            found = None if same is None else Reduction(same, tuple(conditions), (CONGRUENCE,))
     return found
 
 

@@ -80,6 +80,9 @@ NO_ACCUSATION = [
     r"Labels are binary. The loss is \[ (y - 1)^2 + 2 y p = 1 - y + 2 y p . \]",
     r"At the optimum, \[ \frac{a}{\eta^2} + b = \frac{2a}{\eta^2} - b . \]",
     r"All lies in an abelian 2-group. \section{A} Let $a + b + c = 0$. Then \[ a + b = c . \]",
+    r"Let $x > 0$, and suppose that $g(x) = 0$. Then \[ x^2 \le 1 . \]",
+    r"We get \begin{align} x^2 + 2x &= 3x + 1 \\ x^2 &= x + 1 \end{align}",
+    r"Setting the derivative to zero gives \[ a w^2 + w = a + 2w . \]",
 ]
 # Each is false as its author means it, and true under a careless reading.
 NO_PROOF = [

@@ -206,7 +206,7 @@ class Writer:
             return f"{name}[{self._listed(node.args[1:])}]"
         if node.op in ("call", "grad") and not node.args[0].free & set(self._bound):
             bars = "|" * ("|" in node.text)
-            layout = "(#)" if node.op == "grad" else node.text
+            layout = "(#)" if node.op == "grad" else re.sub(r"^\(#(, #)*\)$", "(#)", node.text)
             name = self.name((node.args[0], layout), describe(node.args[0]) + bars, called=True)
             inside = self._listed(node.args[1:])
             return f"grad({name}, {inside})" if node.op == "grad" else f"{name}({inside})"

@@ -6,7 +6,9 @@ from symgeo.claims.claim import Proposition
 from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import defined, valid
-from symgeo.terms import INFINITY, Sort, Term, call, is_random, substitute, subterms, unfold
+from symgeo.kernel.matrices.shapes import shape
+from symgeo.terms import INFINITY, ONE, Sort, Term, call, is_random, substitute, subterms, unfold
+from symgeo.terms.probability import has_chance, has_law
 
 Values = tuple[tuple[Term, Term], ...]
 
@@ -34,6 +36,8 @@ def admissibility(about: Proposition | Term, values: Values, *, total: bool) -> 
             yield _number(symbol, value)
         elif symbol.op in ("function", "random_function"):
             yield from _function(symbol, value, formulas, total)
+        elif symbol.op == "matrix" and is_random(symbol) and has_chance(value):
+            yield from _random_matrix(value, tuple(substitute(size, dict(values)) for size in symbol.args[:2]))
         else:
             require(symbol.op in ("matrix", "measure", "field", "sequence_of_matrices"), f"{symbol} is not a symbol")
             sizes = tuple(substitute(arg, dict(values)) for arg in symbol.args)
@@ -45,6 +49,19 @@ def _number(symbol: Term, value: Term) -> Term:
     is_fitting = is_number(value) or (is_random(symbol) and is_random(value) and value.sort is Sort.NUMBER)
     require(is_fitting, f"the value of {symbol} is not a number")
     return has_value(value)
+
+
+def _random_matrix(value: Term, sizes: tuple[Term, ...]) -> Iterator[Term]:
+    """A draw of a Gaussian vector, or explicit entries."""
+    require(value.op in ("draw", "matrix_explicit") and value.sort is Sort.MATRIX, "not an explicit random matrix")
+    if value.op == "draw":
+        centre, covariance = value.args[0].args
+        require(shape(centre) == sizes and shape(covariance) == (sizes[0], sizes[0]), "the value has another shape")
+        require(sizes[1] is ONE, "a draw is a vector")
+        yield valid(has_law(value, value.args[0]))
+    else:
+        require(shape(value) == sizes, "the value has another shape")
+        yield from map(has_value, value.args)
 
 
 def _entries(symbol: Term, value: Term, counts: set[int]) -> Iterator[Term]:

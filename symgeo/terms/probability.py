@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from symgeo.terms import BINDERS, Sort, Term, build, is_random, subterms
+from symgeo.terms import BINDERS, Sort, Term, build, call, is_random, subterms, unfold
 from symgeo.terms.operators.probability import admissible as admissible
 from symgeo.terms.operators.probability import average as average
 from symgeo.terms.operators.probability import indicator as indicator
@@ -18,7 +18,7 @@ QUANTITIES = frozenset({"mean", "joint_entropy", "law_entropy", "divergence"})
 PROPOSITIONS = FAMILIES | {"almost_surely", "has_law", "is_independent", "is_discrete"}
 # Binders of a whole number between two ends.
 RANGES = frozenset({"summation", "product", "range_max", "range_min", "forall"})
-_OF_CHANCE = QUANTITIES | PROPOSITIONS | {"expectation"}
+_OF_CHANCE = QUANTITIES | PROPOSITIONS | SOURCES | {"expectation"}
 _ATOMS = SOURCES | {"random_variable", "expectation", "matrix", "matrix_outcomes", "matrix_expectation"}
 
 
@@ -28,6 +28,10 @@ def surely(proposition: Term) -> Term:
 
 def has_law(body: Term, law: Term) -> Term:
     return Term("has_law", (body, law))
+
+
+def size_of(matrix: Term) -> Term:
+    return unfold(call("norm", matrix))
 
 
 def given_in(expectation: Term) -> tuple[Term, ...]:
@@ -46,8 +50,9 @@ def event_of(term: Term) -> Term | None:
 
 
 def members(*terms: Term) -> tuple[Term, ...]:
-    """The quantities, with each group opened."""
-    return tuple(member for term in terms for member in (members(*term.args) if term.op == "group" else (term,)))
+    """The quantities, with each group and each explicit matrix opened."""
+    opened = (members(*term.args) if term.op in ("group", "matrix_explicit") else (term,) for term in terms)
+    return tuple(member for parts in opened for member in parts)
 
 
 @lru_cache(maxsize=50_000)

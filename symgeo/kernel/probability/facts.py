@@ -6,7 +6,8 @@ from functools import lru_cache
 from symgeo.kernel.context import Context
 from symgeo.kernel.rules.measure_ranges import body_at, finite
 from symgeo.terms import Sort, Term, call, conjuncts, fresh, is_infinite, is_random, subterms, var
-from symgeo.terms.probability import has_chance, indices, mean, members, put, surely
+from symgeo.terms.matrices import PROPERTIES
+from symgeo.terms.probability import has_chance, indices, mean, members, put, size_of, surely
 
 _ANY = var("x")
 
@@ -26,8 +27,15 @@ def integrated(term: Term) -> Iterator[Term]:
     for node in subterms(term):
         if node.op in ("mean", "expectation"):
             yield node.args[0]
+        if node.op == "matrix_expectation":
+            yield size_of(node.args[0])
         if node.op in ("mean", "expectation", "almost_surely"):
             yield from integrated(node.args[0])
+
+
+def has_random_matrices(fact: Term) -> bool:
+    """Whether it is a property of matrices, which holds almost surely where they are random."""
+    return fact.op in PROPERTIES and any(map(is_random, subterms(fact)))
 
 
 def moved(family: Term, term: Term, source: Term, target: Term) -> Term | None:
@@ -57,7 +65,7 @@ def _shared(context: Context, family: Term, fact: Term, source: Term) -> Iterato
 
 @lru_cache(maxsize=4096)
 def chance_facts(context: Context) -> tuple[Term, ...]:
-    facts = [fact for fact in context.facts if has_chance(fact) and not is_random(fact)]
+    facts = [fact for fact in context.facts if (has_chance(fact) or has_random_matrices(fact)) and not is_random(fact)]
     shared = [
         found
         for family in facts

@@ -15,7 +15,7 @@ Stretch: TypeAlias = tuple[Term, Term]
 
 def _inputs(term: Term) -> tuple[Term, ...] | None:
     """What a random term is a function of, if it is not a source of randomness itself."""
-    if term.op == "expectation":
+    if term.op in ("expectation", "matrix_expectation"):
         return term.args[1:]
     return None if is_atom(term) else term.args
 

@@ -1,7 +1,8 @@
 """How many moments a random quantity has, read off its formula by the inequalities of Hölder and Minkowski.
 
 The *weight* of a term is a number w such that |term|^(1/w) is integrable where the term is defined. A bounded term
-has weight 0, an integrable one at most 1, and a product at most the sum of its factors' weights.
+has weight 0, an integrable one at most 1, and a product at most the sum of its factors' weights. A matrix has
+the weight of its norm.
 """
 
 from fractions import Fraction
@@ -15,17 +16,35 @@ from symgeo.kernel.probability.facts import integrated, law_of, said, sure_facts
 from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.probability.outcome import Outcome
 from symgeo.kernel.rules.measure_ranges import body_at, enter
-from symgeo.terms import BINDERS, ONE, Term, call, is_infinite, is_random, up_to_renaming
+from symgeo.terms import BINDERS, ONE, Sort, Term, call, is_infinite, is_random, up_to_renaming
+from symgeo.terms.matrices import has_matrices, squared_part
 from symgeo.terms.probability import RANGES, branches, event_of, is_atom
 
 Weight: TypeAlias = Fraction | float
 _BOUNDED, _ALL_MOMENTS = Fraction(0), Fraction(1, 10**6)
-_NO_LARGER_THAN_PARTS = frozenset({"add", "neg", "abs", "min", "max", "floor", "atan", "asinh", "tanh", "sin", "cos"})
+_NO_LARGER_THAN_PARTS = frozenset(
+    {
+        "add",
+        "neg",
+        "abs",
+        "min",
+        "max",
+        "floor",
+        "trace",
+        "matrix_add",
+        "matrix_transpose",
+        "atan",
+        "asinh",
+        "tanh",
+        "sin",
+        "cos",
+    }
+)
 _CONTINUOUS = frozenset({"exp", "sinh", "cosh"})
 
 
 def _key(term: Term) -> Term:
-    return up_to_renaming(collected(term))
+    return up_to_renaming(collected(term) if term.sort is Sort.NUMBER else term)
 
 
 def _is_listed(fact: Term, term: Term) -> bool:
@@ -94,7 +113,13 @@ class Integrability:
         self._noted[_key(term)] = min(weight, self._noted.get(_key(term), inf))
         moving = [part for part in term.args if is_random(part)]
         fixed = [part for part in term.args if not is_random(part)]
-        if term.op in ("abs", "neg") or (term.op == "add" and (len(moving) == 1 or all(map(_is_size, moving)))):
+        if (root := squared_part(term)) is not None:
+            self._note(root, weight / 2)
+        elif (
+            term.op in ("abs", "neg")
+            or (term.op == "matrix_add" and len(moving) == 1)
+            or (term.op == "add" and (len(moving) == 1 or all(map(_is_size, moving))))
+        ):
             for part in moving:
                 self._note(part, weight)
         elif term.op == "pow" and term.args[1].op == "num" and term.args[1].data > 0:
@@ -108,16 +133,20 @@ class Integrability:
         if not is_random(term):
             return _BOUNDED
         found = min(self._noted.get(_key(term), inf), self._by_law(term), self._by_parts(term))
-        if found and (is_discrete(self.context, term) or self._is_enclosed(term)):
+        if found and term.sort is Sort.NUMBER and (is_discrete(self.context, term) or self._is_enclosed(term)):
             return _BOUNDED
         return found
 
     def _is_enclosed(self, term: Term) -> bool:
+        if has_matrices(term):
+            return False
         return self._outcome.context.known.enclosures()(self._outcome.value(term)).is_bounded
 
     def _by_law(self, term: Term) -> Weight:
         law = law_of(self.context, term)
-        if law is None or law.data not in FAMILIES or not Law(law).family.has_all_moments:
+        if law is not None and law.data == "MultivariateNormal":
+            return _ALL_MOMENTS
+        if law is None or not Law(law).family.has_all_moments:
             return inf
         return _BOUNDED if Law(law).is_bounded else _ALL_MOMENTS
 
@@ -127,7 +156,7 @@ class Integrability:
             return _BOUNDED
         if op in _NO_LARGER_THAN_PARTS or op == "piecewise":
             return max(map(self.weight, branches(term) if op == "piecewise" else args))
-        if op == "mul":
+        if op in ("mul", "matrix_mul", "matrix_scale"):
             return sum(map(self.weight, args))
         if op == "div" and args[0] is not ONE:
             return self.weight(args[0]) + self.weight(1 / args[1])
@@ -137,7 +166,7 @@ class Integrability:
             return _BOUNDED
         if op == "exp":
             return self._of_exponential(args[0])
-        if op == "expectation":
+        if op in ("expectation", "matrix_expectation"):
             # By Jensen's inequality. Where it is defined at all, its body is integrable.
             return min(self.weight(args[0]), Fraction(1))
         if op in RANGES and (found := _at_any_index(self.context, term)):

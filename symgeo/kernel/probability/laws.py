@@ -88,8 +88,8 @@ def _differentiated(name: str, orders: str) -> tuple[Term, Term, tuple[Term, ...
     require(moments is not None and len(orders) <= _MOST_DERIVATIVES, "no such moments")
     assert moments is not None
     if not orders:
-        conditions = parse_conditions(moments.conditions) if moments.conditions else ()
-        return _parsed(moments.body), _parsed(moments.value), tuple(map(unfold, conditions))
+        written = parse_conditions(moments.conditions) if moments.conditions else []
+        return _parsed(moments.body), _parsed(moments.value), tuple(map(unfold, written))
     body, value, conditions = _differentiated(name, orders[:-1])
     letter = var(orders[-1])
     require(letter in _parsed(moments.body).free - {var("x")}, "not a letter of the moments")

@@ -20,9 +20,11 @@ from symgeo.terms import (
     subterms,
     up_to_renaming,
 )
+from symgeo.terms.matrices import sizes
 from symgeo.terms.probability import QUANTITIES, RANGES, atoms, has_chance, is_atom
 
 Binders: TypeAlias = tuple[Term, ...]
+_NAMED_MATRICES = ("matrix", "matrix_expectation")
 _FIRST_SLOT = 10**6  # beyond the numbers of nameless bound variables
 
 
@@ -80,8 +82,8 @@ class Names:
         return self._symbols[key]
 
     def _name(self, term: Term, around: Binders) -> Term:
-        if term.op == "matrix":
-            return self._symbol(term, "matrix", term.data, term.args[:2])
+        if term.op in _NAMED_MATRICES and not any(binder.args[1] in term.free for binder in around):
+            return self._symbol(term, "matrix", term.data or "M", sizes(term))
         require(term.sort is Sort.NUMBER, "only a number or a matrix symbol has a plain name")
         key, arguments = _pattern(term, around)
         stem = term.data if term.op == "random_variable" else "u"
@@ -144,6 +146,12 @@ class Outcome:
         self._names = Names(kind, context, [*terms, *sure])
         kept = Context(tuple(fact for fact in context.facts if not is_random(fact)))
         self.context = kept.given(*(self.value(part) for part in sure if _is_readable(part)))
+        equal = [
+            fact
+            for fact in facts
+            if fact.op == "is_equal" and fact.args[0].op in _NAMED_MATRICES and is_random(fact.args[0])
+        ]
+        self.context = self.context.given(*(Term(fact.op, tuple(map(self.value, fact.args))) for fact in equal))
         for term in terms:
             self.value(term)
         self.meanings = self._names.meanings

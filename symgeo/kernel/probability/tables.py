@@ -11,7 +11,8 @@ from symgeo.kernel.linear import collected
 from symgeo.kernel.probability.independence import source_index
 from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.probability.outcome import VALUES, occurrences
-from symgeo.terms import BINDERS, ONE, ZERO, Term, add, build, call, conjunction, is_random, mul, subterms
+from symgeo.terms import BINDERS, ONE, ZERO, Sort, Term, add, build, call, conjunction, is_random, mul, subterms
+from symgeo.terms.matrices import PROPERTIES
 from symgeo.terms.probability import SOURCES, admissible, has_chance, mean, members, put, surely
 
 Values: TypeAlias = dict[Term, Term]
@@ -39,7 +40,7 @@ def _sources(term: Term) -> list[Term]:
     found: list[Term] = []
     for atom, around in occurrences(term, VALUES):
         require(not around, "a source is read at a bound index")
-        found += [inner for part in atom.args for inner in _sources(part)] if atom.op == "expectation" else [atom]
+        found += [inner for part in atom.args for inner in _sources(part)] if _is_conditional(atom) else [atom]
     return found
 
 
@@ -62,7 +63,8 @@ class Tables:
         if term.op in BINDERS:
             return term
         term = build(term.op, tuple(map(self.written, term.args)), term.data)
-        method = getattr(self, f"_{term.op}", None) if term.op in _WRITTEN else None
+        method = getattr(self, f"_{term.op}") if term.op in _WRITTEN else None
+        method = self._at_each_outcome if term.op in PROPERTIES and any(map(is_random, term.args)) else method
         try:
             return method(term) if method else term
         except Rejected:
@@ -71,7 +73,7 @@ class Tables:
     def _outcomes(self, *terms: Term, every: bool = True) -> list[tuple[Term, Values]]:
         """The mass of each joint outcome, with the values there. Unless `every`, other randomness may remain."""
         sources = list(dict.fromkeys(source for term in terms for source in _sources(term)))
-        conditional = [node for term in terms for node in subterms(term, bound=True) if node.op == "expectation"]
+        conditional = [node for term in terms for node in subterms(term, bound=True) if _is_conditional(node)]
         listed = [source for source in sources if source.op in SOURCES and masses_of(source)]
         require(all(source.op in SOURCES for source in sources), "a random variable is not explicit")
         require(listed == sources or not (every or conditional), "a random variable has infinitely many values")
@@ -113,12 +115,13 @@ class Tables:
         return list(classes.values())
 
     def _condition(self, node: Term, rows: list[tuple[Term, Values]]) -> None:
-        given = node.args[1:]
-        self._need(*(call("==", *[_at(node.args[0], values)] * 2) for _, values in rows))
+        given = members(*node.args[1:])
+        same = "==" if node.op == "expectation" else "is_equal"
+        self._need(*(call(same, *[_at(node.args[0], values)] * 2) for _, values in rows))
         for positions in self._classes(rows, given):
             alike = [rows[position] for position in positions]
-            total = add(*(mass * _at(node.args[0], values) for mass, values in alike))
-            value = total / add(*(mass for mass, _ in alike))
+            total = add(*(mass for mass, _ in alike))
+            value = _weighted([(mass / total, _at(node.args[0], values)) for mass, values in alike])
             for _, values in alike:
                 values[node] = value
 
@@ -128,6 +131,14 @@ class Tables:
     def _mean(self, term: Term) -> Term:
         parts = [(mass, put(term.args[0], values)) for mass, values in self._outcomes(term.args[0], every=False)]
         return add(*(mass * (mean(part) if is_random(part) else part) for mass, part in parts))
+
+    def _matrix_expectation(self, term: Term) -> Term:
+        require(len(term.args) == 1, "it is written out with the formula that holds it")
+        return _weighted([(mass, _at(term.args[0], values)) for mass, values in self._outcomes(term.args[0])])
+
+    def _at_each_outcome(self, term: Term) -> Term:
+        rows = self._outcomes(*term.args)
+        return conjunction(Term(term.op, tuple(_at(side, values) for side in term.args)) for _, values in rows)
 
     def _almost_surely(self, term: Term) -> Term:
         parts = [put(term.args[0], values) for _, values in self._outcomes(term.args[0], every=False)]
@@ -165,7 +176,19 @@ class Tables:
         return conjunction([*admissible(law.term), *equations])
 
 
-_WRITTEN = frozenset({"mean", "almost_surely", "joint_entropy", "is_discrete", "is_independent", "has_law"})
+_WRITTEN = frozenset(
+    {"mean", "matrix_expectation", "almost_surely", "joint_entropy", "is_discrete", "is_independent", "has_law"}
+)
+
+
+def _is_conditional(term: Term) -> bool:
+    return term.op in ("expectation", "matrix_expectation") and len(term.args) > 1
+
+
+def _weighted(parts: list[tuple[Term, Term]]) -> Term:
+    if parts[0][1].sort is Sort.MATRIX:
+        return call("matrix_add", *(call("matrix_scale", *part) for part in parts))
+    return add(*(mass * value for mass, value in parts))
 
 
 def _at(term: Term, values: Values) -> Term:

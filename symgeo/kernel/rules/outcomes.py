@@ -27,7 +27,7 @@ from symgeo.kernel.probability.outcome import NUMBERS, VALUES, VALUES_AND_SUMS, 
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.measure_ranges import body_at, enter, finite
 from symgeo.terms import BINDERS, RELATIONS, Term, build, call, is_infinite, is_random, up_to_renaming
-from symgeo.terms.probability import PROPOSITIONS, RANGES, admissible, has_chance, mean, surely
+from symgeo.terms.probability import PROPOSITIONS, RANGES, admissible, has_chance, mean, size_of, surely
 
 
 def asserted(relation: Term) -> Term:
@@ -48,6 +48,11 @@ def _own_conditions(atom: Term) -> list[Term]:
     """What it takes for a random term that has been given a name to be defined."""
     if atom.op == "expectation":
         return [defined(mean(atom.args[0])), *map(has_value, atom.args[1:])]
+    if atom.op == "matrix_expectation":
+        return [
+            defined(mean(size_of(atom.args[0]))),
+            *(has_value(part) for part in atom.args[1:] if part.op != "matrix"),
+        ]
     if atom.op == "summation":
         return [has_value(atom)]
     if atom.op == "draw":

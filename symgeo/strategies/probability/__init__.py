@@ -10,6 +10,7 @@ from symgeo.strategies.probability.relations import about_numbers
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import forgetting
 from symgeo.terms import RELATIONS, Term, subterms
+from symgeo.terms.matrices import PROPERTIES
 from symgeo.terms.probability import FAMILIES, RANGES, SOURCES, has_chance
 
 # The general search takes these apart first.
@@ -64,6 +65,8 @@ def _by_kind(search: Search, goal: Goal, core: Term, depth: int) -> Proof:
         return search.by(information.finitely_many, goal, depth=depth)
     if kind == "defined" and core.op in ("mean", "law_entropy", "divergence"):
         return is_defined(search, goal, depth)
+    if core.op in PROPERTIES:
+        return None
     if core.op == "has_law":
         return search.by(named_laws.is_drawn, goal, depth=depth) or search.by(
             named_laws.by_characteristic, goal, depth=depth

@@ -18,7 +18,8 @@ from symgeo.strategies.probability.handing_over import plainly, pointwise, seen_
 from symgeo.strategies.probability.steps import Lemma, briefly, with_lemmas
 from symgeo.strategies.search import Search
 from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, add, call, conjunction, is_random, num, subterms
-from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put
+from symgeo.terms.matrices import normed_part, squared_part
+from symgeo.terms.probability import atoms, event_of, given_in, indicator, mean, put, size_of
 
 _MOST_EVENTS = 4
 _MOST_COMPARED = 6
@@ -99,7 +100,7 @@ def cells(search: Search, context: Context, bodies: list[Term]) -> Iterator[Lemm
 
 
 def _square_root(body: Term) -> Term | None:
-    if body.op == "pow" and body.args[1].op == "num" and body.args[1].data % 2 == 0:
+    if body.op == "pow" and not normed_part(body.args[0]) and body.args[1].op == "num" and body.args[1].data % 2 == 0:
         return body.args[0] ** num(body.args[1].data / 2)
     return None
 
@@ -130,6 +131,9 @@ def variances(search: Search, context: Context, bodies: list[Term]) -> Iterator[
     sizes = [body for body in bodies if body.op == "abs" or (body.op == "pow" and body.args[1] is HALF)]
     for form in dict.fromkeys([*roots, *sizes]):
         yield averaging(search, context, ((ONE, form**2), (-2 * mean(form), form)), mean(form) ** 2, 0)
+    for vector in filter(None, map(squared_part, bodies)):
+        centred = call("matrix_add", vector, call("matrix_scale", -1, call("matrix_expectation", vector)))
+        yield averaging(search, context, ((ONE, size_of(centred) ** 2),), ZERO, 0)
     for one, other in combinations(roots, 2):
         if any(atom.op == "expectation" for atom in atoms(one - other)):
             yield averaging(search, context, ((ONE, (one - other) ** 2),), ZERO, 0)

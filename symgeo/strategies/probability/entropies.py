@@ -1,6 +1,6 @@
 """Inequalities between entropies. A linear program finds which of Shannon's are needed, and with what weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -8,7 +8,7 @@ from itertools import combinations
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, valid
+from symgeo.kernel.goals import Goal, Rule, valid
 from symgeo.kernel.linear import Linear, difference, linear
 from symgeo.kernel.probability.facts import sure_facts
 from symgeo.kernel.probability.independence import are_independent
@@ -63,7 +63,7 @@ class Entropies:
         sources = [atom for part in own for atom in atoms(part) if atom.free <= part.free]
         self.variables = list(dict.fromkeys([*own, *events, *sources]))[: max(len(own), 5)]
 
-    def _lemma(self, fact: Term, rule: object, *args: object) -> Lemma | None:
+    def _lemma(self, fact: Term, rule: Rule, *args: Hashable) -> Lemma | None:
         proof = self.search.by(rule, Goal(self.context, valid(fact)), *args)
         return proof and Lemma(fact, proof)
 

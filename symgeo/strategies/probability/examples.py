@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, product
 from random import Random
 from typing import NamedTuple
@@ -20,8 +21,9 @@ from symgeo.strategies.points import candidates
 from symgeo.strategies.points.charts import Chart, linear_bound
 from symgeo.strategies.points.numeric import is_condition, is_explicit, truth
 from symgeo.strategies.points.probing import Probe, Status
-from symgeo.strategies.probability.models import Model, Reading, Shape, Values, heavy_shapes, law
+from symgeo.strategies.probability.models import Model, Reading, Shape, Values, filled, heavy_shapes, law
 from symgeo.strategies.probability.normal_form import in_normal_form, reducible
+from symgeo.strategies.probability.vectors import by_entries
 from symgeo.strategies.search import OutOfMoves, Search
 from symgeo.terms import (
     ONE,
@@ -30,6 +32,7 @@ from symgeo.terms import (
     Term,
     conjunction,
     conjuncts,
+    is_random,
     num,
     substitute,
     subterms,
@@ -38,6 +41,7 @@ from symgeo.terms import (
     var,
     variables,
 )
+from symgeo.terms.matrices import has_matrices
 from symgeo.terms.probability import FAMILIES, RANGES, has_chance
 
 _SIZES = (1, 2, 3, 4, 6)
@@ -60,13 +64,18 @@ class Case(NamedTuple):
 
 
 def is_about_chance(claim: Claim) -> bool:
-    kinds = {symbol.op for symbol in claim.symbols}
+    has_random = any(map(is_random, claim.symbols))
+    kinds = {symbol.op for symbol in claim.symbols} - ({"matrix"} if has_random else set())
     is_mine = kinds <= {"var", "function", "random_variable", "random_function"}
     return is_mine and any(has_chance(unfold(part)) for part in (claim.statement, *claim.conditions))
 
 
 def _is_plain(proposition: Term) -> bool:
-    return is_condition(proposition) and not has_chance(proposition)
+    return is_condition(proposition) and not has_chance(proposition) and not has_matrices(proposition)
+
+
+def _in_numbers(formula: Term) -> Term:
+    return formula if has_chance(formula) else by_entries(formula)
 
 
 def _are_same(first: Term, second: Term) -> bool:
@@ -100,6 +109,7 @@ class Hunt:
         """Small values for the ends of the ranges."""
         nodes = (node for formula in self.reading.formulas for node in subterms(formula, bound=True))
         ends = [end for node in nodes if node.op in RANGES | FAMILIES for end in node.args[2:]]
+        ends += [size for symbol in self.claim.symbols if symbol.op == "matrix" for size in symbol.args[:2]]
         ends = [x for x in variables(*ends) if x in self.claim.symbols]
         choices = sorted(product(_SIZES, repeat=len(ends)) if len(ends) < 4 else [], key=sum)
         layouts = [dict(zip(ends, map(num, choice), strict=True)) for choice in choices]
@@ -108,7 +118,7 @@ class Hunt:
         if not fitting:
             points = candidates.simple_points(Chart(Context.of(plain), ends))
             fitting = list(islice(points, 2))
-        return fitting[: len(_SIZES)]
+        return fitting[: 2 if any(symbol.op == "matrix" for symbol in self.claim.symbols) else len(_SIZES)]
 
     def _sequences(self, model: Model, formula: Term) -> Values:
         """A list for each unknown sequence, or a parabola if it is not read at whole numbers alone."""
@@ -133,7 +143,9 @@ class Hunt:
         return values
 
     def _case(self, layout: Values, shape: Shape) -> Case | None:
-        model = Model(self.reading, shape, self.random)
+        model = Model(self.reading, shape, self.random, layout)
+        constants = (symbol for symbol in self.claim.symbols if symbol.op == "matrix" and not is_random(symbol))
+        layout = layout | {symbol: filled(symbol, layout, partial(model.parameter, "a")) for symbol in constants}
         values = {**{symbol: substitute(value, layout) for symbol, value in model.values.items()}, **layout}
         if tuple(values.values()) in self._seen:
             return None
@@ -148,12 +160,12 @@ class Hunt:
     def _reduced(self, values: Values) -> Case | None:
         tables = Tables(_are_same)
         statement, *written = (tables.written(written_out(substitute(f, values))) for f in self.reading.formulas)
-        facts = [part for fact in (*written, *tables.conditions) for part in conjuncts(fact)]
+        facts = [part for fact in (*written, *tables.conditions) for part in conjuncts(_in_numbers(fact))]
         facts = [fact for fact in facts if fact.op not in _BY_CONSTRUCTION and not _is_trivial(fact)]
         if statement.size > _LARGEST_CASE:
             return None
         context = Context.of(filter(_is_plain, facts))
-        facts = [self._plain(context, fact) for fact in facts]
+        facts = [part for fact in facts for part in conjuncts(self._plain(context, fact))]
         usable = [fact for fact in facts if _is_plain(fact)]
         is_exact = all(_is_plain(fact) or self.search.shows(context, Term("valid", (fact,))) for fact in facts)
         if not all(_holds(fact) for fact in usable if not fact.free):
@@ -164,7 +176,7 @@ class Hunt:
     def _plain(self, context: Context, formula: Term) -> Term:
         if formula.op == "is_finite":
             formula = Term("==", (formula.args[0], formula.args[0]))
-        return in_normal_form(self.search, context, formula) if has_chance(formula) else formula
+        return _in_numbers(in_normal_form(self.search, context, formula) if has_chance(formula) else formula)
 
     def _at(self, case: Case, point: Values) -> Values:
         """Values for the claim's symbols. One that no longer matters is 1."""

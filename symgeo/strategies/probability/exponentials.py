@@ -136,7 +136,8 @@ class Exponential:
                         return _logarithm(fact.args[1])
             raise Rejected("no fact bounds it")
         law = law_of(inside, variable)
-        require(law is not None and "t*x" in (Law(law).family.moments or ("",))[0], "it has no such law")
+        if law is None or "t*x" not in (Law(law).family.moments or ("",))[0]:
+            raise Rejected("it has no law with a moment generating function")
         return _logarithm(Law(law).moment(variable, "", t=rate)[1])
 
     def _total(self, exponent: Term) -> Term:

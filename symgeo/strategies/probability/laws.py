@@ -1,12 +1,11 @@
 """Closed forms of expectations under named laws: from their moments, or piece by piece from their densities."""
 
-from collections.abc import Callable, Iterator
-from functools import cmp_to_key
+from collections.abc import Callable, Hashable, Iterator
 from typing import TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, valid
+from symgeo.kernel.goals import Goal, Rule, valid
 from symgeo.kernel.linear import collected, linear, negation
 from symgeo.kernel.probability.facts import law_of, said
 from symgeo.kernel.probability.independence import are_independent
@@ -64,7 +63,7 @@ class _Evaluation:
         value = self.law.moment(self.x, orders, t=t, u=u, v=v)[1]
         return self._by(value, named_laws.known_moment, orders, t, u, v)
 
-    def _by(self, value: Term, rule: object, *args: object) -> Equality | None:
+    def _by(self, value: Term, rule: Rule, *args: Hashable) -> Equality | None:
         goal = equation(self.context, self.term, value)
         proof = self.search.by(rule, goal, self.variable, self.law.term, *args, depth=1)
         return proof and self._tidied(Equality(self.term, value, proof))
@@ -129,7 +128,7 @@ class _Evaluation:
             cut = cut if is_infinite(high) or self._at_most(cut, high) else call("min", cut, high)
             cuts += [] if any(self.context.equal(cut, other) for other in cuts) else [cut]
         require(len(cuts) <= _MOST_CUTS, "too many pieces")
-        return sorted(cuts, key=cmp_to_key(lambda a, b: -1 if self._at_most(a, b) else 1))
+        return sorted(cuts, key=lambda cut: sum(self._at_most(other, cut) for other in cuts if other is not cut))
 
     def _at_most(self, first: Term, second: Term) -> bool:
         return self._shows(self.context, call("<=", first, second))

@@ -1,16 +1,18 @@
 """Explicit random variables to put in the place of a claim's symbols. Their parameters are left open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from symgeo.kernel.matrices.entries import literal
 from symgeo.terms import ZERO, Term, call, conjuncts, fresh, is_random, mul, num, order, substitute, subterms, var
+from symgeo.terms.matrices import explicit
 from symgeo.terms.probability import FAMILIES
 
 Values: TypeAlias = dict[Term, Term]
-_RANDOM_SYMBOLS = ("random_variable", "random_function")
 _MOST_JOINT_COORDINATES = 3
 _COLUMNS = {
     2: ["01", "01", "10", "00"],
@@ -31,6 +33,11 @@ class Shape(NamedTuple):
 
 def law(name: str, *parameters: int) -> Term:
     return Term("law", tuple(map(num, parameters)), name)
+
+
+def filled(matrix: Term, layout: Values, entry: Callable[[], Term]) -> Term:
+    rows, columns = (literal(substitute(size, layout)) for size in matrix.args[:2])
+    return explicit([[entry() for _ in range(columns)] for _ in range(rows)])
 
 
 def heavy_shapes() -> Iterator[Shape]:
@@ -54,7 +61,7 @@ def _symbol_of(term: Term) -> Term:
 
 
 def _random_symbols(*terms: Term) -> list[Term]:
-    return sorted({symbol for term in terms for symbol in term.free if symbol.op in _RANDOM_SYMBOLS}, key=order)
+    return sorted({symbol for term in terms for symbol in term.free if is_random(symbol)}, key=order)
 
 
 class Reading:
@@ -82,7 +89,9 @@ class Reading:
             and fact.args[0].op == "random_variable"
             and fact.args[0] not in placed | fact.args[1].free
         }
-        compared = [part for node in nodes if node.op == "expectation" for part in node.args[1:]]
+        compared = [
+            part for node in nodes if node.op in ("expectation", "matrix_expectation") for part in node.args[1:]
+        ]
         compared += [node for node in nodes if node.op == "joint_entropy"]
         compared += [node for node in subterms(statement, bound=True) if node.op in ("is_independent", "has_law")]
         # Their values are only told apart, so they get small whole numbers.
@@ -99,7 +108,7 @@ class Reading:
 class Model:
     """`values` has a term for each random symbol, and `conditions` what its new parameters must meet."""
 
-    def __init__(self, reading: Reading, shape: Shape, random: Random) -> None:
+    def __init__(self, reading: Reading, shape: Shape, random: Random, layout: Values) -> None:
         self._reading, self._shape, self._random = reading, shape, random
         self.parameters: list[Term] = []
         self._masses: dict[object, list[Term]] = {}
@@ -107,7 +116,12 @@ class Model:
         self.values: Values = {}
         for symbol in reading.symbols:
             if symbol not in reading.definitions:
-                value = self._named(symbol) if symbol in reading.laws else self._free(symbol)
+                if symbol in reading.laws:
+                    value = self._named(symbol)
+                elif symbol.op == "matrix":
+                    value = filled(symbol, layout, partial(self._free, symbol))
+                else:
+                    value = self._free(symbol)
                 for index in reversed(self._indices[: reading.arity.get(symbol, 0)]):
                     value = Term("lambda", (value, index))
                 self.values[symbol] = value

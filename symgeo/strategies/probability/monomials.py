@@ -9,7 +9,9 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.probability.outcome import Outcome
+from symgeo.strategies.probability.vectors import traces
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, is_random, mul, num, order
+from symgeo.terms.matrices import without_roots
 from symgeo.terms.probability import event_of, indicator
 
 _MOST_PRODUCTS = 120
@@ -97,7 +99,15 @@ class Expansion:
         if event := event_of(term):
             return self._event(event)
         args = term.args
+        if term.op == "pow" and (unrooted := without_roots(term)) is not term:
+            return self._expanded(unrooted)
         match term.op:
+            case "trace":
+                words = (
+                    (self._expanded(weight), {_UNIT: word} if self._is_fixed(word) else _single(word))
+                    for weight, word in traces(args[0])
+                )
+                return _plus(*(self._times(*pair) for pair in words))
             case "add":
                 return _plus(*map(self._expanded, args))
             case "neg":

@@ -4,12 +4,13 @@ Sums and known factors come out, independent factors come apart, a member of an 
 a named law gives a closed form. An expectation whose parts cannot be shown to be integrable stays as it is.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from itertools import combinations
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal
+from symgeo.kernel.goals import Certificate, Goal, Rule
 from symgeo.kernel.probability.facts import in_range, moved, said, sure_facts
 from symgeo.kernel.probability.independence import are_independent, is_known
 from symgeo.kernel.rules import expectation, logic, named_laws, outcomes
@@ -20,6 +21,7 @@ from symgeo.strategies.probability import laws
 from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.monomials import Expansion, Monomial
 from symgeo.strategies.probability.steps import Equality, continued, equation, pairs_of, restating
+from symgeo.strategies.probability.vectors import of_a_trace
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search
 from symgeo.terms import BINDERS, ONE, ZERO, Term, call, is_random, mul, subterms
 from symgeo.terms.probability import (
@@ -90,7 +92,13 @@ def _definitions(context: Context, body: Term) -> dict[Term, Term]:
             value = put(fact.args[1], found)
             if name not in value.free:
                 found = {old: put(new, {name: value}) for old, new in found.items()} | {name: value}
-    return found
+    return found | {fact.args[0]: fact.args[1] for fact in _conditional_means(context)}
+
+
+def _conditional_means(context: Context) -> list[Term]:
+    """The facts that give the conditional expectation of a matrix."""
+    equations = (fact for fact in context.facts if fact.op == "is_equal")
+    return [fact for fact in equations if fact.args[0].op == "matrix_expectation" and is_random(fact.args[0])]
 
 
 class _Reducer:
@@ -113,11 +121,18 @@ class _Reducer:
         if [(monomial.term, weight) for monomial, weight in parts.items()] != [(self.body, ONE)]:
             return self._linear(parts, inner) or self._by_law(None)
         (monomial,) = parts
-        steps = (self._apart, self._through_sum, self._of_product, self._to_first_member, self._by_tower)
+        steps = (
+            partial(of_a_trace, self.search, self.context, self.term),
+            self._apart,
+            self._through_sum,
+            self._of_product,
+            self._to_first_member,
+            self._by_tower,
+        )
         return self._by_law(monomial) or next(filter(None, (step() for step in steps)), None) or self._by_joint_law()
 
     def _by(
-        self, value: Term, rule: object, *args: object, depth: int = 0, last: Plan | None = None
+        self, value: Term, rule: Rule, *args: Hashable, depth: int = 0, last: Plan | None = None
     ) -> Equality | None:
         goal = equation(self.context, self.term, value)
         proof = self.search.by(rule, goal, *args, depth=depth, plans=None if last is None else {-1: last})
@@ -255,6 +270,10 @@ class _Reducer:
         """Condition where a fact or another factor does; otherwise drop a conditioning that changes nothing."""
         factors = factors_of(self.body)
         stated = [node for fact in sure_facts(self.context, self.body) for node in reducible(fact) if is_random(node)]
+        for fact in _conditional_means(self.context) if not self.given else ():
+            inner = average(self.body, fact.args[0].args[1:])
+            if fact.args[0].args[0] in atoms(self.body) and normal(self.search, self.context, inner):
+                return self._by(mean(inner), expectation.tower, ONE, inner, False)
         own = [atom for atom in atoms(self.body) if atom.op == "expectation"]
         for level in dict.fromkeys(given_in(node) for node in own + stated if node.op == "expectation"):
             if level == self.given or not all(is_known(part, level) for part in self.given):

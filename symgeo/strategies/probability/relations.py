@@ -18,6 +18,7 @@ from symgeo.strategies.probability.normal_form import in_normal_form, normal_for
 from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
+from symgeo.strategies.probability.vectors import means_that_exist
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, once_defined, subtracting
 from symgeo.terms import RELATIONS, Term, conjuncts, is_random, subterms
@@ -131,7 +132,10 @@ class _Attempt:
                 if new and (proof := self.finish(known)):
                     return proof
         products = list(filter(None, bounds.products(search, context, every)))
-        choices = [*([lemma] for lemma in products), *bounds.on_events(search, context, every)]
+        choices: list[list[Lemma | None]] = [
+            *([lemma] for lemma in products),
+            *bounds.on_events(search, context, every),
+        ]
         return first(self.finish([*known, *choice]) for choice in choices)
 
     def _by_tails(self, known: list[Lemma | None], bounds_of: Callable[[Tail], Iterator[Lemma | None]]) -> Proof:
@@ -142,7 +146,9 @@ class _Attempt:
                 is_small = term in _expectations([small])
                 with suppress(Rejected):
                     body = indicator(event if is_small else opposite(event))
-                    link = [] if is_small else [bounds.complement(self.search, self.context, body, term.args[0])]
+                    link: list[Lemma | None] = (
+                        [] if is_small else [bounds.complement(self.search, self.context, body, term.args[0])]
+                    )
                     lemmas = filter(None, bounds_of(Tail(self.search, self.context, body, self.depth)))
                     keep = (term, mean(body))
                     if proof := first(self.finish([*known, *link, lemma], keep=keep) for lemma in lemmas):
@@ -213,6 +219,7 @@ def about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     if is_random(statement) and not any(reducible(statement)):
         return pointwise(search, goal, depth)
     found = [*_at_first_members(search, goal.context), *instances(search, goal.context, statement)]
+    found += means_that_exist(search, goal.context, statement)
     if new := [lemma for lemma in found if lemma.fact not in goal.context.facts]:
         return with_lemmas(search, goal, new, depth)
     attempt = _Attempt(search, goal, depth)

@@ -165,9 +165,11 @@ class Case:
 
     def _equations(self) -> Iterator[str]:
         for entry in self.unused:
-            is_constraint = entry.sign in _EQUATIONS and (
-                entry.order < self.link.order or entry.role is not Role.ASSERTED
+            is_next_row = (
+                entry.formula is self.link.formula and self.edit is None and entry.symbols == self.link.symbols
             )
+            is_known = entry.order < self.link.order or entry.role is not Role.ASSERTED or is_next_row
+            is_constraint = entry.sign in _EQUATIONS and is_known
             if is_constraint and self.is_near(entry) and self._is_about(entry):
                 yield f"{entry.place} says {_shortened(entry.latex)}, which was not {'used' if entry.node else 'read'}"
 

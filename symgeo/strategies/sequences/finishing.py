@@ -1,6 +1,5 @@
 """Settles what a method leaves: by scalar methods or, where it holds vectors or expectations, by their own."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from symgeo.kernel.context import Context
@@ -11,8 +10,8 @@ from symgeo.kernel.rules.finite_sums import canonical
 from symgeo.kernel.rules.ranges import is_fold
 from symgeo.strategies.measures.numbers import as_numbers, atoms
 from symgeo.strategies.measures.scopes import folds, is_plain
-from symgeo.strategies.measures.universals import with_instances
-from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.measures.universals import readings, with_instances
+from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import forgetting, normalising, once_defined, subtracting
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, substitute
 
@@ -63,18 +62,17 @@ def _without_folds(search: Search, goal: Goal, depth: int) -> Proof:
     if not left:
         return search.prove(goal, depth)
 
-    def onward(rest: Goal, fact: Term) -> Proof:
-        simpler = partial(_without_folds, search, depth=depth)
-        return normalising(search, rest, then=lambda normal: forgetting(search, normal, (fact,), then=simpler))
-
-    return first(
-        subtracting(search, goal, ((fact, weight),), then=partial(onward, fact=fact))
-        for fact, weight in _bounds(goal, left[0])
-    )
+    bound = _bound(goal, left[0])
+    if bound is None:
+        return None
+    simpler = partial(forgetting, search, facts=bound[:1], then=partial(_without_folds, search, depth=depth))
+    return subtracting(search, goal, (bound,), then=partial(normalising, search, then=simpler))
 
 
-def _bounds(goal: Goal, atom: Term) -> Iterator[tuple[Term, Term]]:
-    for fact in reversed(goal.context.facts):
+def _bound(goal: Goal, atom: Term) -> tuple[Term, Term] | None:
+    """A fact and its multiple. The latest of those that read most of what the goal reads."""
+    own = set(readings(goal.proposition))
+    for fact in sorted(reversed(goal.context.facts), key=lambda fact: -len(own.intersection(readings(fact)))):
         if (weight := cancelling(goal, fact, atom)) is not None:
-            yield fact, weight
-            return
+            return fact, weight
+    return None

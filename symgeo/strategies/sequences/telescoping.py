@@ -9,7 +9,7 @@ from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import finite_sums, series
 from symgeo.kernel.rules.measure_ranges import Span, total
 from symgeo.strategies.measures.monomials import quotient
-from symgeo.strategies.measures.numbers import atoms
+from symgeo.strategies.measures.numbers import as_numbers, atoms
 from symgeo.strategies.measures.relations import prove_relation as by_linearity
 from symgeo.strategies.measures.scopes import folds, nesting
 from symgeo.strategies.measures.termwise import by_terms
@@ -44,9 +44,13 @@ def _spans(goal: Goal) -> list[Span]:
 def _merged(search: Search, goal: Goal, identity: Lemma, depth: int) -> Proof:
     """Add the identity to the goal, and compare the sums term by term."""
 
+    def settled(rest: Goal) -> Proof:
+        """A fold that is left belongs among the terms, as another attempt will have it."""
+        return as_numbers(search, rest, depth) if folds([rest.proposition]) else finish(search, rest, depth)
+
     def termwise(plain: Goal) -> Proof:
         def outside(rest: Goal) -> Proof:
-            return normalising(search, rest, then=partial(finish, search, depth=depth))
+            return normalising(search, rest, then=settled)
 
         span = identity.fact.args[0].args[2:]
         return forgetting(

@@ -165,13 +165,6 @@ def test_rewriting_needs_the_equation_and_leaves_bodies_alone():
     rejects(rules.rewrite, Goal(Context(), Term("exists", (known,))), ())
 
 
-def test_via():
-    facts = call("==", c, a(n)), call("==", a(n), 1)
-    assert accepted(rules.via, goal(c, "==", ONE, *facts), a(n), ((a(n), ONE),))
-    assert not accepted(rules.via, goal(c, "==", ONE, facts[0]), a(n), ((a(n), ONE),))
-    rejects(rules.via, goal(c, "==", ZERO, *facts), a(n), ((a(n), ONE),))
-
-
 def test_generalising_keeps_different_values_apart():
     context = Context.of([call(">", a(i), 0), call(">", var("u0_"), 0)])
     assert accepted(rules.generalise, Goal(context, call(">", a(i) ** 3, 0)), (a(i),))

@@ -146,14 +146,6 @@ def rewrite(goal: Goal, pairs: Pairs) -> Iterator[Goal]:
     yield goal.then(rewritten(goal.proposition, pairs), *(finite(new) for _, new in pairs), *facts)
 
 
-@rule()
-def via(goal: Goal, middle: Term, pairs: Pairs) -> Iterator[Goal]:
-    """The left side equals `middle`, which becomes the right side when parts are replaced by equal terms."""
-    left, right = _sides(goal)
-    require(right is rewritten(middle, pairs), "not the right side")
-    yield from (goal.then(valid(call("==", *pair))) for pair in ((left, middle), *pairs))
-
-
 def is_opaque(term: Term) -> bool:
     """Whether it is a value of an unknown function, or an operator over such values."""
     rests_on_unknowns = any(symbol.sort in FUNCTION | MEASURE for symbol in term.free)

@@ -39,7 +39,7 @@ Values: TypeAlias = dict[Term, Term]
 ARGUMENTS = [var(name) for name in "ijklmn"]
 _MASSES = [["1"], ["1/2", "1/2"], ["1/3", "2/3"], ["1", "1"], ["1/4", "1/4", "1/2"], ["2"], ["1/2", "2"]]
 # The indices, counted from its finite end, that stand for an infinite range.
-_SAMPLED = (0, 1, 2, 3, 4, 6, 10, 25, 60)
+_SAMPLED = (0, 1, 2, 3, 4, 6, 10, 25, 60, 3000)
 _LAYOUT_ATTEMPTS = 30
 
 

@@ -18,7 +18,7 @@ from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total, t
 from symgeo.strategies.measures.monomials import factors_of, separated, shape
 from symgeo.strategies.measures.scopes import carried, home, nest, nesting, table, totals
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search, first
-from symgeo.strategies.steps import at_once, once_defined
+from symgeo.strategies.steps import at_once, having, once_defined
 from symgeo.terms import ONE, ZERO, Term, call, subterms, up_to_renaming
 
 
@@ -48,12 +48,18 @@ def rewriting(search: Search, goal: Goal, equalities: list[Equality], then: Call
     return nesting(search, finite_sums.rewrite, goal, pairs_of(equalities), plans={**plans, -1: then})
 
 
-def continued(start: Equality, equalities: list[Equality]) -> Equality:
-    """The equality with parts of its right side replaced."""
+def continued(search: Search, context: Context, start: Equality, equalities: list[Equality]) -> Equality:
+    """The equality with parts of its right side replaced, where that leaves its left side alone."""
     if not equalities:
         return start
-    pairs, proofs = pairs_of(equalities), (start.proof, *(equality.proof for equality in equalities))
-    return Equality(start.old, rewritten(start.new, pairs), Certificate(finite_sums.via, (start.new, pairs), proofs))
+    fact, value = call("==", start.old, start.new), rewritten(start.new, pairs_of(equalities))
+
+    def replaced(goal: Goal) -> Proof:
+        moved = [found._replace(proof=carried(found.proof, context, goal.context)) for found in equalities]
+        return rewriting(search, goal, moved, partial(search.by, logic.assumption))
+
+    proof = having(search, equation(context, start.old, value), fact, shown=start.proof, then=replaced)
+    return Equality(start.old, value, proof) if proof else start
 
 
 def _once(step: Step, search: Search, context: Context, term: Term) -> Equality | None:
@@ -81,7 +87,7 @@ def normal_forms(search: Search, context: Context, terms: list[Term]) -> list[Eq
         if fact.op == "==" and fact.args[0] in calls and fact.args[0].args[0] not in fact.args[1].free
     }
     given = (Equality(old, new, Certificate(logic.assumption)) for old, new in formulas.items())
-    spelled_out = [continued(found, _of_totals(search, context, [found.new])) for found in given]
+    spelled_out = [continued(search, context, found, _of_totals(search, context, [found.new])) for found in given]
     return spelled_out + _of_totals(search, context, terms)
 
 
@@ -107,7 +113,7 @@ def _normal(search: Search, context: Context, term: Term) -> Equality | None:
     step = spread(search, context, term)
     if step is None and shape(term) in table(search, "products"):
         step = _exchanged(search, context, term) or _shifted(search, context, term)
-    return step and continued(step, normal_forms(search, context, [step.new]))
+    return step and continued(search, context, step, normal_forms(search, context, [step.new]))
 
 
 def _spread(search: Search, context: Context, term: Term) -> Equality | None:

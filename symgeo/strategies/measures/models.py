@@ -61,11 +61,11 @@ def fails_in_a_model(search: Search, context: Context, relation: Term) -> bool:
                 continue
             for point in points:
                 free = {part: arb(random.randint(-8, 12)) / 4 for part in (*variables(written), *uses)}
-                if truth(_lenient(written), free | point) is False:
+                if truth(leniently(written), free | point) is False:
                     return True
     return False
 
 
-def _lenient(relation: Term) -> Term:
+def leniently(relation: Term) -> Term:
     """A tiny value passes for zero, so a tie shows nothing."""
     return Term(relation.op + "=", relation.args) if relation.op in ("<", ">") else relation

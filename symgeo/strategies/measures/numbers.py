@@ -4,18 +4,23 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 
+from flint import ctx
+
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
 from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules import finite_sums, logic
 from symgeo.kernel.rules.ranges import is_fold
+from symgeo.strategies.measures.models import leniently
 from symgeo.strategies.measures.universals import with_instances
 from symgeo.strategies.points.charts import linear_bound
-from symgeo.strategies.points.sampling import looks_false, seen_signs
+from symgeo.strategies.points.numeric import truth
+from symgeo.strategies.points.sampling import BITS, looks_false, samples, seen_signs
 from symgeo.strategies.search import Plan, Proof, Search, first
 from symgeo.strategies.steps import at_once, forgetting, in_cases, normalising, subtracting
 from symgeo.terms import RELATIONS, ZERO, Sort, Term, call, is_random, subterms, variables
+from symgeo.terms.operators.logic import BRANCHING
 
 _LONGEST_CHAIN = 4
 _SIMPLE = 3  # nodes, as in x > 0
@@ -98,7 +103,17 @@ def _needed(goal: Goal) -> list[Context]:
     kept = [fact for fact in linked if fact.size <= _SIMPLE or not simple.known.shows(fact)]
     own = [fact for fact in kept if fact.free <= goal.proposition.free]
     contexts = dict.fromkeys(Context(tuple(facts)) for facts in (own, kept))
-    return [context for context in contexts if not looks_false(Goal(context, goal.proposition))]
+    return [context for context in contexts if not _seems_false(Goal(context, goal.proposition))]
+
+
+def _seems_false(goal: Goal) -> bool:
+    """Also where the goal or a fact has a piecewise value, which the samples of scalar methods ignore."""
+    context, relation = goal
+    if not any(node.op in BRANCHING for formula in (relation, *context.facts) for node in subterms(formula)):
+        return looks_false(goal)
+    with ctx.workprec(BITS):
+        failing = (point for point in samples(context, relation) if truth(leniently(relation), point) is False)
+        return relation.op != "!=" and any(all(truth(fact, point) for fact in context.facts) for point in failing)
 
 
 def _settled(search: Search, goal: Goal, depth: int, steps: int) -> Proof:

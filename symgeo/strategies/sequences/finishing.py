@@ -72,7 +72,8 @@ def _without_folds(search: Search, goal: Goal, depth: int) -> Proof:
 def _bound(goal: Goal, atom: Term) -> tuple[Term, Term] | None:
     """A fact and its multiple. The latest of those that read most of what the goal reads."""
     own = set(readings(goal.proposition))
-    for fact in sorted(reversed(goal.context.facts), key=lambda fact: -len(own.intersection(readings(fact)))):
+    facts = sorted(goal.context.facts, key=lambda fact: len(own.intersection(readings(fact))))
+    for fact in reversed(facts):
         if (weight := cancelling(goal, fact, atom)) is not None:
             return fact, weight
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
-from itertools import islice, tee
+from itertools import groupby, islice, tee
 from random import Random
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ _SIZES = ((1, 24), (2, 40), (0, 3), (3, 40), (4, 24), (5, 20), (6, 16), (8, 16),
 _LAYOUTS = 4  # at each size, where there is a choice
 _USUAL_SIZE, _LARGEST_GROUND, _LARGEST_VALUE = 250, 1200, 2000
 _MUTATIONS, _ROUNDINGS = 30, 10
-_FEWEST_CASES, _MOST_SUSPECTS = 20, 6
+_DOMAIN_POINTS, _FEWEST_CASES, _MOST_SUSPECTS = 5, 20, 6
 
 
 class Trial(NamedTuple):
@@ -167,9 +167,12 @@ def instances(claim: Claim) -> Iterator[Values]:
     then only those at which the statement does not seem to hold."""
     if any(symbol.op == "matrix" for symbol in claim.symbols):
         yield from _beside_matrices(claim)
-    trials = _trials(claim, 0)
-    yield from islice(_explicit(claim, trials), 3)
-    yield from islice(_explicit(claim, (_simplest(trial) for trial in trials if not trial.holds)), _MOST_SUSPECTS)
+    # A formula that meets an endless condition at the sampled indices alone is the same in all its cases.
+    firsts = (next(group) for _, group in groupby(_trials(claim, 0), key=lambda trial: trial.problem))
+    yield from islice(_explicit(claim, firsts), _DOMAIN_POINTS)
+    yield from islice(
+        _explicit(claim, (_simplest(trial) for trial in _trials(claim, 0) if not trial.holds)), _MOST_SUSPECTS
+    )
 
 
 def _beside_matrices(claim: Claim) -> Iterator[Values]:

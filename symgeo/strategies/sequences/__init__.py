@@ -12,6 +12,7 @@ from symgeo.strategies.measures.models import fails_in_a_model
 from symgeo.strategies.measures.numbers import as_numbers
 from symgeo.strategies.measures.relations import prove_relation as by_linearity
 from symgeo.strategies.measures.scopes import folds, totals, unknowns
+from symgeo.strategies.measures.universals import readings
 from symgeo.strategies.search import Proof, Search, Tactic, first
 from symgeo.strategies.sequences import explicit
 from symgeo.strategies.sequences.bounding import by_bounding_terms
@@ -140,6 +141,15 @@ def _by_members(search: Search, goal: Goal, depth: int) -> Proof:
     )
 
 
+def _by_early_induction(search: Search, goal: Goal, depth: int) -> Proof:
+    """A product, or a value that a recurrence governs, is most often bounded step by step."""
+    stepping = unknowns(*recurrences(goal))
+    is_likely = any(part.op == "product" for part in folds([goal.proposition])) or any(
+        seen.sequence in stepping and seen.at.free for seen in readings(goal.proposition)
+    )
+    return by_induction(search, goal, depth) if is_likely else None
+
+
 def _by_hints(search: Search, goal: Goal, depth: int) -> Proof:
     """The hint "have" lists relations to show first, each with the help of those before it."""
     for hint in search.hints("have"):
@@ -172,6 +182,7 @@ SUBJECT = explicit.subject(prove_relation)
 _METHODS: tuple[Tactic, ...] = (
     as_numbers,
     by_supporting_plane,
+    _by_early_induction,
     by_convexity,
     _by_linearising,
     by_telescoping,

@@ -40,14 +40,13 @@ boundary_means = Claim(
 
 _normaliser = _on_half_line(exp(t * v) / v**4)
 _to_edge = theory.divergence(_heavy, _edge, _on_half_line)
+_tangent = exp(2 * t) * (1 + t * (v - 2))
 normaliser_bound = derive(
     "boundary-normaliser",
     _normaliser,
     [
-        Step(
-            ">=", _on_half_line(exp(2 * t) * (1 + t * (v - 2)) / v**4), "The exponential lies above its tangent at 2."
-        ),
-        Step("==", exp(2 * t) * (2 - t) / 6),
+        Step("==", _on_half_line((exp(t * v) - _tangent) / v**4) + exp(2 * t) * (2 - t) / 6),
+        Step(">=", exp(2 * t) * (2 - t) / 6, "The exponential lies above its tangent at 2."),
         Step(">=", exp(2 * t) / 3),
     ],
     where=t <= 0,

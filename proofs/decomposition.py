@@ -224,6 +224,7 @@ _ODDS_THREE = Lambda(v, (1 + 2 * v) / 4)
 _EXAMPLE = FLAT_EXAMPLE | ON_THE_SPOT | {"P": _ODDS_THREE, "Q0": _ODDS_THREE, "theta0": Lambda(i, log(3)), "c0": log(4)}
 _HAS_MEAN = [ForAll(Finite(average(trained_theta[m, i])), (i, 1, n))]
 orthogonal = no_residual("three-term-no-residual", _direction, FLAT_CLASS, _EXAMPLE, ["rho", "theta_hat"], _HAS_MEAN)
+linearity = orthogonal.lemmas[0]  # A name here puts it in the appendix.
 _PROJECTED: dict[str, Any] = {"where": list(orthogonal.conditions), "example": _EXAMPLE, "expect": "proved"}
 
 _ANY_MEMBER: dict[str, Any] = {

@@ -168,6 +168,7 @@ def no_residual(
 ON_THE_SPOT = {"h": Lambda(v, 0), "zeta": 1}
 _EXAMPLE = EXAMPLE | ON_THE_SPOT | {"R": EXAMPLE["Q0"], "theta": EXAMPLE["theta0"], "c": EXAMPLE["c0"]}
 orthogonal = no_residual("pythagoras-no-residual", theta0[i] - theta[i], IN_FAMILY, _EXAMPLE, ["theta"])
+linearity = orthogonal.lemmas[0]  # A name here puts it in the appendix.
 
 pythagoras = Claim(
     "pythagoras",

@@ -212,7 +212,9 @@ def _combine(narrator: Narrator, node: Node, weighted: Any) -> Moves:
     is_short = len(facts) == len(shown) <= 3 and sum(length(fact) for (fact,) in facts) <= 2 * _LONGEST_LEMMA
     named = listed(facts) if is_short else ["the facts at hand"]
     rest = node.children[-1]
-    if rest.name == "algebra.normalise" and rest.children[0].statement.args == (ZERO, ZERO):
+    if not weighted:
+        yield from narrator.tell(rest)
+    elif rest.name == "algebra.normalise" and rest.children[0].statement.args == (ZERO, ZERO):
         yield say("It follows by exact algebra from ", *named, ".")
     elif narrator.has_content(rest):
         yield say(

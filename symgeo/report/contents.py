@@ -15,7 +15,6 @@ from symgeo.claims.document import (
     Remark,
     Section,
     ThresholdTable,
-    claims_of,
 )
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
@@ -49,20 +48,8 @@ def compose(document: Document, verdicts: Mapping[Claim, Verdict]) -> Report:
         list(overview.summary(document, references)),
         fragments,
         list(composer.notation()),
-        graphs({claim: (references.anchor(claim), verdicts[claim].outcome) for claim in _main_claims(document)}),
+        graphs({claim: (references.anchor(claim), verdicts[claim].outcome) for claim in document.claims}),
     )
-
-
-def _main_claims(document: Document) -> list[Claim]:
-    """Those outside the appendices."""
-    claims: list[Claim] = []
-    is_main = True
-    for item in document.items:
-        if isinstance(item, Section):
-            is_main = item.kind != "appendix"
-        elif is_main:
-            claims += claims_of(item)[:1]
-    return claims
 
 
 class _Composer:

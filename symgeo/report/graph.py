@@ -9,7 +9,7 @@ from symgeo.claims.claim import Claim
 from symgeo.claims.document import with_lemmas
 
 MOST_CLAIMS = 150  # in one picture
-_COLUMN, _BOX, _ROW, _PASSAGE = 184, 152, 26, 8  # pixels; an edge that passes a column takes a thin row of it
+_COLUMN, _BOX, _ROW, _PASSAGE = 190, 166, 26, 8  # pixels; an edge that passes a column takes a thin row of it
 _SWEEPS = 6
 
 
@@ -32,7 +32,7 @@ class Graph(NamedTuple):
 
 
 def dependencies(shown: Sequence[Claim]) -> dict[Claim, list[Claim]]:
-    """The shown claims that each rests on directly, through any that are not shown. Implied edges are left out."""
+    """The shown claims that each rests on directly, or through its steps. Implied edges are left out."""
     bits = {claim: 1 << index for index, claim in enumerate(shown)}
     nearest: dict[Claim, dict[Claim, None]] = {}
     beneath: dict[Claim, int] = {}

@@ -81,8 +81,8 @@ def test_an_experiment_shows_the_measured_value_beside_the_predicted_one(page):
     assert "a Quantity Measured Predicted Tolerance 3 m 6.03 6 0.1" in text(entry(page, "measured"))
 
 
-def test_the_graph_passes_through_lemmas_and_leaves_out_implied_edges(page):
-    assert re.findall(r"<title>(\w+): proved", page) == ["base", "main"]
+def test_the_graph_passes_through_steps_and_leaves_out_implied_edges(page):
+    assert set(re.findall(r"<title>(\w+): proved", page)) == {"base", "hidden", "helper", "main"}
     top = Claim("top", "1 > 0", uses=[main, base])
     assert dependencies([base, main, top]) == {base: [], main: [base], top: [main]}
 

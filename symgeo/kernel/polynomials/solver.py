@@ -40,7 +40,8 @@ def assertion(line: Line) -> str:
 def solver_for(count: int, assertions: Sequence[str], effort: int, context: z3.Context, **options: int) -> z3.Solver:
     """`effort` counts z3's own steps, so that its answer does not depend on the machine's speed or load."""
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=effort, **options)
+    # The levelwise projection crashes now and then: https://github.com/Z3Prover/z3/pull/9991
+    solver.set(rlimit=effort, lws=False, **options)
     solver.from_string("\n".join([*(f"(declare-const x{unknown} Real)" for unknown in range(count)), *assertions]))
     return solver
 

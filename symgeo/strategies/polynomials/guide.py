@@ -19,7 +19,7 @@ class Guide:
         """None if z3 cannot tell."""
         if not self.can_judge:
             return None
-        # A fresh context each time: z3 can crash in one where an earlier call ran out of steps.
+        # A fresh context each time: the answer must not depend on earlier questions.
         answer = solver_for(self._count, [self._assertions[i] for i in places], self._effort, z3.Context()).check()
         return None if answer == z3.unknown else bool(answer == z3.sat)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.intervals import fraction
-from symgeo.kernel.linear import difference
+from symgeo.kernel.linear import collected, difference
 from symgeo.kernel.rules.measures import written_out
 from symgeo.kernel.rules.ranges import member
 from symgeo.strategies.points.numeric import is_condition, truth
@@ -186,6 +186,13 @@ def _listed(table: dict[tuple[Term, ...], Term], start: tuple[Term, ...] = ()) -
     return Term("listed", tuple(rows), min(indices))
 
 
+def _tidied(value: Term) -> Term:
+    if value.op != "lambda":
+        return value
+    body, argument = value.args
+    return Term("lambda", (_tidied(body) if body.op == "lambda" else collected(body), argument))
+
+
 def symbol_values(problem: Ground, numbers: Values) -> Iterator[tuple[Term, Term]]:
     """The values of the claim's symbols, from those of the problem's variables."""
     tables: dict[Term, dict[tuple[Term, ...], Term]] = {}
@@ -196,5 +203,5 @@ def symbol_values(problem: Ground, numbers: Values) -> Iterator[tuple[Term, Term
         is_whole = all(index.data.denominator == 1 for place in table for index in place)
         yield symbol, _listed(table) if is_indexed and is_whole else _through(table)
     for symbol, value in problem.fixed.items():
-        yield symbol, substitute(value, {x: numbers.get(x, ONE) for x in variables(value)})
+        yield symbol, _tidied(substitute(value, {x: numbers.get(x, ONE) for x in variables(value)}))
     yield from numbers.items()

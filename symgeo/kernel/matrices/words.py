@@ -69,7 +69,7 @@ class Words:
         self.context = context
         self.rules: dict[Word, Sum] = {}
         self.symmetric: set[Term] = set()
-        self._steps = 0
+        self.steps = 0
         self._consequences = 0
         self._pending: list[Sum] = []
         self._compared: set[tuple[Word, Word]] = set()
@@ -124,8 +124,8 @@ class Words:
 
     def rewritten(self, word: Word) -> list[tuple[Word, Term]] | None:
         """One step of reduction, or None if the word allows none."""
-        self._steps += 1
-        require(self._steps <= _MOST_STEPS, "the reduction of words does not settle")
+        self.steps += 1
+        require(self.steps <= _MOST_STEPS, "the reduction of words does not settle")
         for start in range(len(word)):
             for end in range(start + 1, len(word) + 1):
                 found = self.rules.get(word[start:end]) or (self.joined(*word[start:end]) if end - start == 2 else None)

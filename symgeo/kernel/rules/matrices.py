@@ -24,6 +24,7 @@ from symgeo.terms.matrices import (
     identity,
     is_random,
     product,
+    transposed,
 )
 
 
@@ -176,6 +177,31 @@ def singular(goal: Goal) -> Iterator[Goal]:
     (term,) = goal.about("undefined")
     require(term.op == "matrix_inverse" or (term.op == "matrix_power" and term.args[1].data < 0), "not an inverse")
     yield goal.then(call("==", call("determinant", term.args[0]), 0))
+
+
+def fold_of(term: Term) -> Term:
+    """An inner product with a sum, as a sum. Any other inner product of vectors, or a norm, by the entries."""
+    i = fresh("i", term)
+    if term.op == "vector_norm":
+        size, body = shape(term.args[0])[0], call("abs", call("entry", term.args[0], i - 1, 0))
+        return call("summation" if term.data == "1" else "range_max", body, i, 1, size)
+    factors = term.args[0].args if term.op == "trace" and term.args[0].op == "matrix_mul" else ()
+    require(len(factors) == 2, "not an inner product or a norm")
+    left, right = factors
+    if right.op == "matrix_sum":
+        member = substitute(right.args[0], {right.args[1]: i})
+        return call("summation", call("trace", product(left, member)), i, *right.args[2:])
+    require(shape(right)[1] is ONE, "not an inner product of vectors")
+    entries = (call("entry", vector, i - 1, 0) for vector in (transposed(left), right))
+    return call("summation", call("mul", *entries), i, 1, shape(right)[0])
+
+
+@rule("matrix algebra")
+def as_fold(goal: Goal, term: Term) -> Iterator[Goal]:
+    require(goal.proposition.op != "exists" and not is_random(term), "no such fact can be added")
+    fold = fold_of(term)
+    check_fit(term)
+    yield from (goal.then(defined(term)), goal.then(goal.proposition, call("==", term, fold)))
 
 
 def faults(term: Term) -> list[Term]:

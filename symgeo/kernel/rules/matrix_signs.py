@@ -30,6 +30,10 @@ def by_parts(goal: Goal, strict_part: int = 0) -> Iterator[Goal]:
         yield from (goal.then(call(">" if kind == DEFINITE else ">=", args[0], 0)), goal.then(call(kind, args[1])))
     elif op in ("matrix_inverse", "matrix_power", "matrix_transpose", "matrix_expectation"):
         yield goal.then(call(kind, args[0]))
+    elif op == "matrix_mul" and len(args) == 2:
+        # Symmetric factors of a symmetric product commute.
+        yield from (goal.then(call(kind, factor)) for factor in args)
+        yield goal.then(call("is_symmetric", matrix))
     elif op == "matrix_block_diagonal":
         yield from (goal.then(call(kind, block)) for block in args)
     elif op != "matrix_identity" and not (op == "matrix_zero" and kind == SEMIDEFINITE):
@@ -127,6 +131,11 @@ def new_matrix(goal: Goal, name: str, rows: Term, cols: Term, *others: Term) -> 
     return Term("matrix", (rows, cols), name)
 
 
+def _of_unit_vector(v: Term) -> tuple[Term, Term]:
+    rest = difference(identity(shape(v)[0]), product(v, transposed(v)))
+    return call("==", inner(v, v), 1), call(SEMIDEFINITE, rest)
+
+
 @rule("quadratic forms")
 def by_quadratic_form(goal: Goal, name: str) -> Iterator[Goal]:
     """A symmetric matrix is definite if its form is positive at any unit vector. A matrix of norm 0 is zero."""
@@ -140,7 +149,7 @@ def by_quadratic_form(goal: Goal, name: str) -> Iterator[Goal]:
     v = new_matrix(goal, name, shape(matrix)[0], ONE)
     yield goal.then(valid(call("is_symmetric", matrix)))
     sign = ">" if goal.proposition.op == DEFINITE else ">="
-    yield goal.then(call(sign, inner(v, product(matrix, v)), 0), call("==", inner(v, v), 1))
+    yield goal.then(call(sign, inner(v, product(matrix, v)), 0), *_of_unit_vector(v))
 
 
 def spectral_bound(term: Term) -> Term:
@@ -162,7 +171,7 @@ def rayleigh(goal: Goal, term: Term, name: str) -> Iterator[Goal]:
     (matrix,) = term.args
     v = new_matrix(goal, name, shape(matrix)[1], ONE, term)
     image = product(matrix, v)
-    facts = [call(SEMIDEFINITE, spectral_bound(term)), call("==", inner(v, v), 1)]
+    facts = [call(SEMIDEFINITE, spectral_bound(term)), *_of_unit_vector(v)]
     if term.op == "spectral_norm":
         other_side = spectral_bound(Term(term.op, (transposed(matrix),)))
         facts += [call(SEMIDEFINITE, other_side), call(">=", term, 0), call("==", inner(image, image), term**2)]

@@ -6,16 +6,28 @@ from functools import partial
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.rules import algebra, domains, logic, matrices, matrix_signs, measures, unknowns
-from symgeo.kernel.rules.ranges import FOLDS
+from symgeo.kernel.rules.ranges import FOLDS, is_fold
+from symgeo.strategies import sequences
 from symgeo.strategies.matrices import definiteness, equations
 from symgeo.strategies.matrices.examples import evidence, instances
 from symgeo.strategies.measures.universals import with_instances
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import at_once
 from symgeo.strategies.vectors import relations
-from symgeo.strategies.vectors.lemmas import as_square
+from symgeo.strategies.vectors.lemmas import as_square, put_in
+from symgeo.strategies.vectors.potentials import by_potential
 from symgeo.strategies.vectors.properties import described
 from symgeo.terms import BINDERS, RELATIONS, ZERO, Term, fresh, subterms
-from symgeo.terms.matrices import OPS, PROPERTIES, has_matrices, is_random, squared_part
+from symgeo.terms.matrices import (
+    OPS,
+    PROPERTIES,
+    SPECTRAL,
+    has_matrices,
+    is_random,
+    normed_part,
+    squared_part,
+    without_roots,
+)
 
 __all__ = ["attack", "evidence", "instances"]
 
@@ -26,6 +38,7 @@ _PROPERTIES = {
     "is_positive_definite": definiteness.definite,
     "is_positive_semidefinite": definiteness.definite,
 }
+_NOT_BY_SIGNS = SPECTRAL | {"value_at", "gradient_at", "matrix_item", "summation", "range_min", "range_max"}
 _VALUES = {
     "is_matrix_value": matrices.matrix_value,
     "is_field_value": unknowns.function_value,
@@ -46,9 +59,9 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if not has_matrices(proposition):
         return _without_matrices(search, goal, depth)
     if op in ("valid", "fails") and (term := next(_open_derivatives(goal), None)):
-        return search.by(
-            matrices.chain_rule, goal, term, depth=depth, plans={-1: partial(_put_in, search, term, depth)}
-        )
+        # The normal form rewrites a gradient by its equation.
+        onward = partial(put_in, search, term, depth) if term.op == "diff" else depth
+        return search.by(matrices.chain_rule, goal, term, depth=depth, plans={-1: onward})
     if op == "valid" and proposition.args[0].op in PROPERTIES:
         equations.note_inverses(search, proposition.args[0])
         return search.by(logic.well_formed, goal, depth=depth)
@@ -61,18 +74,28 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     if op not in RELATIONS and op not in PROPERTIES:
         return None
     proof = search.by(algebra.evident, goal) or _by_method(search, goal, depth)
-    if proof is None and not _is_for_others(goal):
-        raise Rejected("no other method knows more of matrices")
-    return proof
+    return proof or _by_other_subjects(search, goal, depth)
 
 
-def _is_for_others(goal: Goal) -> bool:
-    """Whether it has a sum or the like, or speaks of a sequence that a recurrence may govern."""
-    proposition, ranges = goal.proposition, (fact for fact in goal.context.facts if fact.op == "forall")
-    if any(part.op in BINDERS - {"lambda"} and has_matrices(part) for part in subterms(proposition)):
-        return True
-    sequences = {x for x in proposition.free if x.op in ("function", "sequence_of_matrices")}
-    return any(has_matrices(fact) and not sequences.isdisjoint(fact.free) for fact in ranges)
+def _by_other_subjects(search: Search, goal: Goal, depth: int) -> Proof:
+    """Raises `Rejected` where the methods for numbers would only wander."""
+    operators = [part for part in subterms(goal.proposition) if part.op in BINDERS - {"lambda"} and has_matrices(part)]
+    if not all(is_fold(part) and _sequences_in(part) for part in operators):
+        return None
+    if operators or _has_recurrence(goal):
+        is_due = depth and goal.proposition.op in RELATIONS
+        if proof := (by_potential(search, goal, depth) if is_due else None) or sequences.attack(search, goal, depth):
+            return proof
+    raise Rejected("no other method knows more of matrices")
+
+
+def _sequences_in(term: Term) -> set[Term]:
+    return {x for x in term.free if x.op in ("function", "sequence_of_matrices")}
+
+
+def _has_recurrence(goal: Goal) -> bool:
+    ranges = (fact for fact in goal.context.facts if fact.op == "forall" and has_matrices(fact))
+    return any(_sequences_in(goal.proposition) & fact.free for fact in ranges)
 
 
 def _is_explicit(term: Term) -> bool:
@@ -84,14 +107,6 @@ def _open_derivatives(goal: Goal) -> Iterator[Term]:
     for part in subterms(goal.proposition):
         if part.op in ("diff", "matrix_gradient") and has_matrices(part) and part not in known:
             yield part
-
-
-def _put_in(search: Search, term: Term, depth: int, goal: Goal) -> Proof:
-    """A gradient is rewritten by its equation. A number is replaced."""
-    if term.op == "matrix_gradient":
-        return search.prove(goal, depth)
-    equal = partial(search.by, logic.by_equality)
-    return search.by(logic.replace, goal, term, goal.context.facts[-1].args[1], depth=depth, plans={1: equal})
 
 
 def _defined(search: Search, goal: Goal, depth: int) -> Proof:
@@ -137,6 +152,14 @@ def _in_any_size(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _relation(search: Search, goal: Goal, depth: int, is_plain: bool) -> Proof:
+    """The methods for numbers are slow to fail on norms, so there they come second."""
+    parts = subterms(without_roots(goal.proposition))
+    if is_plain and any(part.op in _NOT_BY_SIGNS or normed_part(part) for part in parts):
+        return (
+            search.by(matrices.matrix_algebra, goal, plans={0: partial(at_once, search)})
+            or relations.prove_relation(search, goal, depth)
+            or (equations.in_words(search, goal, depth - 1) if depth and not _sequences_in(goal.proposition) else None)
+        )
     return (
         equations.in_words(search, goal, 0)
         or (relations.prove_relation(search, goal, depth) if is_plain else None)
@@ -173,9 +196,7 @@ def _about_numbers(search: Search, goal: Goal, depth: int) -> Proof:
     linked = [x for x in goal.proposition.free if any(x in fact.free for fact in facts)]
     if proof is None and not all(x.op == "var" and goal.context.known.is_integer(x) for x in linked):
         proof = with_instances(search, goal, partial(_in_any_size, search, depth=depth))
-    if proof is None and not _is_for_others(goal):
-        raise Rejected("no other method can use the facts about matrices")
-    return proof
+    return proof or _by_other_subjects(search, goal, depth)
 
 
 def _undefined(search: Search, goal: Goal, depth: int) -> Proof:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum, auto
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from symgeo.kernel.linear import collected, difference, linear
 from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import in_cases, once_defined
-from symgeo.strategies.vectors import geometry
+from symgeo.strategies.vectors import geometry, norms
 from symgeo.strategies.vectors.forms import Form, Forms
 from symgeo.strategies.vectors.geometry import Family
 from symgeo.strategies.vectors.lemmas import Lemma, from_few, taking
@@ -24,6 +25,19 @@ from symgeo.strategies.vectors.properties import Properties, described
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, call, is_random, num, subterms, variables
 
 _MOST_COLUMNS = 700
+
+
+class Squares(Enum):
+    """Which vectors may be combined under a square."""
+
+    NONE = auto()
+    IN_SIGHT = auto()
+    WIDER = auto()
+
+
+class Supply(NamedTuple):
+    lemmas: list[Lemma]
+    squares: Squares
 
 
 class Combination(NamedTuple):
@@ -69,36 +83,47 @@ class Combiner:
         usable = (fact for fact in self.goal.context.facts if fact.op in RELATIONS - {"!="} and not is_random(fact))
         return [Lemma(fact, cost=0.5) for fact in usable]
 
-    def _supplies(self) -> Iterator[tuple[list[Lemma], bool]]:
-        """Lemmas, and whether to try more vectors than those in sight."""
-        context, properties = self.goal.context, self.properties
-        plain = [*self.given(), *geometry.products_of_definite(context)]
+    def _supplies(self) -> Iterator[Supply]:
+        context, properties, forms = self.goal.context, self.properties, self.forms
+        plain = [*self.given(), *geometry.products_of_definite(context), *geometry.positive_forms(context)]
+        formulas = [self.goal.proposition, *(lemma.fact for lemma in self.given())]
+        vectors = geometry.vectors_in_sight(formulas)
+        plain += norms.other_norms(forms, formulas, vectors)
         usual = [*plain, *properties.first_order()]
-        yield from self._with_magnitudes(usual)
-        if finer := list(properties.finer()):
-            yield from self._with_magnitudes([*usual, *finer])
+        has_norms = bool(geometry.magnitudes(forms, [self.goal.proposition, *(lemma.fact for lemma in usual)]))
+        yield from self._with_magnitudes(usual, has_norms)
+        if finer := list(properties.finer(has_norms)):
+            yield from self._with_magnitudes([*usual, *finer], has_norms)
         if properties.add_gradient_steps():
-            yield from self._with_magnitudes([*plain, *properties.first_order()])
+            yield from self._with_magnitudes([*plain, *properties.first_order()], has_norms)
+        if any(len(m) > 1 and m[-1].op == "trace" for m in forms.of(difference(self.goal.proposition)[0])):
+            yield Supply([*usual, *geometry.cauchy_schwarz(forms, vectors, roots=False)], Squares.NONE)
         if any(node.op == "matrix" and ONE not in node.args for node in self._in_sight()):
-            yield usual, True
+            yield Supply(usual, Squares.WIDER)
 
     def _in_sight(self) -> list[Term]:
         return [node for formula in (self.goal.proposition, *self.goal.context.facts) for node in subterms(formula)]
 
-    def _with_magnitudes(self, lemmas: list[Lemma]) -> Iterator[tuple[list[Lemma], bool]]:
+    def _with_magnitudes(self, lemmas: list[Lemma], has_norms: bool) -> Iterator[Supply]:
+        """Cauchy-Schwarz between norms is tried before squares, since it needs no division."""
         forms, formulas = self.forms, [self.goal.proposition, *(lemma.fact for lemma in lemmas)]
+        stretches = norms.stretches(forms, formulas)
+        formulas = [formulas[0], *(lemma.fact for lemma in stretches), *formulas[1:]]
         terms = geometry.magnitudes(forms, formulas)
         squared = [square for lemma in lemmas for square in geometry.squared(forms, lemma)]
         simple = [*lemmas, *squared, *geometry.about_magnitudes(terms)]
-        yield simple, False
-        if terms:
-            bounds = list(geometry.cauchy_schwarz(forms, geometry.vectors_in_sight(formulas)))
-            yield [*simple, *bounds, *geometry.times_magnitudes(forms, lemmas, terms)], False
+        if not has_norms:
+            yield Supply(simple, Squares.IN_SIGHT)
+            return
+        bounds = [*geometry.cauchy_schwarz(forms, geometry.vectors_in_sight(formulas)), *geometry.dual_norms(formulas)]
+        bounds += [*stretches, *(square for lemma in stretches for square in geometry.squared(forms, lemma))]
+        full = [*simple, *bounds, *geometry.times_magnitudes(forms, [*lemmas, *stretches], terms)]
+        yield from (Supply(full, Squares.NONE), Supply(simple, Squares.IN_SIGHT), Supply(full, Squares.IN_SIGHT))
 
     def _combinations(self) -> Iterator[Combination]:
-        for lemmas, wider in self._supplies():
+        for lemmas, kind in self._supplies():
             with suppress(Rejected):
-                if found := self._combination(lemmas, wider):
+                if found := self._combination(lemmas, kind):
                     yield found
 
     def combinations(self) -> Iterator[Combination]:
@@ -114,11 +139,13 @@ class Combiner:
                 found[lemma] = self.forms.of(difference(lemma.fact)[0])
         return found
 
-    def _combination(self, lemmas: list[Lemma], wider: bool) -> Combination | None:
+    def _combination(self, lemmas: list[Lemma], kind: Squares) -> Combination | None:
         forms, (gap, relation) = self.forms, difference(self.goal.proposition)
         target, known = forms.of(gap), self._forms_of(lemmas)
         everything = [target, *known.values()]
-        families = list(geometry.families(forms, everything, wider=wider))
+        families = list(geometry.families(forms, everything, wider=kind is Squares.WIDER))
+        if kind is Squares.NONE:
+            families = [Family((member,)) for family in families if not family.weight for member in family.members]
         entries = {
             (block, i, j): forms.of(family.pair(family.members[i], family.members[j]) * (1 if i == j else 2))
             for block, family in enumerate(families)

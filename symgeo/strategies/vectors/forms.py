@@ -14,6 +14,7 @@ from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Term, add, build, order, su
 
 Monomial: TypeAlias = tuple[Term, ...]
 Form: TypeAlias = dict[Monomial, Term]
+SLOPE = "slope "  # how the name of a new slope begins
 _HIGHEST_POWER = 4
 _MOST_MONOMIALS = 300
 
@@ -41,7 +42,6 @@ class Forms:
         self.context, self.functions = goal.context, functions
         relations = (goal.proposition, *(fact for fact in goal.context.facts if fact.op in RELATIONS))
         self.algebra = Algebra(goal.context, Term("and", relations))
-        self.slopes: set[Term] = set()  # variables that are unknown too
         self._names: dict[Term, Term] = {}
         self._alike: dict[Term, Term] = {}
         self._forms: dict[Term, Form] = {}
@@ -51,7 +51,8 @@ class Forms:
 
     def _is_unknown(self, term: Term) -> bool:
         is_value = term.op in ("apply", "diff", "summation") and not self.functions.isdisjoint(term.free)
-        return (is_atom(term) or is_value or term in self.slopes) and term not in self._fixed
+        is_slope = term.op == "var" and term.data.startswith(SLOPE)
+        return (is_atom(term) or is_value or is_slope) and term not in self._fixed
 
     def has_unknowns(self, term: Term) -> bool:
         return self._is_unknown(term) or (term.op in ELEMENTARY and any(map(self.has_unknowns, term.args)))
@@ -60,6 +61,7 @@ class Forms:
         return self.context.known.is_integer(x)
 
     def of(self, term: Term) -> Form:
+        self.algebra.steps = 0  # its budget is meant for one term
         return self._form(self.algebra.scalar(term))
 
     def restored(self, coefficient: Term) -> Term:

@@ -1,7 +1,7 @@
 """What holds in any inner product space: squares are not negative, and norms bound inner products."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from symgeo.kernel.context import Context
@@ -19,13 +19,12 @@ from symgeo.strategies.vectors.lemmas import (
     Show,
     as_square,
     by_numbers,
-    generally,
     not_negative,
 )
-from symgeo.terms import ONE, ZERO, Sort, Term, add, call, conjuncts, is_random, order, subterms
-from symgeo.terms.matrices import identity, inner, normed_part, product, squared_part, transposed, without_roots
+from symgeo.terms import ONE, RELATIONS, ZERO, Sort, Term, add, call, conjuncts, is_random, order, subterms
+from symgeo.terms.matrices import identity, normed_part, product, squared_part, transposed, without_roots
 
-_MOST_VECTORS, _MOST_NORMED, _MOST_WEIGHTS = 12, 9, 6
+_MOST_VECTORS, _MOST_NORMED, _MOST_WEIGHTS = 12, 9, 9
 
 
 class Family(NamedTuple):
@@ -50,8 +49,21 @@ class Family(NamedTuple):
 
 
 def semidefinite(context: Context) -> list[Term]:
-    found = (fact.args[0] for fact in reversed(context.facts) if fact.op in (DEFINITE, SEMIDEFINITE))
-    return [matrix for matrix in dict.fromkeys(found) if not is_random(matrix)][:_MOST_WEIGHTS]
+    """The projections off a unit vector come last, since they are the least often needed."""
+    found = (fact.args[0] for fact in context.facts if fact.op in (DEFINITE, SEMIDEFINITE) and not is_random(fact))
+    return sorted(dict.fromkeys(found), key=_is_projection)[:_MOST_WEIGHTS]
+
+
+def _is_projection(matrix: Term) -> bool:
+    return any(node.op == "matrix" and node.args[1] is ONE for node in matrix.free)
+
+
+def _commuting(forms: Forms) -> Iterator[Term]:
+    """Products of semidefinite matrices that are symmetric, and so semidefinite."""
+    for left, right in combinations(semidefinite(forms.context), 2):
+        if shape(left) == shape(right):
+            both = [forms.algebra.written(product(*pair)) for pair in ((left, right), (right, left))]
+            yield from [product(left, right)] if both[0] is both[1] else []
 
 
 def _halves(algebra: Algebra, word: Word) -> Iterator[Term]:
@@ -85,11 +97,13 @@ def families(forms: Forms, seen: Iterable[Form], *, wider: bool) -> Iterator[Fam
     by_shape: dict[tuple[Term, Term], dict[Term, Term]] = {}
     for member in found:
         by_shape.setdefault(shape(member), {}).setdefault(forms.algebra.written(member), member)
+    weights = [*semidefinite(forms.context), *_commuting(forms)]
+    longest = max((len(letters_of(member)) for member in found), default=0)
     for (rows, _), distinct in by_shape.items():
         members = tuple(distinct.values())[:_MOST_VECTORS]
         yield Family(members)
-        weights = (weight for weight in semidefinite(forms.context) if shape(weight)[0] is rows)
-        yield from (Family(members[: _MOST_VECTORS // 2], weight) for weight in weights)
+        shortest = tuple(m for m in members if len(letters_of(m)) < longest or longest == 1)[: _MOST_VECTORS // 2]
+        yield from (Family(shortest, weight) for weight in weights if shortest and shape(weight)[0] is rows)
     multiplied = {atom for monomial in monomials if len(monomial) > 1 for atom in monomial if atom.op != "trace"}
     numbers = multiplied | {atom for monomial in monomials for atom in monomial if is_magnitude(atom)}
     if numbers:
@@ -103,16 +117,30 @@ def products_of_definite(context: Context) -> Iterator[Lemma]:
             yield Lemma(call(">=", call("trace", product(left, right)), 0), (move,))
 
 
+def positive_forms(context: Context) -> Iterator[Lemma]:
+    """Of the definite matrices, at the vectors that are known not to be zero."""
+    lengths = (node for fact in context.facts if fact.op in RELATIONS for node in subterms(fact) if squared_part(node))
+    vectors = [squared_part(node) for node in dict.fromkeys(lengths) if context.signs(node) == {1}]
+    for matrix in (fact.args[0] for fact in context.facts if fact.op == DEFINITE):
+        for v in (v for v in vectors if v and shape(v) == (shape(matrix)[0], ONE)):
+            form = product(transposed(v), matrix, v)
+            yield Lemma(call(">", call("trace", form), 0), (Apply(matrix_signs.trace_sign, (form, True)),))
+
+
+def is_length(term: Term) -> bool:
+    return is_magnitude(term) or term.op.endswith("_norm")
+
+
 def magnitudes(forms: Forms, formulas: Iterable[Term]) -> list[Term]:
     """The norms, roots and absolute values that are not squared away."""
     nodes = (node for formula in formulas for node in subterms(without_roots(formula)))
-    found = (node for node in nodes if is_magnitude(node) or node.op.endswith("_norm"))
+    found = (node for node in nodes if is_length(node))
     return [node for node in dict.fromkeys(found) if forms.has_unknowns(node)][:_MOST_NORMED]
 
 
 def about_magnitudes(terms: list[Term]) -> Iterator[Lemma]:
     for term in terms:
-        yield not_negative(term) if is_magnitude(term) else not_negative(term, generally)
+        yield from [not_negative(term)] if is_magnitude(term) else []
         if term.op == "abs":
             yield from (not_negative(term - side) for side in (term.args[0], -term.args[0]))
 
@@ -134,14 +162,14 @@ def squared(forms: Forms, lemma: Lemma) -> Iterator[Lemma]:
 
 
 def times_magnitudes(forms: Forms, lemmas: list[Lemma], terms: list[Term]) -> Iterator[Lemma]:
-    """Products of two magnitudes, and of a magnitude and a fact that is linear in them."""
-    roots = [term for term in terms if is_magnitude(term)]
+    """Products of two magnitudes, and of a magnitude and a fact about them."""
+    roots = [term for term in terms if term.op != "vector_norm"]
     yield from (not_negative(left * right) for left, right in combinations(roots, 2))
     for lemma in lemmas:
         gap = difference(lemma.fact)[0]
         monomials = [monomial for monomial in forms.of(gap) if monomial]
-        is_linear = all(len(monomial) == 1 and monomial[0].op != "trace" for monomial in monomials)
-        if is_linear and any(is_magnitude(monomial[0]) for monomial in monomials):
+        atoms = [atom for monomial in monomials for atom in monomial]
+        if all(atom.op != "trace" for atom in atoms) and any(map(is_length, atoms)):
             yield from (_times(lemma, root) for root in roots)
 
 
@@ -151,18 +179,31 @@ def vectors_in_sight(formulas: Iterable[Term]) -> list[Term]:
     found = [*map(normed_part, nodes), *map(squared_part, nodes)]
     for node in nodes:
         factors = letters_of(node.args[0]) if node.op == "trace" else ()
+        if len(factors) == 1:
+            found += [factors[0], identity(shape(factors[0])[0])]
         for cut in range(1, len(factors)):
             found += [transposed(product(*factors[:cut])), product(*factors[cut:])]
     return list(dict.fromkeys(filter(None, found)))
 
 
-def cauchy_schwarz(forms: Forms, vectors: list[Term]) -> Iterator[Lemma]:
+def dual_norms(formulas: list[Term]) -> Iterator[Lemma]:
+    """Cauchy-Schwarz between two quadratic forms under roots, whose matrices are the same or inverses."""
+    roots = (node.args[0] for formula in formulas for node in subterms(formula) if is_magnitude(node))
+    words = dict.fromkeys(letters_of(root.args[0]) for root in roots if root.op == "trace")
+    for (_, weight, x), (_, other, y) in permutations([word for word in words if len(word) == 3], 2):
+        if other in (weight, call("matrix_inverse", weight)) and shape(x) == shape(y):
+            args = x, weight, y if other is weight else product(other, y), True
+            move = Apply(matrix_signs.cauchy_schwarz, args)
+            yield from (Lemma(bound, (move,)) for bound in conjuncts(matrix_signs.bounds_on_form(*args))[:2])
+
+
+def cauchy_schwarz(forms: Forms, vectors: list[Term], *, roots: bool = True) -> Iterator[Lemma]:
     distinct: dict[Term, Term] = {}
     for vector in vectors:
-        distinct.setdefault(forms.algebra.context.expanded(forms.algebra.scalar(inner(vector, vector))), vector)
+        distinct.setdefault(forms.algebra.written(vector), vector)
     for left, right in combinations(list(distinct.values())[:_MOST_NORMED], 2):
         if shape(left) == shape(right):
             weight = identity(shape(left)[0])
-            move = Apply(matrix_signs.cauchy_schwarz, (left, weight, right, True))
-            bounds = conjuncts(matrix_signs.bounds_on_form(left, weight, right, True))
-            yield from (Lemma(bound, (move,)) for bound in bounds[:2])
+            move = Apply(matrix_signs.cauchy_schwarz, (left, weight, right, roots))
+            bounds = conjuncts(matrix_signs.bounds_on_form(left, weight, right, roots))
+            yield from (Lemma(bound, (move,)) for bound in bounds[:-2])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from symgeo.kernel.goals import Goal, Rule
 from symgeo.kernel.rules import algebra, logic, matrices, matrix_signs, unknowns
@@ -35,7 +35,10 @@ class Show(NamedTuple):
         return having(search, goal, self.fact, shown=shown, then=then)
 
 
-Move: TypeAlias = Apply | Show
+class Move(Protocol):
+    """Adds facts to a goal, and goes on with it."""
+
+    def take(self, search: Search, goal: Goal, depth: int, then: Then) -> Proof: ...
 
 
 class Lemma(NamedTuple):
@@ -51,6 +54,12 @@ def taking(search: Search, goal: Goal, moves: Iterable[Move], depth: int, then: 
     if move is None:
         return then(goal)
     return move.take(search, goal, depth, partial(taking, search, moves=filter(None, rest), depth=depth, then=then))
+
+
+def put_in(search: Search, term: Term, depth: int, goal: Goal) -> Proof:
+    """Replace a number by the value that a fact gives it."""
+    value = next(fact.args[1] for fact in reversed(goal.context.facts) if fact.op == "==" and fact.args[0] is term)
+    return search.by(logic.replace, goal, term, value, depth=depth, plans={1: partial(search.by, logic.by_equality)})
 
 
 def generally(search: Search, goal: Goal, depth: int) -> Proof:

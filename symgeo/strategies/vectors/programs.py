@@ -61,8 +61,8 @@ def solve(columns: Sequence[Column], active: Sequence[int], system: Array, is_st
     settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-10
     settings.chordal_decomposition_enable = False
     costs = np.array([*(columns[k].cost for k in active), *[_PENALTY] * (2 * count)])
-    constraints, zero = sparse.csc_matrix(np.vstack(rows)), sparse.csc_matrix((len(costs), len(costs)))
-    solution = clarabel.DefaultSolver(zero, costs, constraints, np.concatenate(bounds), cones, settings).solve()
+    constraints, ridge = sparse.csc_matrix(np.vstack(rows)), sparse.identity(len(costs), format="csc") * 1e-6
+    solution = clarabel.DefaultSolver(ridge, costs, constraints, np.concatenate(bounds), cones, settings).solve()
     weights = np.array(solution.x[:size])
     error = np.abs(system[:, :-1] @ weights - system[:, -1]).max(initial=0)
     if "Infeasible" in str(solution.status) or not (error < _NEGLIGIBLE and solution.r_prim < _NEGLIGIBLE):

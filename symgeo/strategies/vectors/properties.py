@@ -8,7 +8,7 @@ from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.rules import connectives, unknowns
 from symgeo.strategies.search import Search
-from symgeo.strategies.vectors.forms import Forms
+from symgeo.strategies.vectors.forms import SLOPE, Forms
 from symgeo.strategies.vectors.lemmas import Apply, Lemma, Move, Show, generally
 from symgeo.terms import RELATIONS, Sort, Term, call, conjuncts, fresh, is_random, substitute, subterms
 
@@ -43,14 +43,14 @@ def is_differentiable(context: Context, function: Term) -> bool:
 
 
 def plane(goal: Goal, fact: Term, x: Term, name: str) -> tuple[Move, Term]:
-    """The move that supports a function at x, and the fact that it adds. The slope is named unless it is a gradient."""
+    """The move that supports a function at x, and the slope: a gradient, or else a new symbol."""
     function, slope = fact.args[0], unknowns.gradient(fact.args[0], x)
     in_sight = any(slope in subterms(formula) for formula in goal.context.facts)
     if in_sight or is_differentiable(goal.context, function):
-        return Apply(unknowns.supporting_plane, (fact, x, None)), unknowns.supporting_fact(fact, x, slope)
+        return Apply(unknowns.supporting_plane, (fact, x, None)), slope
     slope = fresh(name, goal.proposition, *goal.context.facts)
     slope = Term("matrix", function.args, slope.data) if function.op == "field" else slope
-    return Apply(unknowns.supporting_plane, (fact, x, slope.data)), unknowns.supporting_fact(fact, x, slope)
+    return Apply(unknowns.supporting_plane, (fact, x, slope.data)), slope
 
 
 def at_point(fact: Term, point: Term) -> tuple[Move, Term]:
@@ -105,7 +105,8 @@ class Properties:
             if fact.op == "for_every":
                 yield from list(self._instances(fact, ()))[:_MOST_INSTANCES]
 
-    def finer(self) -> Iterator[Lemma]:
+    def finer(self, has_norms: bool) -> Iterator[Lemma]:
+        """`has_norms` is whether the goal has norms that are not squared."""
         for fact in self.facts:
             function, points = fact.args[0], self.points[fact.args[0]]
             if fact.op == "is_lipschitz" and is_differentiable(self.goal.context, function):
@@ -114,13 +115,14 @@ class Properties:
             for x, y in permutations(points, 2) if fact.op == "is_smooth" else ():
                 yield from (lemma for other in curved for lemma in self._cited((fact, other), (x, y)))
                 yield from self._cited((fact,), (x, y))[1:] if not curved else ()
-                yield from [self._between(fact, x, y)] if points.index(x) < points.index(y) else []
+                is_implied = curved and not has_norms
+                yield from [self._between(fact, x, y)] if points.index(x) < points.index(y) and not is_implied else []
 
     def _planes(self, fact: Term) -> Iterator[Lemma]:
         points = self.points[fact.args[0]]
         for place, x in enumerate(points):
-            support, above = plane(self.goal, fact, x, f"s{self.facts.index(fact)}_{place}_")
-            self.forms.slopes |= {s for s in above.free - fact.free - x.free if s.op == "var"}
+            support, slope = plane(self.goal, fact, x, f"{SLOPE}{self.facts.index(fact)}_{place}_")
+            above = unknowns.supporting_fact(fact, x, slope)
             for move, instance in (at_point(above, y) for y in points if y is not x):
                 yield Lemma(instance, (support, move))
 

@@ -5,21 +5,21 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
+from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import collected, difference, linear
-from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.rules import logic, matrix_signs, unknowns
 from symgeo.strategies.scalar.increasing import SQUARE, on_both_sides
 from symgeo.strategies.search import Proof, Search, Tactic, first
 from symgeo.strategies.steps import in_cases
-from symgeo.strategies.vectors import geometry
+from symgeo.strategies.vectors import geometry, totals
 from symgeo.strategies.vectors.combinations import Combiner, by_combination
 from symgeo.strategies.vectors.forms import is_magnitude
 from symgeo.strategies.vectors.lemmas import Apply, Move, Show, by_numbers, taking
 from symgeo.strategies.vectors.properties import is_differentiable
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random, subterms
-from symgeo.terms.matrices import SPECTRAL, norm, product, without_roots
+from symgeo.terms import RELATIONS, ZERO, Term, add, call, fresh, is_random, subterms
+from symgeo.terms.matrices import SPECTRAL, has_matrices, without_roots
 
 _MOST_SPECTRA = 4
 _MOST_BOUNDS = 12
@@ -35,10 +35,23 @@ def _spectra(goal: Goal) -> Iterator[Move]:
             yield Apply(matrix_signs.rayleigh, (term, name))
 
 
+def _signs_of_bounds(goal: Goal) -> Iterator[Move]:
+    """What bounds a norm is not negative, which the parameters need to know."""
+    for fact in goal.context.facts:
+        if fact.op in ("<=", "<", ">=", ">"):
+            smaller, larger = fact.args if fact.op[0] == "<" else fact.args[::-1]
+            is_bound = has_matrices(smaller) and not has_matrices(larger) and -1 not in goal.context.signs(smaller)
+            if is_bound and -1 in Context.of(f for f in goal.context.facts if not has_matrices(f)).signs(larger):
+                yield Apply(logic.have, (call(">=", larger, 0),))
+
+
 def prove_relation(search: Search, goal: Goal, depth: int) -> Proof:
     if goal.proposition.op == "!=":
         return first(search.by(logic.strengthen, goal, sign, depth=depth) for sign in "><")
-    return taking(search, goal, _spectra(goal), depth, partial(_by_methods, search, depth=depth))
+    proof = taking(
+        search, goal, [*_signs_of_bounds(goal), *_spectra(goal)], depth, partial(_by_methods, search, depth=depth)
+    )
+    return proof or totals.by_folds(search, goal, depth)
 
 
 def _by_methods(search: Search, goal: Goal, depth: int) -> Proof:
@@ -105,24 +118,11 @@ def _at_extrema(search: Search, goal: Goal, depth: int) -> Proof:
     return taking(search, goal, moves, depth, partial(by_combination, search, depth=depth)) if moves else None
 
 
-def _by_stretching(search: Search, goal: Goal, depth: int) -> Proof:
-    """A matrix stretches the vectors in sight by at most its spectral norm."""
-    formulas = [goal.proposition, *(fact for fact in goal.context.facts if fact.op in RELATIONS)]
-    norms = dict.fromkeys(node for formula in formulas for node in subterms(formula) if node.op == "spectral_norm")
-    vectors = [v for v in geometry.vectors_in_sight(formulas) if v.op in ("matrix", "matrix_item", "gradient_at")]
-    bounds = [
-        call("<=", norm(product(term.args[0], v)), term * norm(v))
-        for term in norms
-        for v in vectors
-        if shape(v) == (shape(term.args[0])[1], ONE)
-    ]
-    if not bounds or len(bounds) > _MOST_BOUNDS:
-        return None
-
+def _by_summing(search: Search, goal: Goal, depth: int) -> Proof:
     def onward(full: Goal) -> Proof:
-        return by_combination(search, full, depth) or _by_squaring(search, full, depth)
+        return by_combination(search, full, depth) or by_numbers(search, full, depth)
 
-    return taking(search, goal, (Show(bound, _by_squaring) for bound in bounds), depth, onward)
+    return totals.by_summing(search, goal, depth, onward)
 
 
 def _by_order(search: Search, goal: Goal, depth: int) -> Proof:
@@ -152,11 +152,11 @@ def _by_bounds(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 _METHODS: tuple[Tactic, ...] = (
+    _by_summing,
     by_combination,
     _by_squaring,
     _at_extrema,
     _by_branches,
-    _by_stretching,
     _by_order,
     _by_bounds,
 )

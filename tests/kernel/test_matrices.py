@@ -62,6 +62,7 @@ WHITE_X, WHITE_Z = equal(mean(outer(x)), UNIT), equal(mean(outer(z)), UNIT)
 SINGULAR, REGULAR = numbers([1, 2], [2, 4]), numbers([1, 2], [2, 5])
 FOURTH_DEGREE = mean(boxed(trace(product(transposed(x), z)) ** 2))
 ORTHONORMAL = equal(product(transposed(X), X), identity(m))
+RAMP = call("matrix_sum", times(i, v), i, 1, k)
 GRAM = product(transposed(X), A, X)
 
 # A rule; a true proposition, its facts and the rule's arguments; and the same for a false one.
@@ -279,6 +280,21 @@ CASES = {
         rules.out_of_range,
         (undefined(call("entry", REGULAR, 2, 0)), [], 1),
         (undefined(call("entry", REGULAR, 1, 0)), [], 1),
+    ),
+    "inner product with a sum": (
+        rules.as_fold,
+        (call("==", inner(u, RAMP), call("summation", inner(u, times(i, v)), i, 1, k)), [], inner(u, RAMP)),
+        (call("==", inner(u, RAMP), call("summation", inner(u, times(i, v)), i, 2, k)), [], inner(u, RAMP)),
+    ),
+    "entries of a matrix product": (
+        rules.as_fold,
+        (call("==", c, c), [], inner(u, v)),
+        (call("==", c, c), [], inner(A, B)),
+    ),
+    "commuting factors": (
+        signs.by_parts,
+        (semidefinite(product(A, B)), [semidefinite(A), semidefinite(B), equal(product(A, B), product(B, A))]),
+        (semidefinite(product(A, B)), [semidefinite(A), semidefinite(B)]),
     ),
     "chain rule": (
         rules.chain_rule,

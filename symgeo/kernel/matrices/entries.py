@@ -54,6 +54,8 @@ class Entries:
         self._done: dict[tuple[Term, int], Grid] = {}
 
     def _simple(self, term: Term) -> Term:
+        if not term.free and _has_nested_functions(term):
+            return collected(term)  # expanding the iterates of a recurrence would never end
         return self.context.expanded(term) if term.args else term
 
     def _needs(self, *conditions: Term) -> None:
@@ -262,6 +264,16 @@ def in_coordinates(function: Term) -> tuple[Term, Grid]:
     needs = [need for condition in entries.conditions for need in _spelled_out(condition)]
     require(all(map(Context().known.shows, needs)), "the function may not be defined everywhere")
     return written, entries.matrix(x)
+
+
+def _has_nested_functions(term: Term) -> bool:
+    def is_function(node: Term) -> bool:
+        is_whole_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].data.denominator == 1
+        return bool(node.args) and node.op not in ("add", "mul", "neg", "div") and not is_whole_power
+
+    return any(
+        is_function(inner) for node in filter(is_function, subterms(term)) for inner in list(subterms(node))[:-1]
+    )
 
 
 def _spelled_out(condition: Term) -> tuple[Term, ...]:

@@ -195,7 +195,7 @@ class Algebra(Moments):
         if not is_norm:
             return Term(term.op, (value.term,))
         scale = next(iter(value.parts.values())) if len(value.parts) == 1 else ONE
-        forms = [value.only(*value.parts)] if len(value.parts) == 1 else [value, self.scaled(value, -1)]
+        forms = [value.only(next(iter(value.parts)))] if len(value.parts) == 1 else [value, self.scaled(value, -1)]
         if term.op == "spectral_norm":
             forms += [self.reduced(self.flipped(form)) for form in forms]
         least = Term(term.op, (min((form.term for form in forms), key=order),), term.data)

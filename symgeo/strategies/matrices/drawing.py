@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, chain, islice
-from math import ceil, floor, isfinite
+from math import ceil, floor
 from typing import NamedTuple, TypeAlias
 
 from symgeo.kernel.errors import Rejected, require
@@ -34,7 +34,8 @@ from symgeo.terms.matrices import has_matrices, is_random, sizes
 Point: TypeAlias = dict[Term, Term]
 _MOST_TRIES = 150
 _MOST_BITS_OF_OUTCOME = 5
-_NEAR_BOUND = (1, Fraction(1, 2), Fraction(3, 4), Fraction(9, 10), Fraction(3, 2), 2)
+_NEAR_BOUND = list(map(Fraction, ["1", "1/2", "3/4", "9/10", "3/2", "2"]))
+_FARTHEST_EDGE, _LARGEST_VALUE = 200, 2000
 _EQUATIONS = ("is_equal", "==")
 
 
@@ -101,9 +102,10 @@ class Drawer:
         key = self._key(proposition, case)
         if key not in self._verdicts:
             self._verdicts[key] = None
-            self.work += self._cost(proposition, case)
             with suppress(Rejected):
                 self._verdicts[key] = floats.holds(proposition, case.numbers)
+            is_thorough = proposition.op == "for_every" and self._verdicts[key]
+            self.work += self._cost(proposition, case) * (10 if is_thorough else 1)
         return self._verdicts[key]
 
     def _key(self, formula: Term, case: Case) -> tuple[Term | None, ...]:
@@ -114,7 +116,7 @@ class Drawer:
 
     def _cost(self, formula: Term, case: Case) -> int:
         functions = (case.formulas.get(x, x) for x in formula.free if x.sort is Sort.FUNCTION)
-        return (formula.size + 4 * sum(f.size for f in functions)) * (20 if formula.op == "for_every" else 1)
+        return formula.size + 2 * sum(f.size for f in functions)
 
     def _equations_for(self, symbol: Term, case: Case) -> list[Term]:
         """The equations in which only this symbol is open, and is a number or a whole side."""
@@ -160,11 +162,11 @@ class Drawer:
                 key = x, *self._key(condition, case)
                 if key not in self._known_edges:
                     self._known_edges[key] = []
-                    self.work += 3 * self._cost(condition, case)
+                    self.work += self._cost(condition, case) * (30 if condition.op == "for_every" else 3)
                     with suppress(Rejected, floats.Undefined):
-                        self._known_edges[key] = list(filter(isfinite, self._edges(x, condition, case)))
+                        self._known_edges[key] = [e for e in self._edges(x, condition, case) if abs(e) < _FARTHEST_EDGE]
                 for edge in self._known_edges[key]:
-                    shares = [1] if pools.rng.random() < 0.6 else []
+                    shares = _NEAR_BOUND[:1] if pools.rng.random() < 0.6 else []
                     shares += pools.rng.sample(_NEAR_BOUND, 3)
                     yield from (num(near * share) for share in shares for near in _fractions(edge))
 
@@ -258,6 +260,7 @@ class Drawer:
         values: Point = {}
         for symbol, formula in case.formulas.items():
             values[symbol] = _explicit(formula, values)
+            require(values[symbol].size <= _LARGEST_VALUE or self.is_exact, "a value is too long to write down")
         return values
 
     def seems_to_fail(self, case: Case) -> bool:

@@ -21,10 +21,10 @@ from symgeo.terms.matrices import has_matrices, is_matrix, is_random, sizes
 
 _EXACT_ROUNDS, _ROUNDS = 60, 200
 _LARGE_SIZES, _ROUNDS_EACH = (5, 6, 8, 12, 16, 24, 30), 10
-_CLIMBS, _STEPS = 6, 50
+_CLIMBS, _STEPS = 5, 70
 _FEWEST_POINTS, _MOST_SUSPECTS = 20, 8
-_MOST_WORK = 250_000  # for each of three stages
-_CHANGES = [Fraction(1, 2), Fraction(2), Fraction(3, 4), Fraction(5, 4), Fraction(1, 4), Fraction(-1)]
+_MOST_WORK = 250_000  # at the small sizes; each later stage gets a share of it
+_CHANGES = [Fraction(1, 2), Fraction(1, 2), Fraction(2), Fraction(3, 4), Fraction(5, 4), Fraction(1, 4), Fraction(-1)]
 
 
 class Trial(NamedTuple):
@@ -93,13 +93,15 @@ class _Sampler:
         return None if case is None else Trial(drawer, case)
 
     def _changed(self, trial: Trial) -> Trial | None:
-        """With one value scaled or drawn again, or one length moved."""
+        """With one value scaled or drawn again. A length may move too, as a recurrence then needs another start."""
         drawer, liked = trial.drawer, dict(trial.case.formulas)
         counts = [int(drawer.fixed[x].data) for x in (*self.dimensions, *self.lengths)]
-        chosen = self.rng.choice([*self.lengths * 2, *(x for x, formula in liked.items() if not formula.free)])
-        if chosen in self.lengths:
-            counts[len(self.dimensions) + self.lengths.index(chosen)] += self.rng.choice([-1, 1, 1])
-        elif chosen.sort is Sort.FUNCTION or self.rng.random() < 0.3:
+        free = [x for x, formula in liked.items() if not formula.free]
+        starts = [x for x in free if x in drawer.members.places]
+        chosen = self.rng.choice(free + starts * 3)
+        if self.lengths and self.rng.random() < 0.5:
+            counts[self.rng.randrange(len(self.dimensions), len(counts))] += self.rng.choice([-1, 1, 1, 1])
+        if chosen.sort is Sort.FUNCTION or self.rng.random() < 0.2:
             del liked[chosen]
         elif liked[chosen].op == "matrix_explicit" and self.rng.random() < 0.5:
             entries = list(liked[chosen].args)
@@ -111,18 +113,29 @@ class _Sampler:
             liked[chosen] *= self.rng.choice(_CHANGES)
         return self._drawn(self._drawer(tuple(counts)), 25, liked)
 
+    def _width(self, trial: Trial) -> list[Term]:
+        return [trial.drawer.fixed[x] for x in self.dimensions]
+
     def _climbing(self, seen: list[Trial]) -> Iterator[Trial]:
         """Small changes to the narrowest cases, each kind of function by itself, while they narrow further."""
         starts: dict[object, Trial] = {}
-        for trial in sorted((trial for trial in seen if trial.margin < 1), key=lambda trial: trial.margin):
+        # The iterates of a recurrence are long to write down, so they are kept to the lowest dimension.
+        short = [t for t in seen if not self.sequences or self._width(t) == self._width(seen[0])]
+        for trial in sorted((trial for trial in short if trial.margin < 1), key=lambda trial: trial.margin):
             functions = (formula for formula in trial.case.formulas.values() if formula.op == "lambda")
-            kind = frozenset(node.op for f in functions for node in subterms(f, bound=True)) - {"add", "mul", "div"}
+            kind = frozenset(node.op for f in functions for node in subterms(f, bound=True)) - {
+                "add",
+                "mul",
+                "div",
+                "neg",
+            }
             starts.setdefault(kind or len(starts), trial)
         for best in islice(starts.values(), _CLIMBS):
+            self._most_work = self._work() + _MOST_WORK // 3
             for _ in range(_STEPS if any(not formula.free for formula in best.case.formulas.values()) else 0):
-                if trial := self._changed(best):
-                    yield trial
-                    best = trial if trial.margin <= best.margin else best
+                if changed := self._changed(best):
+                    yield changed
+                    best = changed if changed.margin <= best.margin else best
 
     def trials(self) -> Iterator[Trial]:
         """Sizes and entries grow."""
@@ -139,9 +152,8 @@ class _Sampler:
         if self.is_exact:
             return
         self._most_work = self._work() + _MOST_WORK // 2
-        for count, drawer in enumerate(self._large() if self.dimensions or self.lengths else ()):
-            yield from filter(None, [self._drawn(drawer, count % _ROUNDS_EACH, {})])
-        self._most_work = self._work() + _MOST_WORK
+        for count, large in enumerate(self._large() if self.dimensions or self.lengths else ()):
+            yield from filter(None, [self._drawn(large, count % _ROUNDS_EACH, {})])
         yield from self._climbing(seen)
 
 

@@ -188,7 +188,8 @@ class _Evaluation:
         require(not has_matrices(term) and bool(args), "no way to evaluate it")
         explicit = substitute(term, {f: given for f, given in self.values.items() if isinstance(given, Term)})
         if op == "diff" and term.data == 1:
-            return _slope(*explicit.args[:2], {**self.values, explicit.args[1]: self(args[2])})
+            body, x = explicit.args[:2]
+            return _slope(body, x, {**self.values, x: self(args[2])})
         with ctx.workprec(64):
             number = ball_value(explicit, {x: arb(self(x)) for x in explicit.free})
         require(number.is_finite(), "no way to evaluate it")
@@ -270,9 +271,11 @@ def trial_points(x: Term, values: Values) -> Iterator[Value]:
     shape = tuple(int(evaluate(size, values)) for size in x.args)
     known = [given for given in values.values() if not isinstance(given, Term) and np.shape(given) == shape][:4]
     directions = (
-        [np.ones(shape), np.eye(*shape), np.cos(np.arange(np.prod(shape)) * 2).reshape(shape)] if shape else [1]
+        [np.ones(shape), np.eye(shape[0], shape[1]), np.cos(np.arange(np.prod(shape)) * 2).reshape(shape)]
+        if shape
+        else [1]
     )
-    yield from (t * direction for direction in directions for t in (*_PLACES, 600.0, -600.0))
+    yield from (t * direction for direction in directions for t in (600.0, -600.0, *_PLACES))
     yield from (given + t * direction for given in known for direction in directions for t in (0, 0.01, -0.01))
 
 

@@ -25,7 +25,7 @@ _CURVES = [
     _T**3,
     call("atan", _T),
 ]
-_WEIGHTS = (1, 1, 2, 4, Fraction(1, 2), Fraction(1, 4), 0)
+_WEIGHTS = list(map(Fraction, ["1", "1", "2", "4", "1/2", "1/4", "0"]))
 
 
 def as_term(rows: Rows) -> Term:
@@ -92,7 +92,7 @@ class Pools:
         def semidefinite() -> Rows:
             return _gram(self._generic(self.rng.randint(1, rows), rows))
 
-        square = [
+        square: list[Callable[[], Rows]] = [
             partial(with_mirror, 1),
             semidefinite,
             lambda: _plus(semidefinite(), _unit(rows, rows)),
@@ -114,7 +114,8 @@ class Pools:
             kinds = self._kinds(rows, cols)
             if self.rng.random() < 0.4:
                 self.rng.shuffle(kinds)
-            yield from (as_term(kind()) for kind in [*kinds, partial(_unit, rows, cols)][:: self.direction])
+            kinds.append(partial(_unit, rows, cols))
+            yield from (as_term(kind()) for kind in kinds[:: self.direction])
         yield as_term([[Fraction(0)] * cols] * rows)
 
     def _patterned(self, rows: int, cols: int) -> Iterator[Term]:
@@ -128,9 +129,9 @@ class Pools:
                 call("matrix_column" if cols == 1 else "matrix_diagonal", call("lambda", entry, i), 1, rows)
             )
         if self.direction < 0:
-            yield from patterns[:: -1 if cols == rows else 1][-2 if cols == rows else 0 :]
+            yield patterns[1 if cols == rows else 0]
         for pattern in self.rng.sample(patterns[:2] * 2 + patterns, len(patterns)):
-            scale = self.rng.choice([1, 1, 1, 2, -1, Fraction(1, 2), Fraction(1, rows), rows])
+            scale = self.rng.choice([*map(Fraction, (1, 1, 1, 2, -1, rows)), Fraction(1, 2), Fraction(1, rows)])
             yield pattern if scale == 1 else call("matrix_scale", scale, pattern)
 
     def curves(self, x: Term, coordinates: list[Term], *, may_tilt: bool) -> Iterator[Term]:

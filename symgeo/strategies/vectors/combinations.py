@@ -168,7 +168,7 @@ class Combiner:
         if weights is None:
             return None
         weighted = [(lemma, weights[k]) for k, lemma in enumerate(usable) if k in weights]
-        in_blocks = {place: weight for k, weight in weights.items() if (place := columns[k].place)}
+        in_blocks = {at: weight for k, weight in weights.items() if (at := columns[k].place)}
         return self._written(domain, weighted, families, in_blocks)
 
     def _column(self, lemma: Lemma, form: Form) -> Column:

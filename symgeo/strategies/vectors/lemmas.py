@@ -1,6 +1,7 @@
 """Facts that could be added to a goal. Only those that a proof turns out to need are then shown."""
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -50,10 +51,10 @@ class Lemma(NamedTuple):
 
 
 def taking(search: Search, goal: Goal, moves: Iterable[Move], depth: int, then: Then) -> Proof:
-    move, *rest = [*dict.fromkeys(moves)] or [None]
-    if move is None:
+    due = list(dict.fromkeys(moves))
+    if not due:
         return then(goal)
-    return move.take(search, goal, depth, partial(taking, search, moves=filter(None, rest), depth=depth, then=then))
+    return due[0].take(search, goal, depth, partial(taking, search, moves=due[1:], depth=depth, then=then))
 
 
 def put_in(search: Search, term: Term, depth: int, goal: Goal) -> Proof:
@@ -86,7 +87,8 @@ def from_few(search: Search, goal: Goal, depth: int, needless: Callable[[Term], 
     return forgetting(search, goal, facts, then=partial(by_numbers, search, depth=depth))
 
 
-class Multiple(NamedTuple):
+@dataclass(frozen=True)
+class Multiple:
     """The tactic for a goal that is a fact times a factor, which is evidently not negative."""
 
     fact: Term

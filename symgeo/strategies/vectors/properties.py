@@ -42,15 +42,20 @@ def is_differentiable(context: Context, function: Term) -> bool:
     return any(fact.op in ("is_smooth", "is_differentiable") and fact.args[0] is function for fact in context.facts)
 
 
+def slope_at(goal: Goal, function: Term, x: Term, name: str) -> Term:
+    """Of a plane that supports the function at x: the gradient if there is one, or else a new symbol."""
+    gradient = unknowns.gradient(function, x)
+    if is_differentiable(goal.context, function) or any(gradient in subterms(fact) for fact in goal.context.facts):
+        return gradient
+    symbol = fresh(name, goal.proposition, *goal.context.facts)
+    return Term("matrix", function.args, symbol.data) if function.op == "field" else symbol
+
+
 def plane(goal: Goal, fact: Term, x: Term, name: str) -> tuple[Move, Term]:
-    """The move that supports a function at x, and the slope: a gradient, or else a new symbol."""
-    function, slope = fact.args[0], unknowns.gradient(fact.args[0], x)
-    in_sight = any(slope in subterms(formula) for formula in goal.context.facts)
-    if in_sight or is_differentiable(goal.context, function):
-        return Apply(unknowns.supporting_plane, (fact, x, None)), slope
-    slope = fresh(name, goal.proposition, *goal.context.facts)
-    slope = Term("matrix", function.args, slope.data) if function.op == "field" else slope
-    return Apply(unknowns.supporting_plane, (fact, x, slope.data)), slope
+    """The move that supports a function at x, and the fact that it adds."""
+    slope = slope_at(goal, fact.args[0], x, name)
+    move = Apply(unknowns.supporting_plane, (fact, x, slope.data if slope.operator.symbol else None))
+    return move, unknowns.supporting_fact(fact, x, slope)
 
 
 def at_point(fact: Term, point: Term) -> tuple[Move, Term]:
@@ -121,8 +126,7 @@ class Properties:
     def _planes(self, fact: Term) -> Iterator[Lemma]:
         points = self.points[fact.args[0]]
         for place, x in enumerate(points):
-            support, slope = plane(self.goal, fact, x, f"{SLOPE}{self.facts.index(fact)}_{place}_")
-            above = unknowns.supporting_fact(fact, x, slope)
+            support, above = plane(self.goal, fact, x, f"{SLOPE}{self.facts.index(fact)}_{place}_")
             for move, instance in (at_point(above, y) for y in points if y is not x):
                 yield Lemma(instance, (support, move))
 

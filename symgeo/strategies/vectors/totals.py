@@ -12,7 +12,7 @@ from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import having
 from symgeo.strategies.vectors.forms import SLOPE
 from symgeo.strategies.vectors.lemmas import Apply, Move, Then, put_in, taking
-from symgeo.strategies.vectors.properties import plane
+from symgeo.strategies.vectors.properties import plane, slope_at
 from symgeo.terms import ONE, ZERO, Sort, Term, call, fresh, substitute, subterms
 from symgeo.terms.matrices import inner, norm, normed_part, squared_part, without_roots
 
@@ -47,7 +47,7 @@ def _jensen(goal: Goal, fact: Term, mean: Term, total: Term, fold: Term) -> list
     values = [node for node in subterms(body) if node.op in ("apply", "value_at") and node.args[0] is function]
     if len(values) != 1 or not _is_alike(total, fold):
         return []
-    support, slope = plane(goal, fact, mean, SLOPE)
+    support, slope = plane(goal, fact, mean, SLOPE)[0], slope_at(goal, function, mean, SLOPE)
     sign, weight = -ONE if fact.op == "is_concave" else ONE, substitute(body, {values[0]: ONE})
     moves: list[Move] = [support]
     if total.sort is Sort.MATRIX:

@@ -1,4 +1,4 @@
-"""Each rule for unknown functions accepts a true certificate, and rejects a false one or leaves a goal that is false."""
+"""Each rule for unknown functions accepts a true certificate, and rejects a false one or leaves a false goal."""
 
 import pytest
 

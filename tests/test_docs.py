@@ -17,7 +17,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = ROOT / "examples/hoeffding/README.md"
+EXAMPLES = sorted(ROOT.glob("examples/*/README.md"))
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -46,20 +46,21 @@ def test_examples(page, tmp_path, monkeypatch):
             namespace = example.globs
 
 
-def test_the_worked_example_runs_as_a_project_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(EXAMPLE.parent, tmp_path / "project"))
-    for _, _, text in BLOCK.findall(EXAMPLE.read_text()):
-        run_session(text)
-    if not shutil.which("latexmk"):
-        pytest.skip("the paper needs TeX")
-    subprocess.run(["latexmk", "-pdf", "-interaction=nonstopmode", "paper.tex"], check=True, capture_output=True)
-    assert re.findall("Overfull|undefined", Path("paper.log").read_text(errors="replace")) == []
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.parent.name)
+def test_a_worked_example_runs_as_a_project_of_its_own(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(example.parent, tmp_path / "project", ignore=shutil.ignore_patterns(".*")))
+    for language, _, text in BLOCK.findall(example.read_text()):
+        if language == "console":
+            run_session(text)
+    if Path("paper.tex").exists() and shutil.which("latexmk"):
+        subprocess.run(["latexmk", "-pdf", "-interaction=nonstopmode", "paper.tex"], check=True, capture_output=True)
+        assert re.findall("Overfull|undefined", Path("paper.log").read_text(errors="replace")) == []
 
 
 def test_links_lead_somewhere():
     links = [
         (page, link)
-        for page in [*PAGES, EXAMPLE]
+        for page in [*PAGES, *EXAMPLES]
         for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

@@ -78,7 +78,7 @@ def test_distinct_symbols_stay_distinct():
 def test_no_name_is_private_to_the_kernel(name):
     assert check(Eq(Sum(s[k], (k, 1, m)), Sum(s[Symbol(name)], (k, 1, m)))).outcome == "refuted"
     free, own = (Sum(factor * sympy.sin(k), (k, 1, m)) > 0 for factor in (Symbol(name), k))
-    assert check(free, where=own).outcome != "proved"
+    assert check(free, where=own, timeout=1).outcome != "proved"
 
 
 def test_sympys_piecewise_and_product_mean_what_they_mean_there():

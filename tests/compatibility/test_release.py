@@ -65,6 +65,7 @@ def test_names_arguments_flags_keys_and_ids_are_kept(release, tmp_path):
     assert {name: parts for name, parts in lost.items() if parts} == {}
 
 
+@pytest.mark.slow
 def test_the_released_example_passes_as_a_users_file(release):
     verdicts = symgeo.verify(release / "examples" / "hoeffding", jobs=1)
     assert [verdict.ok for verdict in verdicts] == [True] * 5

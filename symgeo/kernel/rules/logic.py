@@ -188,7 +188,7 @@ def lemma(goal: Goal, use: Use) -> Iterator[Obligation]:
     yield from map(goal.then, admissibility(use.lemma, values, total=False))
     for condition in use.lemma.conditions:
         yield goal.then(valid(substitute(unfold(condition), dict(values))))
-    if any(symbol.op == "function" for symbol, _ in values):
+    if any(symbol.op == "function" and value.op != "function" for symbol, value in values):
         # The lemma is about total functions, and says nothing where the one put in is undefined.
         yield goal.then(defined(statement))
     yield goal.then(goal.proposition, statement)

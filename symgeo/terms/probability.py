@@ -18,7 +18,7 @@ QUANTITIES = frozenset({"mean", "joint_entropy", "law_entropy", "divergence"})
 PROPOSITIONS = FAMILIES | {"almost_surely", "has_law", "is_independent", "is_discrete"}
 # Binders of a whole number between two ends.
 RANGES = frozenset({"summation", "product", "range_max", "range_min", "forall"})
-_OF_CHANCE = QUANTITIES | PROPOSITIONS | SOURCES | {"expectation"}
+_OF_CHANCE = QUANTITIES | PROPOSITIONS | SOURCES | {"expectation", "random_variable", "random_function"}
 _ATOMS = SOURCES | {"random_variable", "expectation", "matrix", "matrix_outcomes", "matrix_expectation"}
 
 

@@ -13,8 +13,9 @@ from symgeo.kernel.probability.facts import law_of, said
 from symgeo.kernel.probability.laws import Law
 from symgeo.kernel.rules import connectives, expectation, logic
 from symgeo.kernel.rules.expectation import factors_of, hoeffding_exponent
+from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.measure_ranges import body_at
-from symgeo.kernel.rules.outcomes import at_index, over_range
+from symgeo.kernel.rules.outcomes import at_index, exchanged, over_range
 from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.monomials import Expansion, Monomial
 from symgeo.strategies.probability.normal_form import in_normal_form
@@ -22,7 +23,7 @@ from symgeo.strategies.probability.steps import Lemma
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Plan, Search
 from symgeo.terms import ONE, ZERO, Term, call, fresh, is_random, mul, substitute, subterms
-from symgeo.terms.probability import mean
+from symgeo.terms.probability import has_chance, mean
 
 KINDS = ("law", "fact", "range")
 
@@ -77,6 +78,11 @@ def _concluding(search: Search, implication: Term) -> Plan:
     return lambda goal: search.by(connectives.by_alternatives, goal, implication, plans=plans)
 
 
+def _stated_means(context: Context) -> Pairs:
+    equations = (fact.args for fact in context.facts if fact.op == "==")
+    return tuple((left, right) for left, right in equations if left.op == "mean" and not has_chance(right))
+
+
 def _range(context: Context, variable: Term) -> tuple[Term, Term]:
     ends = {relation[0]: end for relation, end in ends_of(context, variable)}
     require(len(ends) == 2, "the variable is not known to be bounded")
@@ -84,7 +90,9 @@ def _range(context: Context, variable: Term) -> tuple[Term, Term]:
 
 
 def hoeffding_lemmas(search: Search, context: Context, statement: Term) -> Iterator[Lemma]:
-    for exponent in _exponentials([statement]):
+    """The lemma is cited, so it is not used where a fact gives a bound."""
+    bounded = _exponentials(fact.args[0] for fact in context.facts if fact.op == "<=" and fact.args[0].op == "mean")
+    for exponent in (exponent for exponent in _exponentials([statement]) if exponent not in bounded):
         with suppress(Rejected):
             _, rate, variable = affine(context, exponent)
             args = variable, rate, *_range(context, variable)
@@ -115,7 +123,9 @@ class Exponential:
             member = body_at(self.variable, self.index)
         shift, scale, leaf = affine(self.inside, member)
         rate = self.rate * self.weight
-        self.exponent = self.inside.simplified(rate * shift + self._cumulant(kind, leaf, rate * scale))
+        exponent = rate * shift + self._cumulant(kind, leaf, rate * scale)
+        stated = tuple(pair for pair in _stated_means(context) if pair[0] not in subterms(self.constant))
+        self.exponent = self.inside.simplified(exchanged(exponent, stated))
 
     def _cumulant(self, kind: str, variable: Term, rate: Term) -> Term:
         inside = self.inside.given(call(">", self.rate, 0))

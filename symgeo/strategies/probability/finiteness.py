@@ -13,7 +13,7 @@ from symgeo.strategies.probability.normal_form import normal, normal_forms
 from symgeo.strategies.probability.steps import briefly, restating
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import as_part_of
-from symgeo.terms import RELATIONS, Term, add, call, is_random, subterms
+from symgeo.terms import RELATIONS, Sort, Term, add, call, is_random, subterms
 from symgeo.terms.probability import admissible, atoms, has_chance, mean, put
 
 _MOST_BOUNDS = 4
@@ -21,6 +21,8 @@ _MOST_BOUNDS = 4
 
 def ends_of(context: Context, variable: Term) -> Iterator[tuple[str, Term]]:
     """Each sure bound on a random quantity: a relation that has it on the left, and the right side."""
+    if variable.sort is not Sort.NUMBER:
+        return
     law = law_of(context, variable)
     support = Law(law).support(variable) if law is not None and law.data in FAMILIES else []
     for fact in [*sure_facts(context, variable), *support]:

@@ -164,7 +164,7 @@ class _Attempt:
             hoeffding_lemmas(self.search, self.context, self.statement),
             of_sums(self.search, self.context, self.statement, self.depth),
         )
-        is_exponential = any(side.op == "exp" for side in self.statement.args)
+        is_exponential = any(node.op == "exp" for node in subterms(self.statement))
         proof = first(self.finish([lemma]) for lemma in hoeffding) if is_exponential else None
         return proof or self._by_tails([], Tail.by_exponentials)
 

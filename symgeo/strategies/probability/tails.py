@@ -16,7 +16,7 @@ from symgeo.strategies.probability.steps import Lemma, with_lemmas
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import at_once, once_defined, subtracting
-from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, call, fresh, is_random, subterms
+from symgeo.terms import ONE, RELATIONS, ZERO, Sort, Term, add, call, fresh, is_random, subterms
 from symgeo.terms.probability import atoms, event_of, indicator, mean, put
 
 
@@ -42,7 +42,9 @@ class Tail:
     def by_moments(self, bodies: list[Term]) -> Iterator[Lemma | None]:
         """Markov's inequality for each body in sight, then Chebyshev's and Cantelli's."""
         x = fresh("x", self.body, *self.context.facts)
-        for source in [atom for atom in atoms(self.size)[:1] if atom in subterms(self.size)]:
+        for source in [
+            atom for atom in atoms(self.size)[:1] if atom in subterms(self.size) and atom.sort is Sort.NUMBER
+        ]:
             roots = solutions(self.context, put(self.size, {source: x}) - self.level, x)
             for body in bodies:
                 if roots and not event_of(body) and atoms(body) == atoms(self.size):

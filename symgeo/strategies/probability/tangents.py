@@ -16,7 +16,7 @@ from symgeo.strategies.probability.finiteness import ends_of
 from symgeo.strategies.probability.normal_form import reducible
 from symgeo.strategies.probability.steps import Lemma
 from symgeo.strategies.search import Search
-from symgeo.terms import RELATIONS, ZERO, Term, add, fresh, order, substitute, subterms, variables
+from symgeo.terms import RELATIONS, ZERO, Sort, Term, add, fresh, order, substitute, subterms, variables
 from symgeo.terms.probability import atoms, given_in, has_chance, mean, put
 
 
@@ -63,7 +63,7 @@ def _levelled(context: Context, slopes: dict[Term, Term]) -> Iterator[dict[Term,
     """With a multiple of the one variable added, so that the sum is level at its mean, or from end to end."""
     total = add(*(slope * term.args[0] for term, slope in slopes.items()))
     sources = atoms(total)
-    if len(sources) != 1 or mean(sources[0]) in slopes:
+    if len(sources) != 1 or sources[0].sort is not Sort.NUMBER or mean(sources[0]) in slopes:
         return
     (variable,) = sources
     if not any(mean(variable) in subterms(fact) for fact in context.facts if fact.op in RELATIONS):

@@ -41,7 +41,7 @@ _PARTS = {law.phase(t, alpha): phase(t), law.eigenvalue(t, alpha): eigenvalue(t)
 _PARTS |= {part: define(f"{name}(t)", part)(t) for part, name in _DILOGARITHMS.items()}
 
 
-def _named(head: str, formula: Expr, latex: str) -> object:
+def _named(head: str, formula: Expr, latex: str) -> Any:
     """Names a formula in the angle, and lets `in_the_angle` recognise it by its one sum from now on."""
     named = define(head, in_the_angle(formula), latex=latex)
     (total,) = (factor for factor in Mul.make_args(formula) if factor.is_Add and factor.has(t))

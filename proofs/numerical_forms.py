@@ -1,5 +1,7 @@
 """The formulas that the tables and the floating-point code evaluate, each tied to its definition."""
 
+from typing import Any
+
 from sympy import Eq, Expr, Integral, Rational, cos, log, pi, sin, sqrt, symbols
 
 from symgeo import Claim, Section, define
@@ -35,7 +37,7 @@ section = Section(
 )
 
 
-def _named(head: str, formula: Expr, latex: str) -> object:
+def _named(head: str, formula: Expr, latex: str) -> Any:
     return define(head, in_the_angle(formula), latex=latex)
 
 

@@ -32,7 +32,8 @@ from .exponential_families import (
 )
 from .papers import kl_paper
 
-_h, _scale, _s = Function("h"), *symbols("zeta s")
+_h = Function("h")
+_scale = symbols("zeta")
 _Z = define(
     "Z_h(t)", integral(Q0(v) * exp(t * _h(v))), about="The mass of Q₀ when it is tilted by t times a function h."
 )

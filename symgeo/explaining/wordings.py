@@ -331,7 +331,7 @@ def _termwise(narrator: Narrator, node: Node) -> Moves:
     yield from narrator.tell(bodies) if narrator.is_more_than_algebra(bodies) else ()
 
 
-@_words_for("finite_sums.rewrite", "finite_sums.via")
+@_words_for("finite_sums.rewrite")
 def _rewrite(narrator: Narrator, node: Node, pairs: Any) -> Moves:
     """How a sum or an integral comes to its normal form is bookkeeping. Only the value of a named one is shown."""
     shown = [narrator.formulas.shown(call("==", old, new)) for old, new in pairs if narrator.formulas.has_name(old)]

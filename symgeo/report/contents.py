@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from symgeo.claims.claim import Citation, Claim
-from symgeo.claims.definitions import Definition, definitions_in
+from symgeo.claims.definitions import definitions_in
 from symgeo.claims.document import (
     Document,
     Erratum,
@@ -29,6 +29,7 @@ from symgeo.syntax.formula.abbreviations import definition_name
 from symgeo.syntax.latex import latex
 from symgeo.syntax.latex_layout import WIDEST, is_tall, width
 from symgeo.syntax.propositions import definition_latex
+from symgeo.terms import Abbreviation
 
 _ERRATA = {"error": "Erratum", "condition": "Missing condition", "conjecture": "Conjecture", "reading": "Reading"}
 
@@ -57,7 +58,7 @@ class _Composer:
         self.references, self.paths = references, references.paths
         self.statements = Statements(references)
         self.entries = Entries(references, self.statements)
-        self.printed: dict[str, Definition] = {}
+        self.printed: dict[str, Abbreviation] = {}
         self.numbers: Counter[str] = Counter()
 
     def number(self, kind: str) -> int:
@@ -119,7 +120,7 @@ class _Composer:
         heading = Block("heading", name, "Cited without proof.", anchor)
         yield Fragment("definition", [heading, *self.statements.blocks(cited)], self.paths[cited])
 
-    def definitions(self, definitions: Sequence[Definition]) -> Iterator[Fragment]:
+    def definitions(self, definitions: Sequence[Abbreviation]) -> Iterator[Fragment]:
         for definition in definitions:
             self.references.vocabulary[definition.name] = definition
             if self.printed.get(name := definition_name(definition)) != definition:
@@ -148,7 +149,7 @@ class _Composer:
 
     def notation(self) -> Iterator[Block]:
         """Each defined name with its meaning and its page, in the order of the text."""
-        for definition in (item for item in self.paths if isinstance(item, Definition)):
+        for definition in (item for item in self.paths if isinstance(item, Abbreviation)):
             anchor, about = self.references.anchor(definition), self.references.prose(definition.about)
             name = Span("math", latex(definition.term()), anchor)
             yield Block("item", [name, *page(anchor), *words(": " * bool(about)), *about])

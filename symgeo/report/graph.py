@@ -9,7 +9,7 @@ from symgeo.claims.claim import Claim
 from symgeo.claims.document import with_lemmas
 
 MOST_CLAIMS = 150  # in one picture
-_COLUMN, _BOX, _ROW, _PASSAGE = 190, 166, 26, 8  # pixels; an edge that passes a column takes a thin row of it
+_COLUMN, _BOX, _ROW, _PASSAGE = 226, 166, 26, 8  # pixels; an edge that passes a column takes a thin row of it
 _SWEEPS = 6
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from symgeo.claims.definitions import Definition
 from symgeo.errors import InputError
 from symgeo.syntax.latex import latex
 from symgeo.syntax.parser import parse_conditions, parse_expression
 from symgeo.syntax.propositions import conditions_latex
+from symgeo.terms import Abbreviation
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def formulas(written: Iterable[str]) -> list[Span]:
     return joined([Span("math", each)] for each in written)
 
 
-def read_prose(text: str, definitions: Sequence[Definition], anchors: Mapping[str, str]) -> list[Span]:
+def read_prose(text: str, definitions: Sequence[Abbreviation], anchors: Mapping[str, str]) -> list[Span]:
     """Between backticks, an id becomes a link and formula text mathematics; anything else there stays as code."""
     spans: list[Span] = []
     for index, piece in enumerate(re.split("`([^`]+)`", " ".join(text.split()))):
@@ -56,7 +56,7 @@ def read_prose(text: str, definitions: Sequence[Definition], anchors: Mapping[st
     return spans
 
 
-def _quoted(source: str, definitions: Sequence[Definition]) -> list[Span]:
+def _quoted(source: str, definitions: Sequence[Abbreviation]) -> list[Span]:
     # The name of a function, on its own, is not a formula while its definition is in force.
     for known in (definitions, ()):
         try:

@@ -330,3 +330,9 @@ def test_neither_a_variable_nor_a_function_takes_a_random_value(symbol):
     value = trace(outer(x)) if symbol is c else call("lambda", trace(outer(x)), i)
     with pytest.raises(Rejected):
         list(admissibility(c, ((symbol, value),), total=False))
+
+
+@pytest.mark.parametrize("rule", [rules.by_entries, rules.matrix_algebra])
+def test_a_random_number_does_not_leave_an_expectation(rule):
+    scaled = times(Term("random_variable", (), "R"), Term("matrix", (ONE, ONE), "w"))
+    assert not accepted(rule, equal(mean(scaled), scaled))

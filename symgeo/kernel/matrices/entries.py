@@ -29,6 +29,7 @@ from symgeo.terms import (
     var,
 )
 from symgeo.terms.matrices import SCALARS, SEQUENCES, SPECTRAL, grid, has_matrices, is_random, without_roots
+from symgeo.terms.walking import RANDOM_SOURCES
 
 _LARGEST_SIZE = 32
 _LARGEST_SYMBOLIC_SIZE = 16
@@ -48,6 +49,8 @@ class Entries:
     def __init__(self, context: Context, about: Term) -> None:
         self.context = context
         self.conditions: dict[Term, None] = {}
+        sources = {part.op for part in subterms(about, bound=True)} & RANDOM_SOURCES
+        require(sources <= {"random", "matrix_outcomes"}, "a random number has no entries at an outcome")
         counts = {len(part.args) for part in subterms(about) if part.op == "matrix_outcomes"} or {1}
         require(len(counts) == 1, "the random matrices differ in their number of outcomes")
         self.outcomes = range(counts.pop())

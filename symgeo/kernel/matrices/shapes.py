@@ -55,8 +55,9 @@ def check_fit(term: Term) -> None:
         require(shape(term.args[1]) == shapes[0], "the point has another shape")
     elif term.op == "matrix_sum":
         require(all(term.args[1] not in size.free for size in shape(term.args[0])), "the size depends on the index")
-    elif term.op == "matrix_item":
-        require(term.args[0].op == "sequence_of_matrices", "not an unknown sequence")
+    elif term.op == "matrix_item" and term.args[0].op != "sequence_of_matrices":
+        require(term.args[0].op == "listed" and len(term.args) == 2, "not a sequence")
+        require(len(set(map(shape, term.args[0].args))) == 1, "the shapes differ")
     elif term.op == "vector_norm":
         require(shapes[0][1] is ONE, "not a vector")
 
@@ -126,6 +127,7 @@ def _own_conditions(term: Term) -> Iterator[Term]:
         yield call("<=", args[1] + args[2], args[0])
     elif op == "matrix_item":
         yield from map(defined, args[1:])
+        yield from map(defined, args[0].args if args[0].op == "listed" else ())
     elif op == "matrix_sum":
         yield defined(Term("summation", (inner(args[0], args[0]), *args[1:])))
     elif op == "value_at":

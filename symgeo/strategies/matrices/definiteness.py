@@ -64,7 +64,8 @@ def _sums(context: Context, matrix: Term) -> Iterator[Term]:
 
 def _by_parts(search: Search, goal: Goal, depth: int) -> Proof:
     (matrix,) = goal.proposition.args
-    if matrix.op == "matrix_mul" and not set(matrix.args) <= set(_known_definite(goal.context, shape(matrix)[0])):
+    factors = {arg.args[0] if arg.op == "matrix_inverse" else arg for arg in matrix.args}
+    if matrix.op == "matrix_mul" and not factors <= set(_known_definite(goal.context, shape(matrix)[0])):
         return None
     choices = len(matrix.args) if matrix.op == "matrix_add" and goal.proposition.op == DEFINITE else 1
     return first(search.by(matrix_signs.by_parts, goal, strict, depth=depth) for strict in range(choices))

@@ -64,6 +64,10 @@ class Forms:
         self.algebra.steps = 0  # its budget is meant for one term
         return self._form(self.algebra.scalar(term))
 
+    def is_linear(self, term: Term) -> bool:
+        """Whether it is linear in inner products and values, none of which has been taken for a parameter."""
+        return not self._fixed and all(len(m) < 2 and not any(x.op in ELEMENTARY for x in m) for m in self.of(term))
+
     def restored(self, coefficient: Term) -> Term:
         """With the parameters in the place of their variables."""
         return substitute(coefficient, {name: parameter for parameter, name in self._names.items()})

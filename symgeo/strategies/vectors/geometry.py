@@ -60,7 +60,10 @@ def _is_projection(matrix: Term) -> bool:
 
 def _commuting(forms: Forms) -> Iterator[Term]:
     """Products of semidefinite matrices that are symmetric, and so semidefinite."""
-    for left, right in combinations(semidefinite(forms.context), 2):
+    known = semidefinite(forms.context)
+    in_sight = {node for fact in forms.context.facts for node in subterms(fact)}
+    inverses = [inverse for matrix in known if (inverse := call("matrix_inverse", matrix)) in in_sight]
+    for left, right in combinations([*known, *inverses], 2):
         if shape(left) == shape(right):
             both = [forms.algebra.written(product(*pair)) for pair in ((left, right), (right, left))]
             yield from [product(left, right)] if both[0] is both[1] else []
@@ -163,14 +166,14 @@ def squared(forms: Forms, lemma: Lemma) -> Iterator[Lemma]:
 
 def times_magnitudes(forms: Forms, lemmas: list[Lemma], terms: list[Term]) -> Iterator[Lemma]:
     """Products of two magnitudes, and of a magnitude and a fact about them."""
-    roots = [term for term in terms if term.op != "vector_norm"]
-    yield from (not_negative(left * right) for left, right in combinations(roots, 2))
+    plain_terms = [term for term in terms if term.op != "vector_norm"]
+    yield from (not_negative(left * right) for left, right in combinations(plain_terms, 2))
     for lemma in lemmas:
         gap = difference(lemma.fact)[0]
         monomials = [monomial for monomial in forms.of(gap) if monomial]
         atoms = [atom for monomial in monomials for atom in monomial]
         if all(atom.op != "trace" for atom in atoms) and any(map(is_length, atoms)):
-            yield from (_times(lemma, root) for root in roots)
+            yield from (_times(lemma, term) for term in terms)
 
 
 def vectors_in_sight(formulas: Iterable[Term]) -> list[Term]:

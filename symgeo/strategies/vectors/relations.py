@@ -40,7 +40,8 @@ def _signs_of_bounds(goal: Goal) -> Iterator[Move]:
     for fact in goal.context.facts:
         if fact.op in ("<=", "<", ">=", ">"):
             smaller, larger = fact.args if fact.op[0] == "<" else fact.args[::-1]
-            is_bound = has_matrices(smaller) and not has_matrices(larger) and -1 not in goal.context.signs(smaller)
+            is_size = smaller.op.endswith("_norm") or -1 not in goal.context.signs(smaller)
+            is_bound = has_matrices(smaller) and not has_matrices(larger) and is_size
             if is_bound and -1 in Context.of(f for f in goal.context.facts if not has_matrices(f)).signs(larger):
                 yield Apply(logic.have, (call(">=", larger, 0),))
 
@@ -136,9 +137,11 @@ def _by_order(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _by_bounds(search: Search, goal: Goal, depth: int) -> Proof:
-    """Where the goal is not polynomial in the unknowns: add a few lemmas, and leave it to the methods for numbers."""
+    """Where the goal is not linear in the unknowns: add a few lemmas, and leave it to the methods for numbers."""
     combiner = Combiner.of(search, goal)
     formulas = [goal.proposition, *(lemma.fact for lemma in combiner.given())]
+    if all(combiner.forms.is_linear(difference(formula)[0]) for formula in formulas):
+        return None
     vectors = geometry.vectors_in_sight(formulas)
     symbols = [v for v in vectors if v.op in ("matrix", "matrix_item", "gradient_at")]
     usual = list(combiner.properties.first_order())

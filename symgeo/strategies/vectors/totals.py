@@ -68,7 +68,7 @@ def _norm_of_sum(total: Term, fold: Term) -> list[Move]:
     member, size = body_at(total, index), without_roots(body_at(fold, index))
     move, overlap = _linear(total, total)
     if _is_alike(total, fold) and normed_part(size) is member:
-        return [move, Summed(((norm(total), fold), (-ONE, overlap)))]
+        return [move, Summed(((ONE, fold),)), Summed(((norm(total), fold), (-ONE, overlap)))]
     if _is_alike(total, fold) and squared_part(size) is member:
         count = collected(fold.args[3] - fold.args[2] + 1)
         return [move, Summed(((count**2, fold), (-2 * count, overlap)), inner(total, total))]

@@ -14,6 +14,10 @@ from symgeo.kernel.functions.record import COMPLEX_NAN
 from symgeo.terms import Term, subterms
 
 
+def _raising_to(exponent: int) -> Callable[..., acb]:
+    return lambda z: whole_complex_power(z, exponent)
+
+
 def holomorphic(term: Term, x: Term, bits: int) -> Callable[[acb], acb]:
     constants = Enclosures({}, bits)
     nodes = list(subterms(term))
@@ -26,7 +30,7 @@ def holomorphic(term: Term, x: Term, bits: int) -> Callable[[acb], acb]:
         record, args = FUNCTIONS.get(node.op), node.args
         function = record.holomorphic if record and record.holomorphic else lambda *_: COMPLEX_NAN
         if node.op == "pow" and args[1].op == "num" and args[1].data.denominator == 1 and abs(args[1].data) < 1 << 30:
-            function, args = (lambda z, exponent=int(args[1].data): whole_complex_power(z, exponent)), args[:1]
+            function, args = _raising_to(int(args[1].data)), args[:1]
         steps.append((place[node], function, [place[arg] for arg in args]))
 
     def value(z: acb) -> acb:

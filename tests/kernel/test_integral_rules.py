@@ -7,6 +7,7 @@ from symgeo.kernel.goals import Goal, check, defined, evaluates, undefined, vali
 from symgeo.kernel.rules import integral_convergence as convergence
 from symgeo.kernel.rules import integral_parameters as parameters
 from symgeo.kernel.rules import integrals
+from symgeo.kernel.rules.integral_exchange import exchange
 from symgeo.kernel.rules.integral_table import Wave, from_table, mellin_transform
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.prover import new_search
@@ -228,3 +229,28 @@ def test_a_pole_must_be_crossed_and_not_cancelled():
     assert not has_pole("1/(x^3 - 2), (x, 2, 3)", "1")
     assert not has_pole("sin(x^3 - 2)/(x^3 - 2), (x, 1, 2)", "sin(x^3 - 2)")
     assert not has_pole("x, (x, 1, 2)", "1")
+
+
+def exchanges(text, result, op, ends, *parts):
+    return accepts(exchange, value(text, result), op, (t, *ends), *map(term, parts))
+
+
+def test_a_series_is_integrated_only_if_it_is_the_integrand_and_its_terms_have_those_integrals():
+    def gives(body, result, each):
+        return exchanges(f"{body}, (x, 0, 1)", result, "summation", (ZERO, INFINITY), "1/factorial(t)", "x^t", each)
+
+    assert gives("exp(x)", "E - 1", "1/(t + 1)")
+    assert not gives("exp(2*x)", "E - 1", "1/(t + 1)")
+    assert not gives("exp(x)", "E", "1")
+
+
+def test_an_exchange_needs_one_sign():
+    # The two orders give -pi/4 and pi/4.
+    shape, parts = "(t^2 - x^2)/(t^2 + x^2)^2", ("integrate", (ZERO, ONE), "1")
+    assert not exchanges("-1/(1 + x^2), (x, 0, 1)", "pi/4", *parts, shape, "1/(1 + t^2)")
+    assert exchanges("x/2, (x, 0, 1)", "1/4", *parts, "t*x", "t/2")
+
+
+def test_an_exchange_needs_absolute_convergence():
+    parts = "summation", (ZERO, INFINITY), "(-1)^t", "x^t", "1/(t + 1)"
+    assert not exchanges("1/(1 + x), (x, 0, 1)", "log(2)", *parts)

@@ -136,7 +136,7 @@ LEAVING_A_FALSE_GOAL = [
     ),
     about_sum(series.term_by_term, "k, (k, 1, 4)", series.written, 3),
     about_sum(series.move_ends, "k, (k, 3, n)", series.with_ends_moved, -2, 0),
-    about_sum(series.distribute, "k**2, (k, 1, n)", series.distributed, (k, k)),
+    about_sum(series.distribute, "k**2, (k, 1, n)", series.distributed, ((ONE, k), (ONE, k))),
     about_sum(series.telescope, "k, (k, 1, n)", series.telescoped, term("k**2/2")),
     about_sum(series.telescope, "1/(k*(k + 1)), (k, -2, n)", series.telescoped, term("-1/k")),
     table("2**k, (k, 0, oo)", "the binomial series", ["2", "1"], "2**k"),

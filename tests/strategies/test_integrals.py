@@ -89,6 +89,12 @@ TRUE = [
     ("integrate(exp(-x^2-1/x^2), (x, 0, oo)) == sqrt(pi)/2*exp(-2)", "", ""),
     ("integrate(integrate(1/(1-x*y), (y, 0, 1)), (x, 0, 1)) == pi^2/6", "", ""),
     ("integrate(exp(-x)*log(1+s*x), (x, 0, oo)) <= log(1+s)", "s>0", ""),
+    ("integrate(x^(-x), (x, 0, 1)) == summation(k^(-k), (k, 1, oo))", "", ""),
+    ("integrate(log(x+a)/(x^2+a^2), (x, 0, a)) == pi/(8*a)*log(2*a^2)", "a>0", ""),
+    ("integrate((atan(a*x)-atan(b*x))/x, (x, 0, oo)) == pi/2*log(a/b)", "a>0, b>0", ""),
+    ("integrate(integrate(x^a*y^a/(1-x*y), (x, 0, 1)), (y, 0, 1)) == summation(1/(n+a+1)^2, (n, 0, oo))", "a>-1", ""),
+    ("integrate(sin(x)^2/(x^2*(x^2+1)), (x, 0, oo)) == pi*(1+exp(-2))/4", "", ""),
+    ("integrate(cos(x)^2*exp(-x^2), (x, -oo, oo)) == sqrt(pi)*(1+exp(-1))/2", "", ""),
 ]
 FALSE = [
     ("integrate(x*a*m^a/x^(a+1), (x, m, oo)) == a*m/(a-1)", "a>0, m>0", ""),

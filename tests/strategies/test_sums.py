@@ -5,10 +5,14 @@ import pytest
 from flint import arb, ctx
 
 from symgeo import Claim
+from symgeo.kernel.context import Context
+from symgeo.kernel.goals import Goal, integer, valid
 from symgeo.running.decide import decide
 from symgeo.strategies.points.numeric import value
-from symgeo.syntax.parser import parse_expression
-from symgeo.terms import unfold, var
+from symgeo.strategies.prover import new_search
+from symgeo.strategies.sums.creative_telescoping import by_recurrence
+from symgeo.syntax.parser import parse_expression, parse_statement
+from symgeo.terms import call, unfold, var
 
 CLAIMS = [
     ("proved", "diff(summation(r**k, (k, 0, oo)), r) == 1/(1 - r)**2", "0 < r < 1", ""),
@@ -79,6 +83,21 @@ CLAIMS = [
     ("refuted", "summation(1/k**3, (k, 1, oo)) == pi**3/26", "", ""),
     ("refuted", "summation(1/k**2, (k, 1, n)) <= 1.64", "n >= 1", "n"),
     ("refuted", "summation(p*(1 - p)**k*exp(t*k), (k, 0, oo)) == p/(1 - (1 - p)*exp(t))", "0 < p < 1, t < 1", ""),
+    ("proved", "summation(binomial(n + k, k)/2**k, (k, 0, n)) == 2**n", "n >= 0", "n"),
+    (
+        "proved",
+        "summation((-1)**k*binomial(n, k)*binomial(k + b, k), (k, 0, n)) == (-1)**n*binomial(b, n)",
+        "b >= n >= 0",
+        "n",
+    ),
+    (
+        "proved",
+        "summation(binomial(n, k)*binomial(n + k, k), (k, 0, n)) == summation(binomial(n, k)**2*2**k, (k, 0, n))",
+        "n >= 0",
+        "n",
+    ),
+    ("proved", "summation(binomial(n, i), (i, 0, d)) <= (E*n/d)**d", "1 <= d <= n", "n d"),
+    ("proved", "summation(1/(1 + t*log(t)**2), (t, 1, n)) <= 5/2", "n >= 1", "n"),
     ("refuted", "summation(binomial(n, k), (k, 0, d)) <= n**d", "1 <= d <= n", "n d"),
 ]
 
@@ -87,6 +106,13 @@ CLAIMS = [
 def test_claim(outcome, statement, where, whole):
     claim = Claim("claim", statement, where=where or (), integer=whole.split())
     assert decide(claim, {}, seconds=120, seed=0).outcome == outcome
+
+
+@pytest.mark.parametrize("wrong", ["2**(n + 1)", "2**n + n*(n - 1)*(n - 2)*(n - 3)*(n - 4)"])
+def test_a_recurrence_needs_both_its_first_value_and_its_step(wrong):
+    n, equation = var("n"), unfold(parse_statement(f"summation(binomial(n + k, k)/2**k, (k, 0, n)) == {wrong}"))
+    goal = Goal(Context.of([integer(n), call(">=", n, 0)]), valid(equation))
+    assert by_recurrence(new_search(seconds=120), goal, 0) is None
 
 
 def approximately(text, **point):

@@ -13,6 +13,7 @@ from symgeo.kernel.linear import collected
 from symgeo.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
 
 MOST_WRITTEN_TERMS = 400
+Parts = tuple[tuple[Term, Term], ...]
 
 
 def moved(end: Term, offset: Operand) -> Term:
@@ -138,17 +139,17 @@ def reflect(goal: Goal) -> tuple[()]:
     return ()
 
 
-def distributed(total: Sum, parts: tuple[Term, ...]) -> Term:
-    require(parts, "there are no parts")
-    return add(*(total.over(total.first, total.last, part) for part in parts))
+def distributed(total: Sum, parts: Parts) -> Term:
+    require(parts and all(total.k not in weight.free for weight, _ in parts), "not parts with constant weights")
+    return add(*(weight * total.over(total.first, total.last, part) for weight, part in parts))
 
 
 @rule("linearity")
-def distribute(goal: Goal, parts: tuple[Term, ...]) -> Iterator[Goal]:
+def distribute(goal: Goal, parts: Parts) -> Iterator[Goal]:
     total, value = asked(goal)
     require(value is distributed(total, parts), "not the sums of the parts")
     yield from total.proper()
-    yield Goal(total.inside, valid(call("==", total.body, add(*parts))))
+    yield Goal(total.inside, valid(call("==", total.body, add(*(weight * part for weight, part in parts)))))
 
 
 def _change(op: str, before: Term, after: Term) -> Term:

@@ -17,28 +17,32 @@ from symgeo.strategies import operators
 from symgeo.strategies.integrals.antiderivatives import parts_to_differentiate, primitive, separated
 from symgeo.strategies.integrals.breaks import break_moves, finite_ends
 from symgeo.strategies.integrals.fractions import log_size
-from symgeo.strategies.integrals.products import at, degree, product, summands
+from symgeo.strategies.integrals.products import at, binomial, degree, product, summands
 from symgeo.strategies.integrals.questions import as_case
 from symgeo.strategies.integrals.substitutions import (
     centre,
+    change,
     hinted_substitutions,
     substitution_moves,
     trigonometric_moves,
 )
 from symgeo.strategies.integrals.tables import arc, on_arc, table_moves
 from symgeo.strategies.integrals.tasks import Move, Task
-from symgeo.strategies.integrals.waves import waves
+from symgeo.strategies.integrals.waves import single_waves, waves
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.search import Search
 from symgeo.strategies.subjects import is_operator
 from symgeo.terms import (
+    HALF,
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    PI,
     ZERO,
     Term,
     call,
     is_infinite,
+    num,
     order,
     substitute,
     subterms,
@@ -162,9 +166,10 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
     is_first = detours == _MOST_DETOURS
     if is_first:
         methods.append((hinted_substitutions, 1))
-    methods += [(break_moves, 0), (table_moves, 0), (_mellin, 0), (_antiderivative, 0), (_sums, 0)]
+    methods += [(break_moves, 0), (table_moves, 0), (_mellin, 0), (_antiderivative, 0)]
+    methods += [(_flat_mirror, 0), (_sums, 0), (_harmonics, 0)]
     if detours > 0:
-        methods += [(_mirror, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)]
+        methods += [(_mirror, 1), (_tangent, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)]
     if is_first and task.depth > 1:
         methods.append((_proposed, 0))
     for method, cost in methods:
@@ -229,7 +234,13 @@ def _sympy_primitive(body: Any, x: Any) -> Any:
     return None if found.has(sympy.Integral) else found
 
 
-def _mirror(task: Task) -> Iterator[Move]:
+def _flat_mirror(task: Task) -> Iterator[Move]:
+    """Logarithms that add up to a constant with their mirror images must not be taken apart first."""
+    if any(node.op == "log" for node in subterms(task.body)):
+        yield from _mirror(task, must_be_flat=True)
+
+
+def _mirror(task: Task, *, must_be_flat: bool = False) -> Iterator[Move]:
     if not is_infinite(task.lo) and not is_infinite(task.hi):
         total = task.tidy(task.lo + task.hi)
     elif task.lo is -task.hi:
@@ -237,9 +248,32 @@ def _mirror(task: Task) -> Iterator[Move]:
     else:
         return
     twice = task.inside.simplified(task.body + at(task, task.body, total - task.x))
+    if must_be_flat and not task.is_constant(twice):
+        return
+    size = task.tidy(task.body).size
     loses_x = task.x in product(task, task.body).powers and task.x not in product(task, twice).powers
-    if (loses_x or twice.size < task.tidy(task.body).size) and not task.inside.equal(twice, 2 * task.body):
+    if twice.size < (2 * size if loses_x else size) and not task.inside.equal(twice, 2 * task.body):
         yield Move(integrals.average_with_mirror, (total,), needs_convergence=True)
+
+
+def _tangent(task: Task) -> Iterator[Move]:
+    """x = r*tan(t) against the weight 1/(x**2 + r**2), if the integrand in t then has a mirror that simplifies it."""
+    part, t = product(task, task.body), task.new_variable()
+    if task.lo is not ZERO or all(base.op not in ("log", "atan") for base in part.powers):
+        return
+    for base, exponent in part.powers.items():
+        if exponent is -ONE and (found := binomial(task, base)) and found[2] is num(2):
+            r = task.tidy((found[0] / found[1]) ** HALF)
+            last = HALF * PI if is_infinite(task.hi) else task.tidy(call("atan", task.hi / r))
+            turned = task.changed(x=t, hi=last, body=at(task, task.body * base, r * call("tan", t)))
+            if not last.free and any(_mirror(turned)):
+                yield change(task, t, r * call("tan", t), 1, ZERO, last)
+
+
+def _harmonics(task: Task) -> Iterator[Move]:
+    """A Fourier integral: a product of sines and cosines is a sum of single ones."""
+    if (is_infinite(task.lo) or is_infinite(task.hi)) and (parts := single_waves(task)):
+        yield Move(integrals.linearity, (parts,))
 
 
 def _mellin(task: Task) -> Iterator[Move]:
@@ -251,8 +285,11 @@ def _mellin(task: Task) -> Iterator[Move]:
 
 
 def _sums(task: Task) -> Iterator[Move]:
-    if task.tidy(task.body) is ZERO:
+    if (flat := task.tidy(task.body)) is ZERO:
         yield Move(integrals.linearity, ((),))
+        return
+    if task.is_constant(flat) and not task.is_constant(task.body):
+        yield Move(integrals.linearity, (((flat, ONE),),))
         return
     part = product(task, task.body)
     pieces = summands(task, task.body, keep_polynomials=True)

@@ -16,6 +16,7 @@ from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies import operators
 from symgeo.strategies.integrals.breaks import is_inside
 from symgeo.strategies.integrals.closed_forms import orientation
+from symgeo.strategies.integrals.exchanges import exchanges
 from symgeo.strategies.integrals.products import Product, at, coefficients, product
 from symgeo.strategies.integrals.questions import by_open_questions
 from symgeo.strategies.integrals.substitutions import (
@@ -35,13 +36,34 @@ from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitut
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """For a relation, or `valid` of one, that holds such a term with no closed form."""
     with suppress(Rejected):
-        if proof := by_elimination(search, goal, depth) or _compared(search, goal, depth):
+        if (
+            proof := by_elimination(search, goal, depth)
+            or _by_exchange(search, goal, depth)
+            or _compared(search, goal, depth)
+        ):
             return proof
     return by_open_questions(search, goal, depth)
 
 
 def _integrals_in(term: Term) -> list[Term]:
     return [node for node in subterms(term) if node.op == "integrate"]
+
+
+def _by_exchange(search: Search, goal: Goal, depth: int) -> Proof:
+    """For an equation with one integral. What an exchange leaves is not exchanged again."""
+    terms = _integrals_in(goal.proposition)
+    if goal.proposition.op != "valid" or goal.proposition.args[0].op != "==" or len(terms) != 1:
+        return None
+    if search.memory.get(_by_exchange):
+        return None
+    search.memory[_by_exchange] = True
+    try:
+        return first(
+            search.by(integrals.rewrite, goal, terms[0], total, depth=depth, plans={0: proof})
+            for total, proof in exchanges(search, goal, terms[0], depth)
+        )
+    finally:
+        search.memory[_by_exchange] = False
 
 
 def _compared(search: Search, goal: Goal, depth: int) -> Proof:

@@ -2,7 +2,7 @@
 
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.rules.integral_table import Wave
-from symgeo.strategies.integrals.products import Product, line, monomial, natural, summands
+from symgeo.strategies.integrals.products import Product, line, monomial, natural, product, summands
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.terms import ONE, ZERO, Term, add, call, is_infinite, substitute, subterms
 
@@ -20,6 +20,23 @@ def without_phases(task: Task, term: Term) -> Term:
 def waves(task: Task, term: Term) -> tuple[Wave, ...] | None:
     found = [_wave(task, part) for part in summands(task, without_phases(task, term))]
     return None if None in found else tuple(filter(None, found))
+
+
+def single_waves(task: Task) -> tuple[tuple[Term, Term], ...]:
+    """Weighted integrands with one sine or cosine each, if the integrand has a product of them."""
+    part = product(task, task.body)
+    turns = {base: exponent for base, exponent in part.powers.items() if base.op in ("sin", "cos")}
+    found = waves(task, Product(powers=turns).term) if sum(map(natural, turns.values())) > 1 else None
+    rest = part.without(*turns)
+    return tuple(
+        (task.tidy(rest.weight * weight), rest.shape * _turn(len(wave.sines) % 2 == 1, task.tidy(w * task.x**wave.p)))
+        for wave in found or ()
+        for w, weight in wave.harmonics(task.context).items()
+    )
+
+
+def _turn(is_sine: bool, angle: Term) -> Term:
+    return ONE if angle is ZERO else call("sin" if is_sine else "cos", angle)
 
 
 def by_parts_on_tail(task: Task, times: int) -> tuple[Term, Term, Term] | None:

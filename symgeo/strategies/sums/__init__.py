@@ -16,7 +16,9 @@ from symgeo.strategies.sums import (
     closed_forms,
     comparison,
     convergence,
+    creative_telescoping,
     induction,
+    matching,
     summands,
     tails,
 )
@@ -26,7 +28,7 @@ from symgeo.terms import RELATIONS, Term, is_infinite, subterms
 
 def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
     """For a relation with a whole variable, or `valid` of one."""
-    return binomials.by_binomial_theorem(search, goal, depth - 1) or induction.by_induction(search, goal, depth)
+    return binomials.by_binomial_theorem(search, goal, depth) or induction.by_induction(search, goal, depth)
 
 
 def _special_cases(total: Sum) -> Iterator[Term]:
@@ -45,9 +47,17 @@ def _special_cases(total: Sum) -> Iterator[Term]:
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """For a relation, or `valid` of one, that holds a sum with no closed form, or with one that does not help."""
     relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
-    sums = [node for node in subterms(relation) if node.op == "summation" and node.free and is_explicit(node.args[0])]
-    if relation.op not in RELATIONS or not sums or not depth:
+    explicit = [node for node in subterms(relation) if node.op == "summation" and is_explicit(node.args[0])]
+    if proof := matching.by_proportion(search, goal, explicit, depth):
+        return proof
+    sums = [node for node in explicit if node.free]
+    if relation.op not in RELATIONS or not sums:
         return None
+    if (proof := creative_telescoping.by_recurrence(search, goal, depth)) or not depth:
+        return proof
+
+    # Induction seldom bounds a binomial sum, and is slow to fail.
+    is_binomial = any(node.op == "binomial" for term in sums for node in subterms(term.args[0]))
 
     def by_cases() -> Proof:
         condition = next((case for term in sums for case in _special_cases(Sum.of(goal.context, term))), None)
@@ -56,7 +66,9 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         return expansion_signs.by_cases(search, goal, condition, depth, lambda case: search.prove(case, depth))
 
     def by_bounds(plain: Goal) -> Proof:
-        return first(comparison.by_bounds(search, plain, term, depth - 1) for term in sums[:2])
+        return first(
+            comparison.by_bounds(search, plain, term, depth if is_binomial else depth - 1) for term in sums[:2]
+        )
 
     def compared() -> Proof:
         if relation.op in ("==", "!="):
@@ -64,6 +76,8 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
         is_plain = relation is goal.proposition
         return by_bounds(goal) if is_plain else once_defined(search, goal, depth, then=by_bounds)
 
+    if is_binomial:
+        return compared() or by_induction(search, goal, depth) or by_cases()
     return by_induction(search, goal, depth) or compared() or by_cases()
 
 

@@ -52,4 +52,7 @@ def by_binomial_theorem(search: Search, goal: Goal, depth: int) -> Proof:
         return None
     whole = goal.context.known.is_integer
     nodes = [n for n in subterms(goal.proposition) if n.op == "binomial" and n.free and all(map(whole, n.args))]
-    return first(_by_probability(search, goal, n, p, depth) for n in nodes[:1] for p in (HALF, n.args[1] / n.args[0]))
+    if not nodes or not depth:
+        return None
+    n, k = nodes[0].args
+    return first(_by_probability(search, goal, nodes[0], p, depth) for p in (HALF, k / n, k / (n + k)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
@@ -14,7 +15,7 @@ from symgeo.strategies.search import Search
 from symgeo.strategies.subjects import Evaluation
 from symgeo.strategies.sums import primitives, summands, table
 from symgeo.strategies.sums.rewriting import step, without_operators
-from symgeo.terms import INFINITY, MINUS_INFINITY, ZERO, Term, add, is_infinite, subterms
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, add, is_infinite, subterms
 
 _FEW_TERMS, _MOST_EXACT_TERMS = 12, 200
 _MOST_NESTING = 7
@@ -37,7 +38,8 @@ class _Evaluator:
         return step(self.search, self.context, self.term, value, rule, *args, depth=self.depth)
 
     def _parts(self, parts: list[Term]) -> Evaluation:
-        return self._step(series.distributed(self.total, tuple(parts)), series.distribute, tuple(parts))
+        weighted = tuple((ONE, part) for part in parts)
+        return self._step(series.distributed(self.total, weighted), series.distribute, weighted)
 
     def written_out(self, most: int) -> Iterator[Evaluation]:
         count = count_of(self.total)
@@ -65,7 +67,7 @@ class _Evaluator:
             yield self._step(match.value(total), series_table.from_table, match)
 
     def telescoped(self) -> Iterator[Evaluation]:
-        for primitive in primitives.proposals(self.total):
+        for primitive in self._primitives:
             yield self._step(series.telescoped(self.total, primitive), series.telescope, primitive)
 
     def in_parts(self) -> Iterator[Evaluation]:
@@ -80,13 +82,25 @@ class _Evaluator:
         ):
             yield self._parts(fractions.terms())
 
+    def _is_beyond_reach(self) -> bool:
+        """Whether the ratio of terms has a higher degree than any in the table, and nothing telescopes."""
+        total = self.total
+        if sum(node.op == "binomial" and total.k in node.free for node in subterms(total.body)) < 3:
+            return False
+        form = summands.gosper_form(total, summands.Piece(ONE, total.body, ONE))
+        return form is not None and len(form[2].above) > 2 and not self._primitives
+
+    @cached_property
+    def _primitives(self) -> list[Term]:
+        return list(primitives.proposals(self.total))
+
     def with_gammas(self) -> Iterator[Evaluation]:
         """Unlike a binomial, its gamma functions can be followed a step beyond the range."""
         parts = [piece.term(self.total) for piece in summands.pieces(self.total)]
         before, after = (
             any(node.op == "binomial" for node in subterms(term)) for term in (self.total.body, add(*parts))
         )
-        if len(parts) == 1 and before and not after:
+        if len(parts) == 1 and before and not after and not self._is_beyond_reach():
             yield self._parts(parts)
 
     def at_kinks(self) -> Iterator[Evaluation]:
@@ -99,7 +113,7 @@ class _Evaluator:
 
     def with_ends_moved(self) -> Iterator[Evaluation]:
         """Formulas often fail just at an end. This is done once, not again for the sum that it leaves."""
-        if self.search.memory.get(_END_MOVES):
+        if self.search.memory.get(_END_MOVES) or self._is_beyond_reach():
             return
         for ends in (ends for ends in _END_MOVES if not (ends[1] and self.total.last is INFINITY)):
             self.search.memory[_END_MOVES] = True

@@ -8,18 +8,20 @@ from typing import NamedTuple
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, Rule, evaluates, valid
+from symgeo.kernel.goals import Certificate, Goal, Rule, evaluates, valid
 from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import logic, series, series_bounds
 from symgeo.kernel.rules.series import Sum, moved
 from symgeo.strategies import operators
 from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import having, normalising, replacing, subtracting
+from symgeo.strategies.steps import having, normalising, once_defined, replacing, subtracting
 from symgeo.strategies.subjects import Evaluation
-from symgeo.strategies.sums import tails
+from symgeo.strategies.sums import summands, tails
 from symgeo.strategies.sums.rewriting import affine_in, with_value
 from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call, fresh, is_infinite, substitute
+
+_BITS = 32
 
 
 class Bound(NamedTuple):
@@ -44,6 +46,17 @@ def _frozen_bodies(total: Sum) -> Iterator[Term]:
             yield total.body * total.at(end, factor) / factor
 
 
+def _tilted(total: Sum, top: Term) -> Iterator[Term]:
+    """Chernoff's method: a tail of a binomial sum is at most the whole sum, with weights that are 1 at the cut."""
+    cut = total.last if total.first is ZERO else total.first
+    odds = summands.term_ratio(total, total.body / call("binomial", top, total.k))
+    if cut is top or is_infinite(cut) or odds.above or odds.below or odds.rest is not ONE:
+        return
+    for tilt in (cut / top, cut / (top - cut)):
+        weight = total.context.simplified(tilt / odds.constant)
+        yield total.over(ZERO, top, total.body * weight**total.k / weight**cut)
+
+
 def _other_sums(total: Sum, upper: bool) -> Iterator[Term]:
     """Sums that look larger, or smaller, term by term."""
     wrong = -1 if upper else 1
@@ -54,6 +67,7 @@ def _other_sums(total: Sum, upper: bool) -> Iterator[Term]:
         ]
         lasts = (tops[:1] or [INFINITY]) if upper else [start, moved(start, 1)]
         yield from (total.over(total.first if upper else start, last) for last in lasts if last is not total.last)
+        yield from _tilted(total, tops[0]) if upper and tops else ()
     for body in dict.fromkeys([ZERO, *_frozen_bodies(total)]):
         if (seen := seen_signs(total.inside, body - total.body)) and wrong not in seen:
             yield total.over(total.first, total.last, body)
@@ -70,6 +84,26 @@ def _termwise(search: Search, total: Sum, upper: bool, depth: int) -> Iterator[B
 
         if found := operators.evaluate(search, context, other, depth):
             yield Bound(found[0], show)
+        elif upper and not other.free and (enclosed := tails.enclose(search, context, other, _BITS)):
+            yield _through_number(search, context, term, other, enclosed, depth)
+
+
+def _through_number(
+    search: Search, context: Context, term: Term, other: Term, enclosed: tuple[Term, Certificate], depth: int
+) -> Bound:
+    """The sum is at most another, which has no parameters and has been enclosed."""
+    smaller, high = call("<=", term, other), enclosed[0].args[1].args[1]
+    fact = call("<=", term, high)
+
+    def joined(goal: Goal) -> Proof:
+        return having(search, goal, enclosed[0], shown=enclosed[1], then=partial(once_defined, search, depth=1, then=1))
+
+    def show() -> Evaluation:
+        shown = search.by(series_bounds.compare_terms, Goal(context, valid(smaller)), depth=depth)
+        proof = shown and having(search, Goal(context, valid(fact)), smaller, shown=shown, then=joined)
+        return (fact, proof) if proof else None
+
+    return Bound(high, show)
 
 
 def _geometric(search: Search, total: Sum, upper: bool, depth: int) -> Iterator[Bound]:

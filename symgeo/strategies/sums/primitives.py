@@ -22,7 +22,8 @@ def reduction(
     if size is None or high is None or low is None:
         return None
     # Where the leading terms cancel, X may have a higher degree: by one, or as the next terms say.
-    count = len(size) - max(len(high), len(low)) + 1
+    highest = max([len(size), *(len(summands.coefficients(context, other, k) or ()) for other in others)])
+    count = highest - max(len(high), len(low)) + 1
     if len(high) == len(low) and context.equal(high[-1], low[-1]):
         special = context.expanded((low[-2] - high[-2]) / high[-1]) if len(high) > 1 else ZERO
         count = max(count + 1, int(special.data) + 1 if special.op == "num" and special.data in range(12) else 0)

@@ -12,7 +12,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, check, defined, undefined, valid
 from symgeo.kernel.instances import admissibility
 from symgeo.kernel.probability.laws import FAMILIES, Law
-from symgeo.kernel.rules import expectation, information, logic, named_laws, outcomes, random_examples
+from symgeo.kernel.rules import expectation, information, logic, named_laws, outcomes, random_examples, random_vectors
 from symgeo.kernel.rules.information import Information
 from symgeo.kernel.verdicts import truth_goal
 from symgeo.strategies.points.numeric import value
@@ -257,6 +257,23 @@ def test_explicit_variables():
     assert not grounds(random_examples.by_outcomes, equal(mean(coin("A", 1, 1, ONE)), 3 * HALF), [])
     for member in (call("draw", law("Normal", 0, 1), 0, data="A"), call("draw", law("Normal", i, 1), i, data="A")):
         assert not grounds(random_examples.separate_sources, valid(call("is_iid", member, i, 1, INFINITY)), [])
+
+
+def test_random_vectors():
+    where = ["random(U, V)", "U, V in R^d", "finite(E[norm(U)^2])", "finite(E[norm(V)^2])"]
+    inner, square = (
+        unfold(Claim("term", f"E[dot({pair})] == 0", where=where).statement).args[0] for pair in ("U, V", "V, V")
+    )
+    goal = equal(inner, random_vectors.last_averaged(inner, True))
+    assert grounds(random_vectors.through_trace, goal, [*where, "independent(U, V)"], True)
+    assert not grounds(random_vectors.through_trace, goal, where, True)
+    assert not grounds(random_vectors.through_trace, goal, where, False)
+    centre = call("matrix_expectation", random_vectors.letters_of(inner)[-1])
+    assert grounds(random_vectors.integrable_matrix, valid(call("is_equal", centre, centre)), where)
+    assert not grounds(random_vectors.integrable_matrix, valid(call("is_equal", centre, centre)), where[:3])
+    standard = law("MultivariateNormal", call("matrix_zero", var("d"), 1), call("matrix_identity", var("d")))
+    goal = equal(square, random_vectors.gaussian_moment(square, standard))
+    assert not grounds(random_vectors.gaussian_form, goal, where, standard)
 
 
 def test_a_random_quantity_is_no_value_for_a_number():

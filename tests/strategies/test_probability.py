@@ -11,7 +11,16 @@ from symgeo.syntax.random_witnesses import LATEX, random_parts
 
 LINES = (Path(__file__).parents[1] / "data/probability-claims.txt").read_text().splitlines()[1:]
 QUICK = {"var-indep", "chebyshev", "jensen-exp", "cs", "bayes", "total-var", "kl-exp", "bienayme", "dpi"}
-QUICK |= {"diffusion-law", "memoryless", "hoeffding-lemma", "h-sum-dep", "no-mean", "normal-dep"}
+QUICK |= {
+    "diffusion-law",
+    "memoryless",
+    "hoeffding-lemma",
+    "h-sum-dep",
+    "no-mean",
+    "normal-dep",
+    "vec-sgd",
+    "vec-wrong",
+}
 
 
 def verdict_on(statement, *where, depth=None):

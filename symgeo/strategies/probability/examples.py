@@ -29,6 +29,7 @@ from symgeo.terms import (
     ONE,
     ZERO,
     IllFormed,
+    Sort,
     Term,
     conjunction,
     conjuncts,
@@ -175,7 +176,7 @@ class Hunt:
 
     def _plain(self, context: Context, formula: Term) -> Term:
         if formula.op == "is_finite":
-            formula = Term("==", (formula.args[0], formula.args[0]))
+            formula = Term("==" if formula.args[0].sort is Sort.NUMBER else "is_equal", formula.args * 2)
         return _in_numbers(in_normal_form(self.search, context, formula) if has_chance(formula) else formula)
 
     def _at(self, case: Case, point: Values) -> Values:

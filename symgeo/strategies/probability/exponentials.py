@@ -78,7 +78,7 @@ def _concluding(search: Search, implication: Term) -> Plan:
     return lambda goal: search.by(connectives.by_alternatives, goal, implication, plans=plans)
 
 
-def _stated_means(context: Context) -> Pairs:
+def stated_means(context: Context) -> Pairs:
     equations = (fact.args for fact in context.facts if fact.op == "==")
     return tuple((left, right) for left, right in equations if left.op == "mean" and not has_chance(right))
 
@@ -124,7 +124,7 @@ class Exponential:
         shift, scale, leaf = affine(self.inside, member)
         rate = self.rate * self.weight
         exponent = rate * shift + self._cumulant(kind, leaf, rate * scale)
-        stated = tuple(pair for pair in _stated_means(context) if pair[0] not in subterms(self.constant))
+        stated = tuple(pair for pair in stated_means(context) if pair[0] not in subterms(self.constant))
         self.exponent = self.inside.simplified(exchanged(exponent, stated))
 
     def _cumulant(self, kind: str, variable: Term, rate: Term) -> Term:

@@ -29,10 +29,15 @@ from symgeo.terms.probability import event_of, has_chance
 
 def _uncluttered(search: Search, goal: Goal, depth: int) -> Proof:
     """Forget the facts that share no symbol with the goal, even through other facts."""
-    facts, reached = goal.context.facts, set(goal.proposition.free)
+    reached = set(goal.proposition.free)
+    read = reached.union(*(fact.free for fact in goal.context.facts if fact.op != "forall"))
+    # A fact about all members of a sequence that nothing else reads is of no use either.
+    unread = [f for f in goal.context.facts if f.op == "forall" and not any(x.op != "var" for x in f.free & read)]
+    unread = [fact for fact in unread if any(x.op != "var" for x in fact.free) and all(x.op == "var" for x in reached)]
+    facts = [fact for fact in goal.context.facts if fact not in unread]
     while reached and (near := [fact for fact in facts if fact.free & reached and not fact.free <= reached]):
         reached.update(*(fact.free for fact in near))
-    idle = [fact for fact in facts if reached and fact.free and fact.free.isdisjoint(reached)]
+    idle = unread + [fact for fact in facts if reached and fact.free and fact.free.isdisjoint(reached)]
     if not idle:
         return _listing(search, goal, depth)
     return forgetting(search, goal, idle, then=lambda less: _listing(search, less, depth))

@@ -6,16 +6,16 @@ from itertools import chain
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Goal, valid
+from symgeo.kernel.goals import Certificate, Goal, valid
 from symgeo.kernel.rules import logic, measures
 from symgeo.kernel.rules.measure_ranges import body_at, enter
 from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
 from symgeo.strategies.probability.entropies import Entropies
-from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums
+from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums, stated_means
 from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
-from symgeo.strategies.probability.steps import Lemma, carried, pairs_of, restating, with_lemmas
+from symgeo.strategies.probability.steps import Equality, Lemma, carried, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.probability.vectors import means_that_exist
@@ -95,7 +95,11 @@ class _Attempt:
 
         def restated(goal: Goal) -> Proof:
             equalities = [e._replace(proof=carried(e.proof, self.context, goal.context)) for e in found]
-            return restating(self.search, goal, equalities, lambda plain: pointwise(self.search, plain, self.depth))
+            return restating(self.search, goal, equalities, with_values)
+
+        def with_values(goal: Goal) -> Proof:
+            stated = [Equality(*pair, Certificate(logic.assumption)) for pair in stated_means(goal.context)]
+            return restating(self.search, goal, stated, lambda plain: pointwise(self.search, plain, self.depth))
 
         return with_lemmas(self.search, self.goal, used, restated)
 

@@ -135,7 +135,7 @@ negative_bias_pca = Claim(
 )
 inverse_mean = Claim(
     "kept-inverse-mean",
-    "m <= 5/4",
+    "m <= 1.25",
     where="D >= 3",
     integer="D",
     about="The mean of the inverse of the larger eigenvalue, for D samples in the plane.",

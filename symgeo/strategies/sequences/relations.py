@@ -12,7 +12,6 @@ from symgeo.strategies.measures.scopes import folds, unknowns
 from symgeo.strategies.measures.universals import readings
 from symgeo.strategies.search import Proof, Search, Tactic
 from symgeo.strategies.sequences.bounding import by_bounding_terms
-from symgeo.strategies.sequences.convex_functions import by_supporting_plane
 from symgeo.strategies.sequences.finishing import cancelling, finish, handed_over
 from symgeo.strategies.sequences.induction import by_induction, by_stronger_induction
 from symgeo.strategies.sequences.lemmas import knowing
@@ -148,7 +147,6 @@ def _by_linearising(search: Search, goal: Goal, depth: int) -> Proof:
 
 _METHODS: tuple[Tactic, ...] = (
     as_numbers,
-    by_supporting_plane,
     _by_early_induction,
     by_convexity,
     _by_linearising,

@@ -14,6 +14,7 @@ from symgeo.kernel.goals import Goal, obligations, valid
 from symgeo.kernel.rules.integral_quadrature import bounds, by_quadrature, quadrature
 from symgeo.kernel.rules.integral_table import TABLE, table_instance
 from symgeo.kernel.rules.integrals import Integral
+from symgeo.strategies.integrals.ends import end_depths
 from symgeo.strategies.points import numeric
 from symgeo.syntax.parser import parse_expression
 from symgeo.terms import num, substitute, unfold
@@ -28,6 +29,10 @@ def term(text):
 
 def integral(text):
     return Integral.of(Context(), term(f"integrate({text})"))
+
+
+def integrated(text, bits):
+    return quadrature(integral(text), end_depths(integral(text), bits), bits)
 
 
 def number(found):
@@ -87,7 +92,7 @@ def test_each_table_entry_agrees_with_mpmath(name, orders):
 )
 @pytest.mark.parametrize("bits", [4, 40])
 def test_quadrature_contains_the_exact_value(text, exact, bits):
-    found, expected = quadrature(integral(text), bits), enclose(term(exact), bits=200).ball
+    found, expected = integrated(text, bits), enclose(term(exact), bits=200).ball
     assert found.overlaps(expected)
     assert found.rad() < 2.0 ** (12 - bits) * (1 + abs(expected))
 
@@ -98,13 +103,21 @@ def test_quadrature_contains_the_exact_value(text, exact, bits):
 )
 def test_quadrature_refuses_a_divergent_integral(text):
     with pytest.raises(Rejected):
-        quadrature(integral(text), 8)
+        integrated(text, 8)
+
+
+@pytest.mark.parametrize("depths", [(0, 0), (4, 0), (300, 0), (-4, 0), (4, 1)])
+def test_no_choice_of_depths_hides_a_pole_at_an_end(depths):
+    with pytest.raises(Rejected):
+        quadrature(integral("1/x, (x, 0, 1)"), depths, 8)
 
 
 def test_quadrature_rejects_bounds_that_miss_and_parameters():
     def bounded(text, lo, hi):
         fact = bounds(term(f"integrate({text})"), Fraction(lo), Fraction(hi))
-        return obligations(by_quadrature, Goal(Context(), valid(fact)), ((), 40))
+        return obligations(
+            by_quadrature, Goal(Context(), valid(fact)), ((), (end_depths(integral("x^x, (x, 0, 1)"), 40),), 40)
+        )
 
     assert bounded("x^x, (x, 0, 1)", "0.78343051", "0.78343052")
     for wrong in (("x^x, (x, 0, 1)", "0.78343052", "1"), ("x^a, (x, 0, 1)", "0", "1")):

@@ -16,6 +16,7 @@ from symgeo.kernel.goals import Goal, defined, evaluates, integer, obligations, 
 from symgeo.kernel.rules import induction, limit_sums, limits, series, series_bounds, series_convergence, series_table
 from symgeo.kernel.rules.series import Sum
 from symgeo.kernel.rules.series_bounds import between
+from symgeo.kernel.rules.series_fourier import Fourier, fourier_series
 from symgeo.kernel.rules.series_table import TABLE, Match
 from symgeo.syntax.parser import parse_conditions, parse_expression
 from symgeo.terms import INFINITY, ONE, PI, ZERO, Term, call, conjunction, num, subterms, unfold, var
@@ -192,9 +193,28 @@ def test_lhopital_asks_for_an_indeterminate_form():
         assert evaluates(Term("limit", (part, y, ZERO), 1), 0) in asked
 
 
-def test_two_steps_must_both_be_shown():
-    steps = left_by(series.in_two_steps, Goal(Context(), evaluates(x, 1)), y)
-    assert [each.proposition for each in steps] == [evaluates(x, y), evaluates(y, 1)]
+def fourier(text, *fields, where):
+    found, context = Fourier(*fields, x, ONE), Context.of([term(where)])
+    return left_by(fourier_series, Goal(context, evaluates(term(f"summation({text})"), found.value())), found)
+
+
+def test_a_fourier_series_needs_its_terms_and_its_interval():
+    right = "sin(k*x)/k, (k, 1, oo)", "sin", "all", 1
+    assert not any(map(is_plainly_false, fourier(*right, where="0 < x < 6")))
+    assert any(map(is_plainly_false, fourier(*right, where="x < 0")))
+    assert any(map(is_plainly_false, fourier(*right, where="x == 0")))
+    assert any(map(is_plainly_false, fourier("sin(k*x)/k, (k, 2, oo)", *right[1:], where="0 < x < 6")))
+    with pytest.raises(Rejected):
+        fourier("sin(k*x)/k**2, (k, 1, oo)", "sin", "all", 2, where="0 < x < 6")
+
+
+@pytest.mark.parametrize(("wave", "power"), [("sin", 1), ("cos", 1), ("cos", 2), ("sin", 3), ("cos", 4), ("sin", 5)])
+def test_fourier_series_agree_with_clausen_functions(wave, power):
+    clausen = mpmath.clsin if wave == "sin" else mpmath.clcos
+    plain, turned = clausen(power, 1), clausen(power, 1 + mpmath.pi)
+    for frequencies, expected in (("all", plain), ("alternating", turned), ("odd", (plain - turned) / 2)):
+        found = enclose(Fourier(wave, frequencies, power, ONE, ONE).value()).ball
+        assert float(found) == pytest.approx(float(expected), abs=1e-10)
 
 
 def as_mpf(value):

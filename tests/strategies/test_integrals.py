@@ -95,6 +95,8 @@ TRUE = [
     ("integrate(integrate(x^a*y^a/(1-x*y), (x, 0, 1)), (y, 0, 1)) == summation(1/(n+a+1)^2, (n, 0, oo))", "a>-1", ""),
     ("integrate(sin(x)^2/(x^2*(x^2+1)), (x, 0, oo)) == pi*(1+exp(-2))/4", "", ""),
     ("integrate(cos(x)^2*exp(-x^2), (x, -oo, oo)) == sqrt(pi)*(1+exp(-1))/2", "", ""),
+    ("integrate(log(x+1)/(x^2+1), (x, 0, oo)) == pi/4*log(2)+summation((-1)^n/(2*n+1)^2, (n, 0, oo))", "", ""),
+    ("integrate(x*sin(t*x)*exp(-x^2/2), (x, 0, oo)) == t*sqrt(pi/2)*exp(-t^2/2)", "", ""),
 ]
 FALSE = [
     ("integrate(x*a*m^a/x^(a+1), (x, m, oo)) == a*m/(a-1)", "a>0, m>0", ""),

@@ -83,6 +83,8 @@ CLAIMS = [
     ("refuted", "summation(1/k**3, (k, 1, oo)) == pi**3/26", "", ""),
     ("refuted", "summation(1/k**2, (k, 1, n)) <= 1.64", "n >= 1", "n"),
     ("refuted", "summation(p*(1 - p)**k*exp(t*k), (k, 0, oo)) == p/(1 - (1 - p)*exp(t))", "0 < p < 1, t < 1", ""),
+    ("proved", "summation(sin((2*k + 1)*x)/(2*k + 1), (k, 0, oo)) == pi/4", "0 < x < pi", ""),
+    ("proved", "summation((-1)**k*cos(k*x)/k**2, (k, 1, oo)) == x**2/4 - pi**2/12", "-pi <= x <= pi", ""),
     ("proved", "summation(binomial(n + k, k)/2**k, (k, 0, n)) == 2**n", "n >= 0", "n"),
     (
         "proved",
@@ -108,7 +110,7 @@ def test_claim(outcome, statement, where, whole):
     assert decide(claim, {}, seconds=120, seed=0).outcome == outcome
 
 
-@pytest.mark.parametrize("wrong", ["2**(n + 1)", "2**n + n*(n - 1)*(n - 2)*(n - 3)*(n - 4)"])
+@pytest.mark.parametrize("wrong", ["2**(n + 1)", "2**n + n*(n - 1)*(n - 2)"])
 def test_a_recurrence_needs_both_its_first_value_and_its_step(wrong):
     n, equation = var("n"), unfold(parse_statement(f"summation(binomial(n + k, k)/2**k, (k, 0, n)) == {wrong}"))
     goal = Goal(Context.of([integer(n), call(">=", n, 0)]), valid(equation))

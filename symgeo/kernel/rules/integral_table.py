@@ -64,6 +64,7 @@ TABLE = {
     "gaussian tail": Entry(_GAUSS, f"{_BELL}, (x, l, oo)", "a > 0", f"{_MASS}*erfc(sqrt(a)*(l - b/(2*a)))/2", "b"),
     "gaussian wave": Entry(
         _GAUSS, f"{_BELL}*cos(u + v*x), (x, -oo, oo)", "a > 0", f"{_MASS}*exp(-v^2/(4*a))*cos(u + v*b/(2*a))", "b"),
+    "gaussian cosine": Entry(_GAUSS, "exp(-a*x^2)*cos(v*x), (x, 0, oo)", "a > 0", "sqrt(pi/a)*exp(-v^2/(4*a))/2", "v"),
     "inverse gaussian": Entry(
         _GAUSS, "exp(-a*x - b/x)/sqrt(x), (x, 0, oo)", "a > 0, b > 0", "sqrt(pi/a)*exp(-2*sqrt(a*b))", "ab"),
     "erfc": Entry(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, valid
+from symgeo.kernel.goals import Goal, defined, integer, rule, valid
 from symgeo.kernel.linear import collected
 from symgeo.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
 
@@ -77,12 +77,6 @@ def asked(goal: Goal) -> tuple[Sum, Term]:
     total = Sum.of(goal.context, term)
     require(total.k not in value.free, "the value depends on the index")
     return total, value
-
-
-@rule()
-def in_two_steps(goal: Goal, middle: Term) -> Iterator[Goal]:
-    term, value = goal.about("evaluates")
-    yield from (goal.then(evaluates(term, middle)), goal.then(evaluates(middle, value)))
 
 
 def written(total: Sum, count: int) -> Term:

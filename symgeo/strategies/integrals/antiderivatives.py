@@ -48,7 +48,7 @@ def _primitive(task: Task, term: Term, nesting: int) -> Term | None:
     if part.weight is ZERO or part.shape is ONE:
         return ZERO if part.weight is ZERO else part.weight * task.x
     bare = Product(ONE, part.powers, part.growth)
-    for method in (_rational, _power_of_base, _radical, _exponential, _dilogarithm):
+    for method in (_rational, _power_of_base, _radical, _exponential, _dilogarithm, _inverse_tangent_integral):
         if (found := method(task, bare)) is not None:
             return part.weight * found
     if (found := _stein(task, term)) is not None:
@@ -283,6 +283,16 @@ def _dilogarithm(task: Task, part: Product) -> Term | None:
     orders = [-call("log", 1 - z), *(call("polylog", j + 1, z) for j in range(1, k + 1))]
     tail = add(*((-sign) ** j * perm(k, j) * other ** (k - j) * value for j, value in enumerate(orders)))
     return (-tail if sign > 0 else other ** (k + 1) / (k + 1) - tail) / slope
+
+
+def _inverse_tangent_integral(task: Task, part: Product) -> Term | None:
+    """atan(b*x)/x, whose integral from 0 to 1/b is Catalan's constant."""
+    others = list(part.without(task.x).powers.items())
+    if part.powers.get(task.x) is not -ONE or len(others) != 1 or part.growth is not ZERO:
+        return None
+    ((base, exponent),) = others
+    found = line(task, base.args[0]) if base.op == "atan" and exponent is ONE else None
+    return call("imag_dilog", 0, base.args[0]) if found and found[0] is ZERO else None
 
 
 def parts_to_differentiate(task: Task, part: Product, nesting: int = 0) -> Iterator[tuple[Term, Term]]:

@@ -169,7 +169,14 @@ def _moves(task: Task, detours: int) -> Iterator[tuple[Move, int]]:
     methods += [(break_moves, 0), (table_moves, 0), (_mellin, 0), (_antiderivative, 0)]
     methods += [(_flat_mirror, 0), (_sums, 0), (_harmonics, 0)]
     if detours > 0:
-        methods += [(_mirror, 1), (_tangent, 1), (trigonometric_moves, 1), (_by_parts, 1), (substitution_moves, 1)]
+        methods += [
+            (_mirror, 1),
+            (_tangent, 1),
+            (_inverted, 1),
+            (trigonometric_moves, 1),
+            (_by_parts, 1),
+            (substitution_moves, 1),
+        ]
     if is_first and task.depth > 1:
         methods.append((_proposed, 0))
     for method, cost in methods:
@@ -268,6 +275,18 @@ def _tangent(task: Task) -> Iterator[Move]:
             turned = task.changed(x=t, hi=last, body=at(task, task.body * base, r * call("tan", t)))
             if not last.free and any(_mirror(turned)):
                 yield change(task, t, r * call("tan", t), 1, ZERO, last)
+
+
+def _inverted(task: Task) -> Iterator[Move]:
+    """x = 1/t keeps the weight 1/(x**2 + 1), and folds a half-line onto the unit interval."""
+    part, t = product(task, task.body), task.new_variable()
+    if task.hi is not INFINITY or all(base.op != "log" for base in part.powers):
+        return
+    if any(exponent is -ONE and binomial(task, base) == (ONE, ONE, num(2)) for base, exponent in part.powers.items()):
+        if task.lo is ZERO:
+            yield Move(integrals.split_range, ((ONE,),))
+        elif task.lo is ONE:
+            yield change(task, t, 1 / t, -1, ONE, ZERO)
 
 
 def _harmonics(task: Task) -> Iterator[Move]:

@@ -18,6 +18,7 @@ from symgeo.kernel.rules.integrals import Integral
 from symgeo.strategies import operators
 from symgeo.strategies.integrals.breaks import inner_break
 from symgeo.strategies.integrals.closed_forms import Result, by_antiderivative, inner_operators, orientation
+from symgeo.strategies.integrals.ends import end_depths
 from symgeo.strategies.integrals.products import product
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import by_parts_on_tail, oscillates_for_ever
@@ -64,9 +65,13 @@ def _directly(task: Task, term: Term, bits: int) -> Result | None:
         for lo, hi in pairwise((task.lo, *points, task.hi)):
             if not task.search.shows(task.changed(lo=lo, hi=hi).inside, defined(task.body), task.depth):
                 return None
+        parts = pieces(term, points)
+        depths = tuple(end_depths(part, bits) for part in parts)
         with ctx.workprec(2 * bits + 64):
-            fact = _fact(term, Interval.of(sum(quadrature(part, bits) for part in pieces(term, points))), bits)
-        if proof := task.search.by(by_quadrature, Goal(task.context, valid(fact)), points, bits, depth=task.depth):
+            total = sum(quadrature(part, near, bits) for part, near in zip(parts, depths, strict=True))
+            fact = _fact(term, Interval.of(total), bits)
+        goal = Goal(task.context, valid(fact))
+        if proof := task.search.by(by_quadrature, goal, points, depths, bits, depth=task.depth):
             return fact, proof
     return None
 

@@ -64,7 +64,9 @@ def _gaussian(task: Task, part: Product) -> Iterator[Match]:
         yield Match("gaussian" if task.lo is MINUS_INFINITY else "gaussian tail", bell, "b" * k)
     elif len(others) == 1 and lines[0]:
         u, v = lines[0]
-        if task.lo is not MINUS_INFINITY:
+        if task.lo is not MINUS_INFINITY and others[0].op != "erfc":
+            yield Match("gaussian cosine", {"a": bell["a"], "v": v}, "v" * k)
+        elif task.lo is not MINUS_INFINITY:
             yield Match("erfc half", {"a": bell["a"], "v": v}, "a" * (k // 2))
         elif others[0].op == "erfc":
             yield Match("erfc", {**bell, "u": u, "v": v}, "b" * k)

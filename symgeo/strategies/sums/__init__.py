@@ -12,7 +12,6 @@ from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import once_defined
 from symgeo.strategies.subjects import Subject
 from symgeo.strategies.sums import (
-    binomials,
     closed_forms,
     comparison,
     convergence,
@@ -22,13 +21,14 @@ from symgeo.strategies.sums import (
     summands,
     tails,
 )
+from symgeo.strategies.sums.binomials import by_binomial_theorem
 from symgeo.strategies.sums.numerical import approximate
 from symgeo.terms import RELATIONS, Term, is_infinite, subterms
 
 
 def by_induction(search: Search, goal: Goal, depth: int) -> Proof:
     """For a relation with a whole variable, or `valid` of one."""
-    return binomials.by_binomial_theorem(search, goal, depth) or induction.by_induction(search, goal, depth)
+    return by_binomial_theorem(search, goal, depth) or induction.by_induction(search, goal, depth)
 
 
 def _special_cases(total: Sum) -> Iterator[Term]:

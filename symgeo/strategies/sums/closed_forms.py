@@ -7,13 +7,13 @@ from functools import cached_property
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, Rule, evaluates
-from symgeo.kernel.rules import series, series_table
+from symgeo.kernel.rules import series, series_fourier, series_table
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Search
 from symgeo.strategies.subjects import Evaluation
-from symgeo.strategies.sums import primitives, summands, table
+from symgeo.strategies.sums import fourier, primitives, summands, table
 from symgeo.strategies.sums.rewriting import step, without_operators
 from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, add, is_infinite, subterms
 
@@ -62,6 +62,8 @@ class _Evaluator:
         total = self.total
         if form := table.binomial_form(total):
             yield self._step(series_table.binomial_moments(total.last, *form), series_table.binomial_theorem, *form)
+        for wave in fourier.matches(total):
+            yield self._step(wave.value(), series_fourier.fourier_series, wave)
         pieces = summands.pieces(total)
         for match in table.matches(total, pieces[0]) if len(pieces) == 1 else ():
             yield self._step(match.value(total), series_table.from_table, match)

@@ -7,7 +7,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, valid
 from symgeo.kernel.linear import collected
-from symgeo.kernel.rules import logic, series, series_bounds
+from symgeo.kernel.rules import integrals, logic, series, series_bounds
 from symgeo.strategies import operators
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.steps import replacing
@@ -92,7 +92,7 @@ def _chained(
     if second is None:
         return None
     goal = Goal(context, evaluates(term, second[0]))
-    proof = search.by(series.in_two_steps, goal, first[0], plans={0: first[1], 1: second[1]})
+    proof = search.by(integrals.rewrite, goal, term, first[0], plans={0: first[1], 1: second[1]})
     return (second[0], proof) if proof else None
 
 

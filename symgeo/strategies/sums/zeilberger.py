@@ -1,7 +1,4 @@
-"""Zeilberger's algorithm: a combination of shifts of a summand that telescopes. It only proposes.
-
-See Petkovšek, Wilf and Zeilberger, "A = B", chapter 6.
-"""
+"""Zeilberger's algorithm: a combination of shifts of a summand that telescopes. It only proposes."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -81,7 +81,8 @@ def _halves(algebra: Algebra, word: Word) -> Iterator[Term]:
 
 def _extended(members: list[Term], traces: list[Term]) -> Iterator[Term]:
     """Vectors times one more of the matrices in sight."""
-    letters = (plain(letter) for trace in traces for letter in letters_of(trace.args[0]))
+    letters = [plain(letter) for trace in traces for letter in letters_of(trace.args[0])]
+    letters += [node for letter in letters for node in subterms(letter) if node.op == "matrix"]
     for letter in dict.fromkeys(letter for letter in letters if ONE not in shape(letter)):
         for factor in (letter, transposed(letter)):
             fitting = (member for member in members if shape(member) == (shape(factor)[1], ONE))

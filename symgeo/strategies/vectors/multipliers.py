@@ -94,9 +94,7 @@ class Multipliers:
         self.search.check_time()
         found = []
         for sample in samples:
-            if sample not in self._tables:
-                self._tables[sample] = sample.table(self.equations, len(self.columns))
-            table = np.vstack([self._tables[sample], sample.table(more, len(self.columns))])
+            table = np.vstack([self._table(sample), sample.table(more, len(self.columns))])
             weights = solve(self.columns, active, table, self.is_strict) if np.isfinite(table).all() else None
             if weights is None:
                 return None
@@ -109,12 +107,34 @@ class Multipliers:
         in_blocks = {k for block in blocks_of(self.columns, kept) for row in block for k in row}
         return [k for k in kept if k in in_blocks or not self.columns[k].place]
 
+    def _table(self, sample: _Sample) -> Array:
+        if sample not in self._tables:
+            self._tables[sample] = sample.table(self.equations, len(self.columns))
+        return self._tables[sample]
+
+    def _not_forced_to_zero(self, samples: list[_Sample]) -> list[int]:
+        """Weights of one sign cannot add up to zero. Left in, they would make the programs ill-conditioned."""
+        active = list(range(len(self.columns)))
+        is_signed = np.array([c.relation != "==" and (not c.place or c.place[1] == c.place[2]) for c in self.columns])
+        tables = np.array([self._table(sample) for sample in samples])
+        rising, falling = ((sign * tables > 1e-11).any(axis=0) for sign in (1, -1))
+        while active:
+            up, down = rising[:, [*active, RIGHT]], falling[:, [*active, RIGHT]]
+            is_open = (up | down)[:, np.append(~is_signed[active], True)].any(axis=1) | (
+                up.any(axis=1) & down.any(axis=1)
+            )
+            forced = (up | down)[~is_open, :-1].any(axis=0)
+            if not forced.any():
+                break
+            active = self._without(active, {k for k, is_zero in zip(active, forced, strict=True) if is_zero})
+        return active
+
     def _support(self, samples: list[_Sample]) -> list[int] | None:
         """Columns that suffice, of which none can be spared."""
-        active = list(range(len(self.columns)))
-        found = self._solved(active, samples)
+        active = self._not_forced_to_zero(samples)
+        found = self._solved(active, samples) if active else None
         if found is None:
-            return None
+            return [] if self._is_trivial() else None
         sizes = {k: max(abs(weights[k]) for weights in found) for k in active}
         for smallest in (1e-3, 1e-6):
             fewer = self._without(active, {k for k in active if sizes[k] < smallest})

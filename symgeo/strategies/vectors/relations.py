@@ -43,7 +43,7 @@ def _signs_of_bounds(goal: Goal) -> Iterator[Move]:
             is_size = smaller.op.endswith("_norm") or -1 not in goal.context.signs(smaller)
             is_bound = has_matrices(smaller) and not has_matrices(larger) and is_size
             if is_bound and -1 in Context.of(f for f in goal.context.facts if not has_matrices(f)).signs(larger):
-                yield Apply(logic.have, (call(">=", larger, 0),))
+                yield Show(call(">=", larger, 0), _sign)
 
 
 def prove_relation(search: Search, goal: Goal, depth: int) -> Proof:

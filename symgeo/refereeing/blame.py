@@ -169,7 +169,7 @@ class Case:
                 entry.formula is self.link.formula and self.edit is None and entry.symbols == self.link.symbols
             )
             is_known = entry.order < self.link.order or entry.role is not Role.ASSERTED or is_next_row
-            is_constraint = entry.sign in _EQUATIONS and is_known
+            is_constraint = entry.sign in _EQUATIONS and is_known and not _is_calculation(entry)
             if is_constraint and self.is_near(entry) and self._is_about(entry):
                 yield f"{entry.place} says {_shortened(entry.latex)}, which was not {'used' if entry.node else 'read'}"
 
@@ -245,6 +245,13 @@ class Case:
         if entry.node is None:
             return entry.formula.is_display is False or entry.role.is_given or entry.symbols <= self.letters
         return (bool(quantities(entry.node) & self.names) and entry.defined is None) or self._is_about(entry)
+
+
+def _is_calculation(entry: Entry) -> bool:
+    """A step in the middle of a chain, or the value of an integral, holds for all values and ties none of them."""
+    if entry.role is not Role.ASSERTED or entry.node is None or entry.defined is not None:
+        return False
+    return entry.is_chained or entry.node.has("integrate", "limit")
 
 
 def _shortened(latex: str) -> str:

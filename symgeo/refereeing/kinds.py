@@ -48,6 +48,8 @@ class Kinds:
 
     def _learn(self, fact: Node) -> None:
         name = family(fact.args[0])
+        if fact.op == "follows":
+            self.fixed |= fact.args[1].free
         if fact.op == "shape":
             self.declared.setdefault(name, COLUMN if len(fact.args) == 2 else MATRIX)
             self.sizes.setdefault(name, fact.args[1:])

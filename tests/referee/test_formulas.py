@@ -47,6 +47,7 @@ AMBIGUOUS = [
     r"f(x + y)",
     r"2\frac{1}{2}",
     r"{a + b}^2",
+    r"2 \lim_{x \to 0} \cos x + x",
     r"\sum_{i=1}^n a_i + b_i",
     r"\prod_{i=1}^n a_i c",
     r"\mathbb{E}(X - \mu)^2",

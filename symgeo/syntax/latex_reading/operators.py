@@ -22,13 +22,15 @@ def _variable(items: Items) -> Node | None:
 
 
 def _body(cursor: Cursor, names: set[str], start: int, *, may_extend: bool = False) -> Node:
-    """The term after an operator. Later terms belong to it too if they use its variable, and `may_extend`."""
+    """The term after an operator. Later terms belong to it too if they use its variable, it `may_extend`, and it
+    starts the side.
+    """
     outer = cursor.vocabulary
     cursor.vocabulary = replace(outer, bound=outer.bound | names)
     terms = [cursor.term()]
     later = split(cursor.items[cursor.position :], {"+", "-"})[0][1:]
     using = [count for count, part in enumerate(later, 1) if names & _unbound(part)]
-    if using and not may_extend:
+    if using and not (may_extend and start == 0):
         first = cursor.since(start)
         raise ambiguity(f"{first} + ...", "an operator on its first term", "on the later ones, which use its index")
     for _ in range(max(using, default=0)):

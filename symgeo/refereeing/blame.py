@@ -158,8 +158,8 @@ class Case:
             yield "the text works in a group or a field, where 2x may be 0"
         for name in sorted(question.problem.kinds.guessed, key=describe):
             yield f"{name.head.text} was taken for a matrix, and may be a number"
-        if question.statement.has("shannon") and self._descriptions():
-            yield "the variables may be related in a way that the text says in words"
+        if question.statement.has("shannon") and (self._descriptions() or not self._is_evident_slip()):
+            yield "it may rest on a relation between the variables, such as independence"
         if question.abstraction.is_conditional and not question.is_coarse:
             yield "the expectation is conditional, or under a law that was not read"
 

@@ -151,16 +151,19 @@ class _Inquiry:
         narrow = [problem for problem in own if problem.is_narrow]
         for problem in dict.fromkeys([*narrow[-1:], *own[-1:], *own[:1], fullest]):
             is_hiding_definitions = problem not in (*narrow[-1:], *own[-1:], fullest)
-            if problem is fullest or not problem.exact.loose:
+            if problem is fullest or not self.faithful(problem).loose:
                 outcome = yield from self.charge(problem, fullest, needs_edit=is_hiding_definitions)
                 if outcome is not None:
                     return outcome
         return self.unsettled(fullest)
 
+    def faithful(self, problem: Problem) -> Question:
+        return problem.informed if self.answers.known(problem.informed, "refuted") else problem.exact
+
     def charge(self, problem: Problem, fullest: Problem, *, needs_edit: bool) -> Asking[Outcome | None]:
         """A refutation counts if the link looks like plain algebra, or if a small edit mends it."""
         answers = self.answers
-        exact = problem.informed if answers.known(problem.informed, "refuted") else problem.exact
+        exact = self.faithful(problem)
         guide = next((question for question in problem.questions if not question.loose and question.look.failed), exact)
         edit = yield from mend(guide, answers)
         if edit is None and guide is not exact:

@@ -59,7 +59,7 @@ def _spread(goal: Node) -> list[Edit]:
     seen: dict[str, int] = {}
     ranked: list[tuple[int, int, Edit]] = []
     for edit in edits(goal):
-        if edit.goal.args[0] == goal.args[0] and edit.kind not in ("name", "direction"):
+        if edit.goal.args[0] == goal.args[0] and edit.kind != "name":
             seen[edit.kind] = seen.get(edit.kind, 0) + 1
             ranked.append((seen[edit.kind], len(ranked), edit))
     return [edit for *_, edit in sorted(ranked, key=lambda rank: rank[:2])][:_MOST_ASKED_BLIND]

@@ -42,6 +42,7 @@ ERRORS = [
     (r"Let $A, B$ be invertible matrices. Then \[ (AB)^{-1} = A^{-1}B^{-1} . \]", "error"),
     (r"The sigmoid $s(x) = \frac{1}{1+e^{-x}}$ satisfies \[ s'(x) = s(x) \cdot (1 + s(x)) . \]", "error"),
     (r"For $a > 1$, put $r = 2a$. Then \[ r^{1 - a} - r^{-a} = (r - 1) r^{a} . \]", "error"),
+    (r"\begin{lemma} The entropy obeys \[ H(X, Y) = H(Y) - H(X \mid Y) . \] \end{lemma}", "error|query"),
 ]
 # Each has a counterexample, and an author who may well be right.
 NO_ACCUSATION = [

@@ -1,5 +1,6 @@
-"""Scores the prover on the labelled field claims: `python benchmarks/scoreboard.py [ID-SUBSTRING...]`."""
+"""Scores the prover on a file or folder of labelled claims: by default, those from the field."""
 
+import argparse
 import sys
 from collections import Counter
 from pathlib import Path
@@ -13,10 +14,10 @@ FIELD_CLAIMS = Path(__file__).resolve().parent.parent / "tests" / "data" / "fiel
 OUTCOMES = ("proved", "refuted", "supported", "undecided")
 
 
-def main(wanted: list[str]) -> int:
-    claims = [claim for claim in load([FIELD_CLAIMS]).claims if not wanted or any(part in claim.id for part in wanted)]
+def main(source: Path, timeout: float, wanted: list[str]) -> int:
+    claims = [claim for claim in load([source]).claims if not wanted or any(part in claim.id for part in wanted)]
     with TemporaryDirectory() as store:
-        verdicts = verify(claims, timeout=20, jobs=1, store=store, solver=False)
+        verdicts = verify(claims, timeout=timeout, jobs=1, store=store, solver=False)
     counts = Counter((verdict.claim.expect == "refuted", verdict.outcome) for verdict in verdicts)
     for verdict in verdicts:
         if wanted or verdict.outcome != ("refuted" if verdict.claim.expect == "refuted" else "proved"):
@@ -31,4 +32,9 @@ def main(wanted: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("claims", nargs="?", type=Path, default=FIELD_CLAIMS)
+    parser.add_argument("--timeout", type=float, default=20)
+    parser.add_argument("--only", action="append", default=[], help="A part of an id. Repeatable.")
+    options = parser.parse_args()
+    sys.exit(main(options.claims, options.timeout, options.only))

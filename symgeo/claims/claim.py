@@ -271,11 +271,11 @@ class Theorem(Citation):
     """A theorem of the library. It is assumed only where its own certificate is missing or does not replay."""
 
     def __init__(
-        self, id: str, name: str, statement: Any, *, applies_to: Any = (), cited: str = "", **more: Any
+        self, id: str, name: str, statement: Any, *, applies_to: Any = (), cited: bool = False, **more: Any
     ) -> None:
         super().__init__(name, statement, **{key: more[key] for key in ("where", "define") if key in more})
-        self.id, self.is_cited = id, bool(cited)
-        self._arguments = {"statement": statement, "about": name, "source": cited, "expect": "proved", **more}
+        self.id, self.is_cited = id, cited
+        self._arguments = {"statement": statement, "about": name, "expect": "proved", **more}
         # Each group lists formulas that a goal must all have for the search to try the theorem unasked.
         self.applies_to = [
             tuple(unfold(read_expression(pattern, self._names())) for pattern in several(group)) for group in applies_to

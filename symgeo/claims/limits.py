@@ -33,7 +33,9 @@ def with_sequences(formula: Term, conditions: Sequence[Term] = ()) -> Term:
 
 def _needs_whole(node: Term, x: Term, facts: list[Term]) -> bool:
     if node.op == "pow":
-        return _steps_with(node.args[1], x) and x not in node.args[0].free and _sign(node.args[0], facts) < 0
+        base, exponent = node.args
+        is_negative = _sign(base, facts) < 0 or _is_allowed_below_zero(base, facts)
+        return is_negative and _steps_with(exponent, x) and x not in base.free
     if node.op == "matrix_item" or (node.op == "apply" and node.data):
         return any(_steps_with(index, x) for index in node.args[1:])
     is_range = node.op in ("summation", "matrix_sum", "product", "range_max", "range_min")
@@ -67,6 +69,19 @@ def _sign(term: Term, facts: list[Term]) -> int:
         if side and not other.free and (_sign(other, []) == side or (other is ZERO and "=" not in relation)):
             return side
     return 0
+
+
+def _is_allowed_below_zero(x: Term, facts: list[Term]) -> bool:
+    """Whether the conditions expressly let a variable be negative, as `-1 < x < 1` and `abs(x) < 1` do."""
+    allows = False
+    for fact in (fact for fact in facts if x in fact.free):
+        plain, of_size = _bound_on(fact, x), _bound_on(fact, Term("abs", (x,)))
+        relation, other = plain or of_size or ("==", x)
+        is_floor = plain is not None and relation[0] == ">"
+        if other.free or relation == "==" or (is_floor and _sign(other, []) >= 0):
+            return False
+        allows = allows or is_floor or of_size is not None
+    return allows
 
 
 def _bound_on(condition: Term, x: Term) -> tuple[str, Term] | None:

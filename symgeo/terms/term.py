@@ -46,8 +46,8 @@ class Term:
     _digest: int
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
-        # Hashing a Fraction is slow.
-        key = data.as_integer_ratio() if op == "num" else (op, args, data)
+        # Hashing a Fraction is slow, and True equals 1.
+        key = data.as_integer_ratio() if op == "num" else (op, args, data, type(data))
         term = cls._interned.get(key)
         if term is None:
             operator = _checked(op, args, data)

@@ -155,10 +155,11 @@ def _relation(search: Search, goal: Goal, depth: int, is_plain: bool) -> Proof:
     """The methods for numbers are slow to fail on norms, so there they come second."""
     parts = subterms(without_roots(goal.proposition))
     if is_plain and any(part.op in _NOT_BY_SIGNS or normed_part(part) for part in parts):
+        is_left_to_numbers = depth and (_is_explicit(goal.proposition) or not _sequences_in(goal.proposition))
         return (
             search.by(matrices.matrix_algebra, goal, plans={0: partial(at_once, search)})
             or relations.prove_relation(search, goal, depth)
-            or (equations.in_words(search, goal, depth - 1) if depth and not _sequences_in(goal.proposition) else None)
+            or (equations.in_words(search, goal, depth - 1) if is_left_to_numbers else None)
         )
     return (
         equations.in_words(search, goal, 0)

@@ -112,7 +112,7 @@ def _separations(optimum: Optimum) -> Iterator[Term]:
     sides = [*combinations(places, 2), *combinations(map(optimum.at, places), 2)]
     sides += [(x, num(0)) for x in variables(optimum.term)]
     with ctx.workprec(BITS):
-        conditions: list[Term] = []
+        conditions: list[tuple[bool, int, int, int, Term]] = []
         for (left, right), relation in product(sides, "><"):
             condition = call(relation, _tidied(optimum.context, left - right), 0)
             inside = [best for point, best in standings if truth(condition, point)]

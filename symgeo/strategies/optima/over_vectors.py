@@ -1,6 +1,6 @@
 """Optima over a vector. The best point is guessed from the same problem in one dimension."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -17,21 +17,31 @@ from symgeo.terms import HALF, ONE, RELATIONS, ZERO, Sort, Term, call, substitut
 from symgeo.terms.operators.calculus import OPTIMA
 
 _MOST_POINTS = 4
-_IN_ONE_DIMENSION: dict[str, Callable[..., Term]] = {
-    "matrix_add": lambda *parts: call("add", *parts),
-    "matrix_mul": lambda *parts: call("mul", *parts),
-    "matrix_scale": lambda *parts: call("mul", *parts),
-    "matrix_transpose": lambda a: a,
-    "matrix_explicit": lambda a: a,
-    "matrix_inverse": lambda a: 1 / a,
-    "matrix_power": lambda a, n: a**n,
-    "matrix_identity": lambda _: ONE,
-    "matrix_zero": lambda *_: ZERO,
-    "trace": lambda a: a,
-    "vector_norm": lambda a: call("abs", a),
-    "is_positive_definite": lambda a: call(">", a, 0),
-    "is_positive_semidefinite": lambda a: call(">=", a, 0),
-}
+
+
+def _in_one_dimension(op: str, args: list[Term]) -> Term | None:
+    match op:
+        case "matrix_add":
+            return call("add", *args)
+        case "matrix_mul" | "matrix_scale":
+            return call("mul", *args)
+        case "matrix_transpose" | "matrix_explicit" | "trace":
+            return args[0]
+        case "matrix_inverse":
+            return 1 / args[0]
+        case "matrix_power":
+            return args[0] ** args[1]
+        case "matrix_identity":
+            return ONE
+        case "matrix_zero":
+            return ZERO
+        case "vector_norm":
+            return call("abs", *args)
+        case "is_positive_definite":
+            return call(">", *args, 0)
+        case "is_positive_semidefinite":
+            return call(">=", *args, 0)
+    return None
 
 
 def _on_a_line(term: Term) -> Term:
@@ -40,8 +50,8 @@ def _on_a_line(term: Term) -> Term:
         return var(term.data)
     require(term.op != "matrix_explicit" or len(term.args) == 1, "more than one dimension")
     args = [_on_a_line(arg) for arg in term.args]
-    if term.op in _IN_ONE_DIMENSION:
-        return _IN_ONE_DIMENSION[term.op](*args)
+    if (number := _in_one_dimension(term.op, args)) is not None:
+        return number
     require(all(arg.sort is not Sort.MATRIX for arg in term.args) or term.op in OPTIMA, "no such term on a line")
     return call(term.op, *args, data=term.data)
 

@@ -136,10 +136,8 @@ class _Attempt:
                 if new and (proof := self.finish(known)):
                     return proof
         products = list(filter(None, bounds.products(search, context, every)))
-        choices: list[list[Lemma | None]] = [
-            *([lemma] for lemma in products),
-            *bounds.on_events(search, context, every),
-        ]
+        choices: list[list[Lemma | None]] = [[lemma] for lemma in products]
+        choices += bounds.on_events(search, context, every)
         return first(self.finish([*known, *choice]) for choice in choices)
 
     def _by_tails(self, known: list[Lemma | None], bounds_of: Callable[[Tail], Iterator[Lemma | None]]) -> Proof:

@@ -66,8 +66,16 @@ def _by_emptiness(search: Search, goal: Goal, depth: int) -> Proof:
 def _by_strengthening(search: Search, goal: Goal, depth: int) -> Proof:
     if goal.proposition.op != "!=":
         return None
-    seen = seen_signs(goal.context, difference(goal.proposition)[0])
-    return first(search.by(logic.strengthen, goal, to, depth=depth) for to in "><" if seen <= SIGNS[to] | {0})
+    expression = difference(goal.proposition)[0]
+    seen = seen_signs(goal.context, expression)
+    if not {-1, 1} <= seen:
+        return first(search.by(logic.strengthen, goal, to, depth=depth) for to in "><" if seen <= SIGNS[to] | {0})
+    # A fact such as `a != b` may cut the domain into halves, on each of which there is one sign.
+    for fact in goal.context.facts if not is_algebraic(expression) else ():
+        halves = [call(to, *fact.args) for to in "><"] if fact.op == "!=" else []
+        if halves and all(len(seen_signs(goal.context.given(half), expression)) == 1 for half in halves):
+            return search.by(logic.cases, goal, halves[0], depth=depth)
+    return None
 
 
 def _by_boxes(search: Search, goal: Goal, depth: int) -> Proof:

@@ -12,9 +12,10 @@ from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.sequences.explicit import subject
 from symgeo.strategies.sequences.relations import nesting_of, prove_relation
 from symgeo.strategies.steps import in_cases
+from symgeo.strategies.subjects import Subject
 from symgeo.terms import RELATIONS
 
-SUBJECT = subject(prove_relation)
+SUBJECT: Subject = subject(prove_relation)
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:

@@ -146,7 +146,7 @@ def _eliminate(narrator: Narrator, node: Node, x: Term, value: Term) -> Moves:
     yield from narrator.tell(node.children[-1])
 
 
-@_words_for("logic.replace", "integrals.rewrite")
+@_words_for("logic.replace")
 def _replace(narrator: Narrator, node: Node, old: Term, new: Term) -> Moves:
     reason = next((child for child in node.children[:-1] if child.statement.op == "evaluates"), None)
     if reason is not None and node.statement.op == "evaluates" and node.statement.args[0] is old:

@@ -7,7 +7,7 @@ from symgeo.kernel.enclosure import ELEMENTARY
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import defined, valid
 from symgeo.kernel.matrices.shapes import shape
-from symgeo.terms import INFINITY, ONE, Sort, Term, call, is_random, substitute, subterms, unfold
+from symgeo.terms import INFINITY, ONE, Sort, Term, call, is_infinite, is_random, substitute, subterms, unfold
 from symgeo.terms.probability import has_chance, has_law
 
 Values = tuple[tuple[Term, Term], ...]
@@ -16,6 +16,10 @@ Values = tuple[tuple[Term, Term], ...]
 def is_number(term: Term) -> bool:
     """A random scalar is not one: it could not be moved out of an expectation."""
     return term.sort is Sort.NUMBER and term is not INFINITY and not is_random(term)
+
+
+def is_finite_number(term: Term) -> bool:
+    return is_number(term) and not is_infinite(term)
 
 
 def has_value(term: Term) -> Term:

@@ -9,12 +9,12 @@ from math import ceil, floor
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.intervals import fraction
 from symgeo.kernel.linear import SIGNS, difference, linear
-from symgeo.kernel.rules import algebra, logic
+from symgeo.kernel.rules import logic
 from symgeo.strategies.points.sampling import looks_false, seen_signs
 from symgeo.strategies.polynomials import by_polynomials
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import at_once, forgetting, in_cases, once_defined
+from symgeo.strategies.steps import at_once, bounding_floor, forgetting, in_cases, in_two_parts, once_defined
 from symgeo.terms import ONE, RELATIONS, Term, call, fresh, substitute, subterms, variables
 
 _LARGEST_MULTIPLE = 12
@@ -61,8 +61,7 @@ def _algebraically(search: Search, goal: Goal) -> Proof:
 def _with_bounds(search: Search, goal: Goal, floors: list[Term], then: Callable[[Goal], Proof]) -> Proof:
     if not floors:
         return then(goal)
-    plans = {1: lambda more: _with_bounds(search, more, floors[1:], then)}
-    return search.by(algebra.floor_bounds, goal, floors[0].args[0], plans=plans)
+    return bounding_floor(search, goal, floors[0], then=lambda more: _with_bounds(search, more, floors[1:], then))
 
 
 def _by_residues(search: Search, goal: Goal, residues: list[Residue]) -> Proof:
@@ -109,13 +108,13 @@ def _by_worst_case(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
     def split(bounded: Goal) -> Proof:
         plain = partial(forgetting, search, facts=_bounds(term), then=depth)
         # The lower bound is never reached, so with it the gain is strict.
-        return search.by(algebra.through, bounded, cases[index], index, plans={1: plain, 2: max(depth, 1)})
+        return in_two_parts(search, bounded, cases[index], 0, is_strict=not index, shown=plain, rest=max(depth, 1))
 
     return _with_bounds(search, goal, [term], split)
 
 
 def _bounds(term: Term) -> tuple[Term, Term]:
-    return call("<=", term, term.args[0]), call("<", term.args[0], term + 1)
+    return call("<=", term, term.args[0]), call(">", term, term.args[0] - 1)
 
 
 def by_floor_bounds(search: Search, goal: Goal, depth: int) -> Proof:
@@ -142,4 +141,4 @@ def is_whole(search: Search, goal: Goal) -> Proof:
     def equal(same: Goal) -> Proof:
         return search.by(logic.by_equality, same, plans={1: lambda bare: by_floor_bounds(search, bare, 0)})
 
-    return search.by(logic.replace, goal, term, call("floor", term), plans={1: equal, 2: partial(at_once, search)})
+    return search.by(logic.replace, goal, term, call("floor", term), plans={-2: equal, -1: partial(at_once, search)})

@@ -131,7 +131,7 @@ def exists(search: Search, goal: Goal, depth: int) -> Proof:
     if not is_operator(term):
         return None
     if found := evaluate(search, goal.context, term, depth):
-        return search.by(domains.has_value, goal, found[0], depth=depth, plans={1: found[1]})
+        return replacing(search, goal, term, found, depth)
     return None if term.op == "diff" else SUBJECTS[term.op].converges(search, goal, depth)
 
 

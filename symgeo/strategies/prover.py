@@ -7,7 +7,7 @@ from symgeo.claims.claim import Hint
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import FALSE, Goal
 from symgeo.kernel.linear import negation
-from symgeo.kernel.rules import algebra, domains, logic
+from symgeo.kernel.rules import algebra, domains, logic, measures
 from symgeo.strategies import (
     connectives,
     floors,
@@ -25,7 +25,7 @@ from symgeo.strategies.scalar.facts import by_contradiction, with_instances
 from symgeo.strategies.scalar.relations import prove_relation
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.special_functions import by_algebraic_numbers, by_known_bounds
-from symgeo.strategies.steps import at_once
+from symgeo.strategies.steps import at_once, forgetting
 from symgeo.strategies.subjects import SUBJECTS, is_operator
 from symgeo.terms import RELATIONS, Term, subterms
 from symgeo.terms.operators.calculus import OPTIMA
@@ -115,7 +115,11 @@ def _integer(search: Search, goal: Goal, depth: int) -> Proof:
 
 
 def _for_each(search: Search, goal: Goal, depth: int) -> Proof:
-    return search.by(logic.for_each, goal, plans={0: lambda inner: with_instances(search, inner, depth)})
+    def as_a_number(inner: Goal) -> Proof:
+        marks = [fact for fact in inner.context.facts[len(goal.context.facts) :] if fact.op == "is_point"]
+        return forgetting(search, inner, marks, then=lambda plain: with_instances(search, plain, depth))
+
+    return search.by(measures.at_any_point, goal, plans={0: as_a_number})
 
 
 def _evaluates(search: Search, goal: Goal, depth: int) -> Proof:

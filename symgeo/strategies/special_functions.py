@@ -18,7 +18,7 @@ from symgeo.terms import ONE, PI, ZERO, Term, call, substitute, subterms
 
 _MOST_BOUNDED_PARTS = 3
 _GAMMAS = {"gamma", "factorial", "binomial"}
-_BOUNDED = {name for name, record in FUNCTIONS.items() if record.bounds} | _GAMMAS | {"polylog"}
+_BOUNDED = {name for name, record in FUNCTIONS.items() if record.bounds and name != "floor"} | _GAMMAS | {"polylog"}
 Choice = tuple[Term, int]  # A call, and the index of one of its bounds.
 
 
@@ -38,7 +38,7 @@ def _stand_ins(context: Context, part: Term) -> list[Term]:
         (x,) = part.args
         lower = context.expanded(x - floor(linear(x).get(ONE, 0)))
         return [call(part.op, each) for each in dict.fromkeys([lower, x]) if context.signs(each) == {1}][:1]
-    return [part] if special_values.known_bounds(part) else []
+    return [part] if part.op in _BOUNDED and special_values.known_bounds(part) else []
 
 
 def _bounds_for(search: Search, context: Context, normal: Term, part: Term) -> Iterator[tuple[Choice, Term, Term]]:

@@ -116,15 +116,6 @@ def test_split(cuts, right):
     assert accepted(ranges.split, wanted, cuts) is right
 
 
-def test_shift():
-    left = total(a(i))
-    assert rules.shifted(left, -1, n).args[2] is ZERO
-    assert accepted(rules.shift, goal(left, "==", rules.shifted(left, -1, n)), -1, n)
-    assert not accepted(rules.shift, goal(left, "==", rules.shifted(left, 1, c)), 1, c)
-    rejects(rules.shift, goal(left, "==", total(a(i + 1))), 1, ONE)
-    rejects(rules.shift, goal(left, "==", left), 2, ZERO)
-
-
 def test_split_writes_out_single_members():
     assert accepted(ranges.split, goal(total(a(i), n, n + 1), "==", a(n) + a(n + 1)), (n - 1, n, n + 1))
     rejects(ranges.split, goal(total(a(i), n, n + 1), "==", a(n)), (n - 1, n, n + 1))

@@ -6,7 +6,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, check, defined, evaluates, undefined, valid
 from symgeo.kernel.rules import integral_convergence as convergence
 from symgeo.kernel.rules import integral_parameters as parameters
-from symgeo.kernel.rules import integrals
+from symgeo.kernel.rules import integrals, logic
 from symgeo.kernel.rules.integral_exchange import exchange
 from symgeo.kernel.rules.integral_table import Wave, from_table, mellin_transform
 from symgeo.kernel.rules.monotone import Segment
@@ -68,8 +68,8 @@ def test_facts_about_a_parameter_say_nothing_of_a_bound_variable_of_the_same_nam
 
 
 def test_equal_ends():
-    assert accepts(integrals.equal_ends, value("1/x, (x, a, a)", "0"))
-    assert not accepts(integrals.equal_ends, value("1, (x, 0, a)", "0"), where="a >= 0")
+    assert accepts(integrals.linearity, value("1/x, (x, a, a)", "0"), ())
+    assert not accepts(integrals.linearity, value("1, (x, 0, a)", "0"), (), where="a >= 0")
 
 
 def test_a_split_gives_no_principal_value():
@@ -109,8 +109,8 @@ def test_symmetry_needs_convergence_and_the_right_centre():
 
 def test_a_part_cannot_be_rewritten_to_infinity_or_to_another_value():
     goal = defined(integral("exp(-x), (x, 0, 1)"))
-    assert not accepts(integrals.rewrite, goal, ONE, INFINITY)
-    assert not accepts(integrals.rewrite, valid(call(">", var("a"), 0)), var("a"), ONE)
+    assert not accepts(logic.replace, goal, ONE, INFINITY)
+    assert not accepts(logic.replace, valid(call(">", var("a"), 0)), var("a"), ONE)
     assert not accepts(integrals.identical, value("x, (x, 0, 1)", "integrate(x, (y, 0, 1))"))
 
 

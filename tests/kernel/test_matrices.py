@@ -187,7 +187,7 @@ CASES = {
         (invertible(transposed(X)), [ORTHONORMAL], X),
     ),
     "diagonal": (rules.by_diagonal_entries, (semidefinite(diagonal(i - 1)), []), (definite(diagonal(i - 1)), [])),
-    "singular": (rules.singular, (undefined(inverse(SINGULAR)), []), (undefined(inverse(REGULAR)), [])),
+    "singular": (domains.outside_domain, (undefined(inverse(SINGULAR)), [], 0), (undefined(inverse(REGULAR)), [], 0)),
     "sum": (
         signs.by_parts,
         (definite(plus(A, B)), [semidefinite(A), definite(B)], 1),
@@ -272,12 +272,12 @@ CASES = {
         (symmetric(A), [], eigmin(A), "w"),
     ),
     "no eigenvalue": (
-        rules.out_of_range,
+        domains.outside_domain,
         (undefined(eigmin(numbers([1, 2], [0, 1]))), [], 0),
         (undefined(eigmin(REGULAR)), [], 0),
     ),
     "no entry": (
-        rules.out_of_range,
+        domains.outside_domain,
         (undefined(call("entry", REGULAR, 2, 0)), [], 1),
         (undefined(call("entry", REGULAR, 1, 0)), [], 1),
     ),

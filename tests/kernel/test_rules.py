@@ -20,7 +20,7 @@ from symgeo.kernel import verdicts
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import FALSE, Certificate, Goal, Rule, check, obligations, rule
-from symgeo.kernel.rules import algebra, bounds, domains, logic, monotone, polynomial
+from symgeo.kernel.rules import algebra, bounds, domains, logic, monotone, polynomial, special_values
 from symgeo.kernel.rules import points as point_rules
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies.prover import new_search
@@ -85,7 +85,6 @@ FALSE_STEPS = [
     (logic.replace, goal(of("valid", "x/x == 1")), (term("x/x"), ONE)),
     (logic.replace, goal("summation(x, (x, 1, 2)) == 2", "x == 1"), (x, ONE)),
     (logic.by_equality, goal(of("evaluates", "x/x", "1")), ()),
-    (logic.for_each, goal(of("forall", "x <= 1", x, "1", "2"), "x <= 1"), ()),
     (logic.instance, goal("y <= 3", EVERY_K), (EVERY_K, y)),
     (logic.instance, goal("1 > 2"), (of("forall", "k > 2", k, "1", "3"), ONE)),
     (logic.lemma, goal("sqrt(y**2) == y"), (ROOT_LAW.at(x="y"),)),
@@ -95,7 +94,8 @@ FALSE_STEPS = [
     (domains.by_conditions, goal(of("defined", "x**y"), "x >= 0"), ()),
     (domains.by_conditions, goal(of("defined", "summation(1/k, (k, 0, 2))")), ()),
     (domains.part_of_fact, goal(of("defined", "1/x"), "summation(1/x, (x, 1, 2)) > 0"), ()),
-    (domains.has_value, goal(of("defined", "x/x")), (ONE,)),
+    (logic.replace, goal(of("defined", "x/x")), (term("x/x"), ONE)),
+    (logic.replace, goal("x > 0"), (x, term("sqrt(x)**2 + 1/x - 1/x"))),
     (domains.in_part, goal(of("undefined", "x + 1"), "x == 0"), (term("1/x"),)),
     (domains.in_part, goal(of("undefined", "summation(1/x, (x, 1, 2))"), "x == 0"), (term("1/x"),)),
     (domains.outside_domain, goal(of("undefined", "x**y"), "x < 0"), (1,)),
@@ -118,8 +118,7 @@ FALSE_STEPS = [
     (algebra.combine, goal("x > 0", "x >= 0"), (((term("x >= 0"), ONE),), 0)),
     (algebra.combine, goal("x == 0", "x >= 0"), (((term("x >= 0"), ONE),), None)),
     (algebra.combine, goal("x >= 0"), (((term("x >= 0"), ONE),), None)),
-    (algebra.through, goal("x**2 + y**2 > 0"), (term("x**2"), 0)),
-    (algebra.floor_bounds, goal("x > 0"), (term("log(x)"),)),
+    (special_values.known_bound, goal("x > 0"), (term("floor(log(x))"), 0)),
     (algebra.whole_gap, goal("x >= 0", "x > -1"), ()),
     (monotone.monotone, goal("x >= 0"), (ray("0"), -1, False)),
     (monotone.monotone, goal("x > 0", "x >= 0"), (ray("0"), -1, True)),

@@ -132,14 +132,6 @@ CASES = {
         (about("defined", "limit(summation(1/k, (k, 1, n)), n, oo)"),),
         (Goal(Context(), Term("defined", (Term("limit", (number("sum(1/k^2, (k, 1, n))"), n, Term("oo")), -1),))),),
     ],
-    optima.attained: [
-        (about("evaluates", "sup(x, x, x <= 1)", "1"), ONE),
-        (about("evaluates", "sup(x, x, x <= 0)", "1"), ONE),
-        (about("evaluates", "sup(x, x, x <= 2)", "1"), ONE),
-        (about("evaluates", "sup(x, x, x <= 1)", "2"), ONE),
-        (about("evaluates", "argmax(2 - x, x, x >= 1)", "1"), ONE),
-        (about("evaluates", "sup(x, x)", "x"), x),
-    ],
     optima.approached: [
         (about("evaluates", "inf(x, x, x > 0)", "0"), n, 1, 1 / n),
         (about("evaluates", "inf(x, x, x > 1)", "0"), n, 1, 1 / n),
@@ -150,6 +142,9 @@ CASES = {
         (valid("sup(sin(x), x) <= 1"), number("sup(sin(x), x)"), ONE, ONE),
         (valid("sup(x, x) <= 1"), number("sup(x, x)"), ONE, ONE),
         (valid("sup(x, x, x^2 < 0) <= 1"), number("sup(x, x, x^2 < 0)"), ONE, ONE),
+        (valid("sup(x, x, x <= 0) >= 1"), number("sup(x, x, x <= 0)"), ONE, ONE),
+        (valid("argmax(2 - x, x, x >= 1) <= 1"), number("argmax(2 - x, x, x >= 1)"), ONE, ONE),
+        (valid("sup(x, x) <= x"), number("sup(x, x)"), x, x),
     ],
     optima.no_worse_than: [
         (valid("sup(-x^2, x) >= -1"), number("sup(-x^2, x)"), ONE),

@@ -8,9 +8,9 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, defined, obligations
 from symgeo.kernel.regularity import continuity, definedness
-from symgeo.kernel.rules import domains, logic
+from symgeo.kernel.rules import domains, logic, measures
 from symgeo.syntax.parser import parse_conditions, parse_expression
-from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, substitute, unfold, var
+from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, RELATIONS, Term, call, substitute, unfold, var
 
 x = sympy.Symbol("x")
 
@@ -42,8 +42,8 @@ def test_an_index_without_an_end_is_not_compared_with_infinity():
     # Facts count as defined, and a comparison with infinity is not.
     k = var("k")
     every = Term("forall", (call("<", k, 5), k, ONE, INFINITY))
-    (left,) = obligations(logic.for_each, Goal(Context.of(()), every), ())
-    assert set(left.context.facts) == {Term("integer", (k,)), call(">=", k, 1)}
+    (left,) = obligations(measures.at_any_point, Goal(Context.of(()), every), ())
+    assert [fact for fact in left.context.facts if fact.op in RELATIONS] == [call(">=", var("i"), 1)]
 
 
 def test_only_a_number_can_be_given_a_name():
@@ -122,3 +122,10 @@ def test_a_float_below_the_range_of_doubles_is_not_zero():
 def test_input_with_two_readings_or_none_is_refused(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+def test_an_arbitrary_index_is_not_a_variable_of_the_facts():
+    i = var("i")
+    every = Term("forall", (call("<=", i, 1), i, ONE, 2 * ONE))
+    (left,) = obligations(measures.at_any_point, Goal(Context.of([call("<=", i, 1)]), every), ())
+    assert i not in left.proposition.free

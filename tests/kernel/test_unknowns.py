@@ -4,6 +4,7 @@ import pytest
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, check, defined, integer, valid
+from symgeo.kernel.rules import connectives
 from symgeo.kernel.rules import unknowns as rules
 from symgeo.kernel.rules.unknowns import gradient, value
 from symgeo.strategies.prover import new_search
@@ -89,9 +90,9 @@ CASES = {
     "undefined point": adds(
         rules.supporting_plane, ([convex(h)], convex(h), a, "s"), ([convex(h)], convex(h), 1 / a, "s")
     ),
-    "other shape": adds(rules.at_matrix, ([AT_LEAST_ZERO], AT_LEAST_ZERO, x), ([AT_LEAST_ZERO], AT_LEAST_ZERO, p)),
+    "other shape": adds(connectives.at_value, ([AT_LEAST_ZERO], AT_LEAST_ZERO, x), ([AT_LEAST_ZERO], AT_LEAST_ZERO, p)),
     "random point": adds(
-        rules.at_matrix,
+        connectives.at_value,
         ([AT_LEAST_ZERO], AT_LEAST_ZERO, x),
         ([AT_LEAST_ZERO], AT_LEAST_ZERO, Term("matrix", (d, ONE, RANDOM), "r")),
     ),

@@ -7,10 +7,10 @@ from typing import Any
 
 from flint import acb, arb
 
-from symgeo.kernel.functions.record import COMPLEX_NAN, Function, Monotone, Partials, Whole, everywhere, slope
+from symgeo.kernel.functions.record import COMPLEX_NAN, Bound, Function, Monotone, Partials, Whole, everywhere, slope
 from symgeo.kernel.intervals import Interval, down, up
 from symgeo.kernel.linear import SIGNS, product_signs, sum_signs
-from symgeo.terms import HALF, ONE, ZERO, Term, call, mul
+from symgeo.terms import HALF, ONE, TRUE, ZERO, Term, call, mul
 
 
 def _total(*parts: Any) -> Any:
@@ -166,6 +166,7 @@ RECORDS = [
         normal=lambda algebra, x: algebra.floor(x),
         series=lambda e, u: e.floor(u),
         whole=Whole.ALWAYS,
+        bounds=lambda x: [Bound("<=", x, TRUE, ""), Bound(">", x - 1, TRUE, "")],
         monotone=Monotone(1, strict=False),
     ),
 ]

@@ -46,12 +46,12 @@ class Monotone(NamedTuple):
 
 
 class Bound(NamedTuple):
-    """Where the condition holds, the value is defined and the call is strictly below (<) or above (>) it."""
+    """Where the condition holds, the value is defined and the call is below (<, <=) or above (>) it."""
 
     relation: str
     value: Term
     provided: Term
-    source: str  # the theorem, as `assumes` lists it
+    source: str  # the theorem, as `assumes` lists it; empty for a definition
 
 
 @dataclass(frozen=True, kw_only=True)

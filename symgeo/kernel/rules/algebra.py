@@ -64,26 +64,6 @@ def combine(goal: Goal, weighted: tuple[tuple[Term, Term], ...], strict: int | N
     yield goal.then(call(relation if strict is None else ">=", collected(expression), 0))
 
 
-@rule()
-def through(goal: Goal, middle: Term, strict_part: int) -> Iterator[Goal]:
-    """Split the difference into `middle` and the rest, each with the right sign; one part carries any strictness."""
-    expression, relation = difference(goal.proposition)
-    require(relation != "!=" and strict_part in (0, 1), "not an equation or an inequality")
-    yield goal.then(defined(middle))
-    for index, part in enumerate((middle, collected(expression - middle))):
-        yield goal.then(call(">=" if relation == ">" and index != strict_part else relation, part, 0))
-
-
-@rule("the definition of floor")
-def floor_bounds(goal: Goal, term: Term) -> Iterator[Goal]:
-    require(goal.proposition.op != "exists", "the goal asks for a point")
-    whole = call("floor", term)
-    yield from (
-        goal.then(defined(term)),
-        goal.then(goal.proposition, call("<=", whole, term), call("<", term, whole + 1)),
-    )
-
-
 @rule("rounding to whole numbers")
 def whole_gap(goal: Goal) -> Iterator[Goal]:
     """A whole number is at least 0 if it is above -1, and is 0 if it is also below 1."""

@@ -15,8 +15,9 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, rule, undefined, valid
 from symgeo.kernel.instances import is_number
+from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.rules.logic import pointwise, replaced
-from symgeo.terms import Term, fresh, substitute
+from symgeo.terms import Term, fresh, is_random, substitute
 from symgeo.terms.operators.logic import BRANCHING, branches, opposite
 
 
@@ -113,9 +114,11 @@ def for_any(goal: Goal) -> Iterator[Goal]:
 
 
 def _at(statement: Term, value: Term) -> Term:
-    require(statement.op == "for_every" and statement.args[1].op == "var", "not about every number")
-    require(is_number(value), "the value is not a number")
-    return substitute(statement.args[0], {statement.args[1]: value})
+    require(statement.op == "for_every" and statement.args[1].op in ("var", "matrix"), "not about every value")
+    body, x = statement.args
+    fits = is_number(value) if x.op == "var" else shape(value) == shape(x) and not is_random(value)
+    require(fits, "not a value that the variable takes")
+    return substitute(body, {x: value})
 
 
 @rule()

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import written_out
 from symgeo.kernel.errors import Rejected, require
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.goals import Goal, defined, evaluates, integer, rule, undefined, valid
+from symgeo.kernel.matrices.entries import Entries, in_coordinates
+from symgeo.kernel.matrices.shapes import shape
 from symgeo.kernel.regularity import definedness, smoothness_at
-from symgeo.terms import ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms, up_to_renaming
+from symgeo.terms import ONE, ZERO, Term, call, conjunction, fresh, is_infinite, substitute, subterms, up_to_renaming
 from symgeo.terms.matrices import is_random
 
 
@@ -31,12 +34,6 @@ def part_of_fact(goal: Goal) -> tuple[()]:
 
 
 @rule()
-def has_value(goal: Goal, value: Term) -> Iterator[Goal]:
-    (term,) = goal.about("defined")
-    yield from (goal.then(defined(value)), goal.then(evaluates(term, value)))
-
-
-@rule()
 def in_part(goal: Goal, part: Term) -> Iterator[Goal]:
     """A term is undefined where one of its parts is."""
     (term,) = goal.about("undefined")
@@ -44,12 +41,29 @@ def in_part(goal: Goal, part: Term) -> Iterator[Goal]:
     yield goal.then(undefined(part))
 
 
+def _matrix_violations(term: Term) -> list[Term]:
+    """For an eigenvalue, an entry or a gradient, of constants."""
+    if term.op in ("eigmin", "eigmax"):
+        return [call("fails", call("is_symmetric", *term.args))]
+    if term.op == "entry":
+        places = list(zip(term.args[1:], shape(term.args[0]), strict=True))
+        return [outside for index, size in places for outside in (call("<", index, 0), call(">=", index, size))]
+    if term.op == "gradient_at" and term.args[0].op == "lambda" and shape(term) == (ONE, ONE):
+        body, [[x]] = in_coordinates(term.args[0])
+        [[place]] = Entries(Context(), term).matrix(term.args[1])
+        return [undefined(call("diff", body, x, place, data=1))]
+    return []
+
+
 def violations(term: Term) -> list[Term]:
     """Propositions each of which puts the arguments outside the domain under every usual convention."""
     if term.op in ("range_max", "range_min") and not any(map(is_infinite, term.args[2:])):
         return [call("<", term.args[3], term.args[2])]
-    record = FUNCTIONS.get(term.op)
-    return list(record.violations(*term.args)) if record and record.violations else []
+    if term.op == "matrix_inverse" or (term.op == "matrix_power" and term.args[1].data < 0):
+        return [call("==", call("determinant", term.args[0]), 0)]
+    if record := FUNCTIONS.get(term.op):
+        return list(record.violations(*term.args)) if record.violations else []
+    return [] if term.free or is_random(term) else _matrix_violations(term)
 
 
 @rule("an argument outside its function's domain")

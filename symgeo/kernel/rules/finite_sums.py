@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
-from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
+from symgeo.kernel.goals import Cites, Goal, Obligation, defined, rule, valid
 from symgeo.kernel.linear import collected
 from symgeo.kernel.regularity import definedness
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, finite, proper, span_of, total
@@ -108,21 +108,6 @@ def exchange(goal: Goal, position: int) -> Iterator[Obligation]:
         sizes = [total(total(call("abs", body), a, (one,)), b, (other,)) for a, one, b, other in orders]
         yield goal.then(Term("or", tuple(map(defined, sizes))))
         yield Cites("Fubini's theorem")
-
-
-def shifted(term: Term, sign: int, offset: Term) -> Term:
-    """The sum with its index written as `offset + sign*index`."""
-    require(len(span_of(term)) == 2 and sign in (1, -1), "not a shift or a reversal of a sum")
-    index = fresh(term.args[1].data, term, offset)
-    ends = [collected(sign * (end - offset)) for end in term.args[2:]]
-    return total(body_at(term, offset + sign * index), index, tuple(ends[::sign]))
-
-
-@rule("shifting the index of a sum")
-def shift(goal: Goal, sign: int, offset: Term) -> Iterator[Goal]:
-    left, right = _sides(goal)
-    require(right is shifted(left, sign, offset), "not the shifted sum")
-    yield from (goal.then(defined(left)), goal.then(valid(integer(offset))))
 
 
 def rewritten(term: Term, pairs: Pairs) -> Term:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, rule, undefined, valid
+from symgeo.kernel.instances import is_finite_number
 from symgeo.kernel.regularity import continuity
-from symgeo.kernel.rules.integrals import Integral, is_finite_number
+from symgeo.kernel.rules.integrals import Integral
 from symgeo.terms import Term, call, conjunction, is_infinite
 
 _OPEN, _CLOSED = (False, False), (True, True)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, rule, valid
+from symgeo.kernel.instances import is_finite_number
 from symgeo.kernel.regularity import continuity
-from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
+from symgeo.kernel.rules.integrals import Integral, instead
 from symgeo.kernel.rules.series import Sum
 from symgeo.terms import Term, call
 

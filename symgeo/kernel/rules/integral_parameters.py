@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
+from symgeo.kernel.instances import is_finite_number
 from symgeo.kernel.linear import difference
 from symgeo.kernel.regularity import smoothness_at
-from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
+from symgeo.kernel.rules.integrals import Integral, instead
 from symgeo.terms import Term, call, is_infinite, substitute
 
 

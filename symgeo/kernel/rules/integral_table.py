@@ -11,7 +11,8 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, evaluates, rule, valid
-from symgeo.kernel.rules.integrals import Integral, instead, is_finite_number
+from symgeo.kernel.instances import is_finite_number
+from symgeo.kernel.rules.integrals import Integral, instead
 from symgeo.syntax.parser import parse_conditions, parse_expression
 from symgeo.terms import (
     HALF,

@@ -16,10 +16,9 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
-from symgeo.kernel.instances import is_number
+from symgeo.kernel.instances import is_finite_number
 from symgeo.kernel.linear import collected, difference
 from symgeo.kernel.regularity import continuity, smoothness
-from symgeo.kernel.rules.logic import replaced
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.terms import (
     INFINITY,
@@ -102,10 +101,6 @@ class Integral(NamedTuple):
             yield from (Goal(segment.over(self.context), condition) for condition in continuity(term, self.x))
 
 
-def is_finite_number(term: Term) -> bool:
-    return is_number(term) and not is_infinite(term)
-
-
 def instead(goal: Goal, term: Term) -> Goal:
     return goal.then(Term(goal.proposition.op, (term, *goal.proposition.args[1:])))
 
@@ -118,25 +113,9 @@ def identical(goal: Goal) -> tuple[()]:
 
 
 @rule()
-def rewrite(goal: Goal, old: Term, new: Term) -> Iterator[Goal]:
-    """Replace a part by its value, in a goal that will itself show the value to be defined."""
-    require(goal.proposition.op in ("valid", "defined", "evaluates"), "the goal does not ask for definedness")
-    require(is_finite_number(old) and is_finite_number(new), "not a number")
-    yield goal.then(evaluates(old, new))
-    yield instead(goal, replaced(goal.proposition.args[0], old, new))
-
-
-@rule()
 def reverse_ends(goal: Goal) -> Iterator[Goal]:
     integral = Integral.asked_by(goal, ("evaluates", "defined", "undefined"))
     yield instead(goal, -integral.over(integral.body, integral.hi, integral.lo))
-
-
-@rule()
-def equal_ends(goal: Goal) -> Iterator[Goal]:
-    integral = Integral.asked_by(goal)
-    require(not is_infinite(integral.lo) and not is_infinite(integral.hi), "an end is infinite")
-    yield from (goal.then(valid(call("==", integral.lo, integral.hi))), instead(goal, ZERO))
 
 
 @rule("splitting the range")

@@ -6,7 +6,7 @@ from symgeo.claims.claim import Use
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import FALSE, Goal, Obligation, defined, evaluates, integer, rule, valid
-from symgeo.kernel.instances import Values, admissibility, is_number
+from symgeo.kernel.instances import Values, admissibility, is_finite_number, is_number
 from symgeo.kernel.linear import linear, negation
 from symgeo.terms import (
     INFINITY,
@@ -16,7 +16,6 @@ from symgeo.terms import (
     build,
     call,
     conjunction,
-    fresh,
     inner_args,
     is_infinite,
     num,
@@ -139,27 +138,21 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
 
 @rule()
 def replace(goal: Goal, old: Term, new: Term) -> Iterator[Goal]:
-    """Replace a part by its value."""
+    """Replace a part by its value. That must be defined, unless the goal will itself show it to be."""
     pointwise(goal)
-    yield from (goal.then(defined(new)), goal.then(evaluates(old, new)))
-    yield goal.then(replaced(goal.proposition, old, new))
+    op, args = goal.proposition.op, goal.proposition.args
+    if op in ("valid", "defined", "evaluates") and is_finite_number(old) and is_finite_number(new):
+        rest = Term(op, (replaced(args[0], old, new), *args[1:]))
+    else:
+        rest = replaced(goal.proposition, old, new)
+        yield goal.then(defined(new))
+    yield from (goal.then(evaluates(old, new)), goal.then(rest))
 
 
 @rule()
 def by_equality(goal: Goal) -> Iterator[Goal]:
     term, value = goal.about("evaluates")
     yield from (goal.then(defined(term)), goal.then(call("==", term, value)))
-
-
-@rule()
-def for_each(goal: Goal) -> Iterator[Goal]:
-    """Show the body of a `forall` for an arbitrary index."""
-    body, index, first, last = goal.about("forall")
-    if index in goal.context.free | first.free | last.free:
-        name = fresh(index.data, body, first, last, *goal.context.facts)
-        body, index = substitute(body, {index: name}), name
-    bounds = (call(relation, index, end) for relation, end in ((">=", first), ("<=", last)) if not is_infinite(end))
-    yield goal.then(body, integer(index), *bounds)
 
 
 @rule()

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, defined, rule, undefined
+from symgeo.kernel.goals import Goal, defined, rule
 from symgeo.kernel.linear import collected, negation
-from symgeo.kernel.matrices.entries import PREFIX, Entries, in_coordinates
+from symgeo.kernel.matrices.entries import PREFIX, Entries
 from symgeo.kernel.matrices.gradients import Gradient
 from symgeo.kernel.matrices.normal_form import Algebra, equations
 from symgeo.kernel.matrices.shapes import check_fit, conditions, shape
@@ -172,13 +172,6 @@ def by_diagonal_entries(goal: Goal) -> Iterator[Goal]:
     )
 
 
-@rule("a singular matrix")
-def singular(goal: Goal) -> Iterator[Goal]:
-    (term,) = goal.about("undefined")
-    require(term.op == "matrix_inverse" or (term.op == "matrix_power" and term.args[1].data < 0), "not an inverse")
-    yield goal.then(call("==", call("determinant", term.args[0]), 0))
-
-
 def fold_of(term: Term) -> Term:
     """An inner product with a sum, as a sum. Any other inner product of vectors, or a norm, by the entries."""
     i = fresh("i", term)
@@ -202,27 +195,6 @@ def as_fold(goal: Goal, term: Term) -> Iterator[Goal]:
     fold = fold_of(term)
     check_fit(term)
     yield from (goal.then(defined(term)), goal.then(goal.proposition, call("==", term, fold)))
-
-
-def faults(term: Term) -> list[Term]:
-    """Propositions each of which leaves an eigenvalue, an entry or a gradient without a value."""
-    if term.op in ("eigmin", "eigmax"):
-        return [call("fails", call("is_symmetric", *term.args))]
-    if term.op == "entry":
-        places = list(zip(term.args[1:], shape(term.args[0]), strict=True))
-        return [outside for index, size in places for outside in (call("<", index, 0), call(">=", index, size))]
-    if term.op == "gradient_at" and term.args[0].op == "lambda" and shape(term) == (ONE, ONE):
-        body, [[x]] = in_coordinates(term.args[0])
-        [[place]] = Entries(Context(), term).matrix(term.args[1])
-        return [undefined(call("diff", body, x, place, data=1))]
-    return []
-
-
-@rule("an argument outside its function's domain")
-def out_of_range(goal: Goal, index: int) -> Iterator[Goal]:
-    (term,) = goal.about("undefined")
-    require(not is_random(term) and not term.free and index in range(len(faults(term))), "no such way to be undefined")
-    yield goal.then(faults(term)[index])
 
 
 def derivative_at(term: Term) -> tuple[list[Term], Term]:

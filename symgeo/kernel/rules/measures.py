@@ -7,7 +7,6 @@ from functools import lru_cache
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Cites, Goal, Obligation, defined, integer, rule, valid
-from symgeo.kernel.linear import negation
 from symgeo.kernel.regularity import smoothness
 from symgeo.kernel.rules.finite_sums import rewritten
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, body_at, enter, span_of, total
@@ -16,7 +15,6 @@ from symgeo.terms import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
-    RELATIONS,
     ZERO,
     Term,
     add,
@@ -43,7 +41,7 @@ def at_any_point(goal: Goal) -> Iterator[Goal]:
     require(len(span) == 2 or span[0].op == "measure", "not an abstract range")
     if len(span) == 2:
         require(span[0] is not INFINITY and span[1] is not MINUS_INFINITY, "an end is on the wrong side")
-        yield from (goal.then(valid(integer(end))) for end in span if not is_infinite(end))
+        yield from (goal.then(valid(integer(end))) for end in span if wrapped and not is_infinite(end))
     inside, point = enter(goal.context, span, statement)
     body = body_at(statement, point)
     yield Goal(inside, Term(goal.proposition.op, (body,)) if wrapped else body)
@@ -171,10 +169,6 @@ def fails_at(goal: Goal, point: Term) -> Iterator[Goal]:
 
 @rule()
 def fails_in_part(goal: Goal, index: int) -> Iterator[Goal]:
-    """A relation fails if its opposite holds, and a conjunction if one of its parts fails."""
     (statement,) = goal.about("fails")
-    if statement.op in RELATIONS:
-        yield goal.then(valid(negation(statement)))
-    else:
-        require(statement.op == "and" and 0 <= index < len(statement.args), "no such part")
-        yield goal.then(Term("fails", (statement.args[index],)))
+    require(statement.op == "and" and 0 <= index < len(statement.args), "no such part")
+    yield goal.then(Term("fails", (statement.args[index],)))

@@ -90,15 +90,6 @@ def eventual(body: Term, n: Term) -> Term:
     return call("limit", body, n, INFINITY, data=WHOLE)
 
 
-@rule("a bound and a point that meets it")
-def attained(goal: Goal, point: Term) -> Iterator[Goal]:
-    term, value = goal.about("evaluates")
-    optimum = _optimal_value(goal, term, value)
-    yield from optimum.admits(point)
-    yield goal.then(valid(call("==", optimum.at(point), value)))
-    yield optimum.bounded_by(value)
-
-
 @rule("a bound and a limit that meets it")
 def approached(goal: Goal, n: Term, start: int, path: Term) -> Iterator[Goal]:
     term, value = goal.about("evaluates")

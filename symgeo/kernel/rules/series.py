@@ -10,7 +10,7 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, integer, rule, valid
 from symgeo.kernel.linear import collected
-from symgeo.terms import INFINITY, MINUS_INFINITY, Operand, Term, add, call, fresh, is_infinite, lift, substitute
+from symgeo.terms import INFINITY, MINUS_INFINITY, ZERO, Operand, Term, add, call, fresh, is_infinite, lift, substitute
 
 MOST_WRITTEN_TERMS = 400
 Parts = tuple[tuple[Term, Term], ...]
@@ -79,19 +79,6 @@ def asked(goal: Goal) -> tuple[Sum, Term]:
     return total, value
 
 
-def written(total: Sum, count: int) -> Term:
-    require(0 <= count <= MOST_WRITTEN_TERMS and not is_infinite(total.first), "too many terms to write out")
-    return add(*(total.at(moved(total.first, step)) for step in range(count)))
-
-
-@rule()
-def term_by_term(goal: Goal, count: int) -> Iterator[Goal]:
-    total, value = asked(goal)
-    require(value is written(total, count) and not is_infinite(total.last), "not the terms of the sum")
-    yield from total.proper()
-    yield goal.then(call("==", total.last, total.first + count - 1))
-
-
 def halves(total: Sum, cut: Term) -> Term:
     require(not is_infinite(cut) and total.k not in cut.free, "not a place to cut")
     return total.over(total.first, moved(cut, -1)) + total.over(cut, total.last)
@@ -111,8 +98,9 @@ def with_ends_moved(total: Sum, first: int, last: int) -> Term:
     require(max(abs(first), abs(last)) <= MOST_WRITTEN_TERMS, "too many terms")
     lost = [moved(total.first, n) for n in range(first)] + [moved(total.last, -n) for n in range(-last)]
     gained = [moved(total.first, -1 - n) for n in range(-first)] + [moved(total.last, 1 + n) for n in range(last)]
-    rest = total.over(moved(total.first, first), moved(total.last, last))
-    return add(rest, *map(total.at, lost), *(-total.at(index) for index in gained))
+    ends = moved(total.first, first), moved(total.last, last)
+    is_empty = not any(map(is_infinite, ends)) and total.context.equal(ends[0], ends[1] + 1)
+    return add(*[total.over(*ends)] * (not is_empty), *map(total.at, lost), *(-total.at(index) for index in gained))
 
 
 @rule()
@@ -122,15 +110,25 @@ def move_ends(goal: Goal, first: int, last: int) -> Iterator[Goal]:
     return total.proper()
 
 
+def reindexed(total: Sum, sign: int, offset: Term) -> Term:
+    """The sum with its index written as `offset + sign*index`."""
+    require(sign in (1, -1) and total.k not in offset.free, "not a shift or a reversal")
+    ends = [moved(end, -offset) if sign > 0 else moved(-end, offset) for end in (total.first, total.last)][::sign]
+    index = total.k if sign > 0 else -total.k
+    return total.over(ends[0], ends[1], total.at(index if offset is ZERO else offset + index))
+
+
 def reflected(total: Sum) -> Term:
-    return total.over(-total.last, -total.first, total.at(-total.k))
+    return reindexed(total, -1, ZERO)
 
 
-@rule()
-def reflect(goal: Goal) -> tuple[()]:
-    total, value = asked(goal)
-    require(value is reflected(total), "not the reflected sum")
-    return ()
+@rule("shifting the index of a sum")
+def reindex(goal: Goal, sign: int, offset: Term) -> Iterator[Goal]:
+    """Both sums are defined if either is, so the reindexed one may be the term or the value."""
+    sums = goal.about("evaluates")
+    pairs = (sums, sums[::-1])
+    require(any(new is reindexed(Sum.of(goal.context, old), sign, offset) for old, new in pairs), "not the same sum")
+    yield goal.then(valid(integer(offset)))
 
 
 def distributed(total: Sum, parts: Parts) -> Term:

@@ -15,7 +15,6 @@ from symgeo.kernel.goals import Goal, defined, evaluates, rule, valid
 from symgeo.kernel.intervals import Interval, fraction
 from symgeo.kernel.regularity import smoothness
 from symgeo.kernel.rules.bounds import MOST_BITS
-from symgeo.kernel.rules.logic import replaced
 from symgeo.kernel.rules.series import Sum, moved, reflected
 from symgeo.terms import INFINITY, MINUS_INFINITY, ONE, Term, call, is_infinite, mul, num
 
@@ -175,10 +174,3 @@ def compare_terms(goal: Goal) -> Iterator[Goal]:
         for outer, inner, relation in ((large.first, small.first, "<="), (large.last, small.last, ">=")):
             require(is_infinite(outer) or not is_infinite(inner), "the range is not within the other")
             yield from [goal.then(call(relation, outer, inner))] * (not is_infinite(outer))
-
-
-@rule()
-def restated(goal: Goal, fact: Term, old: Term, new: Term) -> Iterator[Goal]:
-    """A fact with a value in the place of one of its parts."""
-    require(goal.proposition is valid(replaced(fact, old, new)), "not the restated fact")
-    yield from (goal.then(valid(fact)), goal.then(defined(new)), goal.then(evaluates(old, new)))

@@ -27,7 +27,7 @@ def known_bound(goal: Goal, term: Term, index: int) -> Iterator[Obligation]:
     pointwise(goal)
     require(index in range(len(known_bounds(term))), "no such bound")
     bound = known_bounds(term)[index]
-    yield Cites(bound.source)
+    yield from [Cites(bound.source)] * bool(bound.source)
     yield from (goal.then(defined(term)), goal.then(valid(bound.provided)))
     yield goal.then(goal.proposition, call(bound.relation, term, bound.value))
 

@@ -67,12 +67,12 @@ def _curvature(fact: Term) -> Term:
 
 
 def _of_its_kind(goal: Goal, function: Term, *points: Term) -> Iterator[Goal]:
-    """The points are ones that the function, or a bound symbol, can take."""
+    """The points are ones that the function can take."""
     for point in points:
-        if function.op in ("function", "var"):
+        if function.op == "function":
             require(is_number(point), "the point is not a number")
         else:
-            wanted = shape(function) if function.op == "matrix" else domain_shape(function)
+            wanted = domain_shape(function)
             require(shape(point) == wanted and not is_random(point), "the point has another shape, or is random")
         yield goal.then(defined(point))
 
@@ -118,14 +118,6 @@ def supporting_plane(goal: Goal, fact: Term, x: Term, name: str | None) -> Itera
         symbol = new_matrix(goal, name, *function.args or (ZERO, ZERO), x)
         slope = symbol if function.op == "field" else var(name)
     yield adding(goal, supporting_fact(fact, x, slope))
-
-
-@rule()
-def at_matrix(goal: Goal, fact: Term, point: Term) -> Iterator[Goal]:
-    """Use a fact about every vector or matrix at one of them."""
-    require(fact in goal.context.facts and fact.op == "for_every" and fact.args[1].op == "matrix", "not such a fact")
-    yield from _of_its_kind(goal, fact.args[1], point)
-    yield adding(goal, substitute(fact.args[0], {fact.args[1]: point}))
 
 
 def two_point_fact(fact: Term, x: Term, y: Term) -> Term:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeAlias
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal, defined, evaluates
+from symgeo.kernel.goals import FALSE, Certificate, Goal, defined, evaluates
 from symgeo.kernel.rules import integrals, logic
 from symgeo.kernel.rules.integral_table import from_table, mellin_transform
 from symgeo.kernel.rules.integrals import Integral
@@ -30,7 +31,8 @@ from symgeo.strategies.integrals.tables import arc, on_arc, table_moves
 from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.integrals.waves import single_waves, waves
 from symgeo.strategies.proposals import propose
-from symgeo.strategies.search import Search
+from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import at_once, subtracting
 from symgeo.strategies.subjects import is_operator
 from symgeo.terms import (
     HALF,
@@ -130,7 +132,7 @@ class Evaluator:
             term = logic.replaced(term, part, found[0])
         proof = Certificate(integrals.identical)
         for part, (value, certificate) in reversed(steps):
-            proof = Certificate(integrals.rewrite, (part, value), (certificate, proof))
+            proof = Certificate(logic.replace, (part, value), (certificate, proof))
         return term, proof
 
     def _tidied(self, context: Context, term: Term, found: Result) -> Result:
@@ -138,8 +140,19 @@ class Evaluator:
             value = context.simplified(found[0])
             same = self.search.by(logic.by_equality, Goal(context, evaluates(found[0], value)))
             if same and self.search.shows(context, defined(value)):
-                return value, Certificate(integrals.rewrite, (term, found[0]), (found[1], same))
+                return value, Certificate(logic.replace, (term, found[0]), (found[1], same))
         return found
+
+
+def _nowhere(task: Task) -> Proof:
+    """No point lies between equal ends, so the integrand may be taken for 0 there."""
+    search, (above, below) = task.search, task.integral.segment().facts
+
+    def not_below(goal: Goal) -> Proof:
+        return subtracting(search, goal, ((above, ONE),), then=partial(at_once, search))
+
+    contradiction = search.by(logic.contradicts, Goal(task.inside, FALSE), below, plans={0: not_below})
+    return contradiction and Certificate(logic.absurd, (), (contradiction,))
 
 
 def orientation(task: Task) -> Move | bool:
@@ -149,7 +162,7 @@ def orientation(task: Task) -> Move | bool:
     if is_infinite(task.lo) or is_infinite(task.hi):
         return True
     if task.context.equal(task.lo, task.hi):
-        return Move(integrals.equal_ends)
+        return Move(integrals.linearity, ((),), comparison=_nowhere(task))
     sign = task.needed_sign(task.hi - task.lo)
     return Move(integrals.reverse_ends) if sign < 0 else sign > 0
 

@@ -10,7 +10,7 @@ from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, evaluates
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import integrals, logic
+from symgeo.kernel.rules import integrals
 from symgeo.kernel.rules.integrals import Integral, Parts
 from symgeo.kernel.rules.monotone import Segment
 from symgeo.strategies import operators
@@ -29,7 +29,7 @@ from symgeo.strategies.integrals.tasks import Move, Task
 from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.scalar.variables import by_elimination
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import once_defined
+from symgeo.strategies.steps import once_defined, replacing
 from symgeo.terms import ONE, RELATIONS, ZERO, Term, add, is_infinite, substitute, subterms
 
 
@@ -59,8 +59,7 @@ def _by_exchange(search: Search, goal: Goal, depth: int) -> Proof:
     search.memory[_by_exchange] = True
     try:
         return first(
-            search.by(integrals.rewrite, goal, terms[0], total, depth=depth, plans={0: proof})
-            for total, proof in exchanges(search, goal, terms[0], depth)
+            replacing(search, goal, terms[0], found, depth) for found in exchanges(search, goal, terms[0], depth)
         )
     finally:
         search.memory[_by_exchange] = False
@@ -181,6 +180,4 @@ def _rewritten(task: Task, goal: Goal, term: Term, move: Move) -> Proof:
     step = Certificate(move.rule, move.args, (*sides, Certificate(integrals.identical)))
     other = goals[-1].proposition.args[0]
     depth = task.depth - 1 if move.rule is integrals.substitution and task.depth else task.depth
-    if goal.proposition.op == "valid":
-        return search.by(integrals.rewrite, goal, term, other, depth=depth, plans={0: step})
-    return search.by(logic.replace, goal, term, other, depth=depth, plans={1: step})
+    return replacing(search, goal, term, (other, step), depth)

@@ -122,7 +122,7 @@ def _through(task: Task, term: Term, move: Move, bits: int) -> Result | None:
 
     def finish(goal: Goal, done: int) -> Proof:
         if done < len(steps):
-            rule, args, proof = integrals.rewrite, steps[done][:2], steps[done][2]
+            rule, args, proof = logic.replace, steps[done][:2], steps[done][2]
         elif done < len(steps) + len(facts):
             rule, args, proof = logic.have, facts[done - len(steps)][:1], facts[done - len(steps)][1]  # type: ignore
         else:

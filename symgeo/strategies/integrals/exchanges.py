@@ -17,6 +17,7 @@ from symgeo.strategies.integrals.products import Product, natural, product, summ
 from symgeo.strategies.integrals.tasks import Task
 from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import replacing
 from symgeo.strategies.subjects import SUBJECTS, Evaluation
 from symgeo.terms import INFINITY, ONE, ZERO, Term, call, fresh, substitute, subterms, variables
 
@@ -106,7 +107,7 @@ def _exchanged(task: Task, term: Term, kernel: _Kernel, expansion: Evaluation = 
         if op == "defined" and part.op == "summation":
             return SUBJECTS["summation"].converges(search, goal, task.depth + 1)
         if expansion and op == "valid" and part.op == "==" and part.args[0] is task.body:
-            return search.by(integrals.rewrite, goal, task.body, expansion[0], plans={0: expansion[1], 1: 1})
+            return replacing(search, goal, task.body, expansion, 1)
         return search.prove(goal, task.depth + 1)
 
     goal = Goal(context, evaluates(term, total))

@@ -204,11 +204,9 @@ def _undefined(search: Search, goal: Goal, depth: int) -> Proof:
     (term,) = goal.proposition.args
     partial_ops = ("matrix_inverse", "matrix_power", "eigmin", "eigmax", "entry", "gradient_at")
     parts = (part for part in subterms(term) if part.op in partial_ops and not is_random(part))
-    return (
-        search.by(matrices.singular, goal, depth=depth)
-        or first(search.by(matrices.out_of_range, goal, way, depth=depth) for way in range(4))
-        or first(search.by(domains.in_part, goal, part, depth=depth) for part in parts)
-    )
+    return first(
+        search.by(domains.outside_domain, goal, way, depth=depth) for way in range(len(domains.violations(term)))
+    ) or first(search.by(domains.in_part, goal, part, depth=depth) for part in parts)
 
 
 def _fails(search: Search, goal: Goal, depth: int) -> Proof:

@@ -5,9 +5,9 @@ from symgeo.kernel.rules import domains, measures
 from symgeo.kernel.rules.measure_ranges import is_total
 from symgeo.strategies.measures.linearity import Equality, can_move, exchanging, normal_forms, spread
 from symgeo.strategies.measures.monomials import factors_of, shape
-from symgeo.strategies.measures.scopes import carried, home, nesting, reach, totals, unknowns
+from symgeo.strategies.measures.scopes import home, nesting, reach, totals, unknowns
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import as_part_of, replacing
+from symgeo.strategies.steps import as_part_of, carried, replacing
 from symgeo.terms import Term, call, subterms
 
 _MOST_BOUNDS = 4

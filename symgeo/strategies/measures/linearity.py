@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
-from symgeo.kernel.goals import Certificate, Goal, defined, valid
+from symgeo.kernel.goals import Certificate, Goal, defined, evaluates, valid
 from symgeo.kernel.linear import collected, linear
-from symgeo.kernel.rules import domains, finite_sums, logic
+from symgeo.kernel.rules import domains, finite_sums, logic, series
 from symgeo.kernel.rules.finite_sums import Pairs, combination, rewritten
 from symgeo.kernel.rules.measure_ranges import Span, body_at, enter, is_total, total
 from symgeo.strategies.measures.monomials import factors_of, separated, shape
-from symgeo.strategies.measures.scopes import carried, home, nest, nesting, table, totals
+from symgeo.strategies.measures.scopes import home, nest, nesting, table, totals
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search, first
-from symgeo.strategies.steps import at_once, having, once_defined
+from symgeo.strategies.steps import at_once, carried, having, once_defined, replacing
 from symgeo.terms import ONE, ZERO, Term, call, subterms, up_to_renaming
 
 
@@ -211,6 +211,8 @@ def _shifted(search: Search, context: Context, term: Term) -> Equality | None:
     offset = collected(sign * (sign * x - index))
     if abs(sign) != 1 or not offset.free <= term.free - {x}:
         return None
-    value = finite_sums.shifted(term, sign, offset)
-    proof = search.by(finite_sums.shift, equation(context, term, value), sign, offset)
+    value = series.reindexed(series.Sum.of(context, term), sign, offset)
+    back = search.by(series.reindex, Goal(context, evaluates(value, term)), sign, offset)
+    itself = partial(once_defined, search, depth=0, then=partial(at_once, search))
+    proof = back and replacing(search, equation(context, term, value), value, (term, back), 0, then=itself)
     return proof and Equality(term, value, proof)

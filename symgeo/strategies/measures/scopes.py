@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 from symgeo.kernel.context import Context
-from symgeo.kernel.goals import Certificate, Goal, Rule
-from symgeo.kernel.rules import logic
+from symgeo.kernel.goals import Goal, Rule
 from symgeo.kernel.rules.finite_sums import is_opaque
 from symgeo.kernel.rules.measure_ranges import UNIVERSALS, is_total
 from symgeo.kernel.rules.ranges import FOLDS, is_fold
@@ -71,11 +70,6 @@ def home(search: Search, context: Context, term: Term) -> Context:
     while context in outer and term.free.isdisjoint(outer[context][1]):
         context = outer[context][0]
     return context
-
-
-def carried(proof: Certificate, source: Context, target: Context) -> Certificate:
-    """A proof in one context, as a proof in another that is nested in it."""
-    return proof if source == target else Certificate(logic.forget, (target.facts[len(source.facts) :],), (proof,))
 
 
 def nesting(

@@ -9,8 +9,9 @@ from symgeo.kernel.goals import Certificate, Goal
 from symgeo.kernel.linear import collected, linear
 from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.ranges import member
-from symgeo.strategies.measures.scopes import carried, unknowns
+from symgeo.strategies.measures.scopes import unknowns
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import carried
 from symgeo.terms import RELATIONS, Term, call, conjuncts, is_infinite, subterms, variables
 
 _MOST_INSTANCES = 20

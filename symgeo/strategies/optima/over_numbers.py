@@ -18,6 +18,7 @@ from symgeo.kernel.rules import optima
 from symgeo.kernel.rules.optima import Optimum, eventual
 from symgeo.strategies import operators
 from symgeo.strategies.limits.joints import by_definition
+from symgeo.strategies.optima.attained import attained
 from symgeo.strategies.optima.contenders import Contender, contenders, leaders_at_samples
 from symgeo.strategies.optima.numerical import approximate, best_found
 from symgeo.strategies.points.candidates import near, recognised
@@ -75,7 +76,7 @@ def _valued(search: Search, optimum: Optimum, winner: Contender, depth: int) -> 
         if optimum.is_place:
             proof = search.by(optima.unique_best, goal, depth=depth)
         else:
-            proof = search.by(optima.attained, goal, winner.place, depth=depth)
+            proof = attained(search, goal, winner.place, depth)
         return (value, proof) if proof else None
     for path in _paths(optimum, winner) if not optimum.is_place else ():
         if limit := operators.evaluate(search, context, eventual(optimum.at(path[2]), winner.n), depth):

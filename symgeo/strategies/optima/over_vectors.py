@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected, require
-from symgeo.kernel.goals import Goal, Rule, evaluates
+from symgeo.kernel.goals import Goal, evaluates
 from symgeo.kernel.rules import optima
 from symgeo.kernel.rules.optima import Optimum, squared_length
+from symgeo.strategies.optima.attained import attained
 from symgeo.strategies.optima.contenders import contenders, leaders_at_samples
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import in_cases, replacing
@@ -120,18 +121,20 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     is_general = bool(term.free and claimed) and relation.op in ("==", "is_equal")
     if optimum.is_place:
         places = claimed if is_general else _guesses(optimum)
-        return first(_with_value(search, goal, term, place, depth, optima.unique_best) for place in places)
+        return first(_with_value(search, goal, term, place, depth) for place in places)
     points = _guesses(optimum)
     values = [(claimed[0] if is_general else optimum.at(point), point) for point in points]
     return (
-        first(_with_value(search, goal, term, value, depth, optima.attained, point) for value, point in values)
+        first(_with_value(search, goal, term, value, depth, point) for value, point in values)
         or first(search.by(optima.between, goal, term, *pair, depth=depth) for pair in product(points[-1:], claimed))
         or first(_by_length(search, goal, vector, depth) for vector in _directions(optimum, points))
     )
 
 
-def _with_value(search: Search, goal: Goal, term: Term, value: Term, depth: int, rule: Rule, *args: Term) -> Proof:
-    proof = search.by(rule, Goal(goal.context, evaluates(term, value)), *args, depth=depth)
+def _with_value(search: Search, goal: Goal, term: Term, value: Term, depth: int, point: Term | None = None) -> Proof:
+    """The value is a place, or else is attained at the point."""
+    wanted = Goal(goal.context, evaluates(term, value))
+    proof = attained(search, wanted, point, depth) if point else search.by(optima.unique_best, wanted, depth=depth)
     return replacing(search, goal, term, (value, proof), depth) if proof else None
 
 

@@ -15,12 +15,12 @@ from symgeo.strategies.probability.entropies import Entropies
 from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums, stated_means
 from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
-from symgeo.strategies.probability.steps import Equality, Lemma, carried, pairs_of, restating, with_lemmas
+from symgeo.strategies.probability.steps import Equality, Lemma, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.probability.vectors import means_that_exist
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import at_once, once_defined, subtracting
+from symgeo.strategies.steps import at_once, carried, once_defined, subtracting
 from symgeo.terms import RELATIONS, Term, conjuncts, is_random, subterms
 from symgeo.terms.operators.logic import opposite
 from symgeo.terms.probability import event_of, has_chance, indicator, mean

@@ -9,6 +9,7 @@ from symgeo.kernel.rules import logic, outcomes
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.outcomes import asserted, exchanged
 from symgeo.strategies.search import OutOfMoves, Plan, Proof, Search
+from symgeo.strategies.steps import carried
 from symgeo.terms import Term, call
 
 _MOVES_FOR_A_GUESS = 400
@@ -45,11 +46,6 @@ def continued(start: Equality, equalities: Sequence[Equality]) -> Equality:
     return Equality(
         start.old, exchanged(start.new, pairs), Certificate(outcomes.through_equal, (start.new, pairs), proofs)
     )
-
-
-def carried(proof: Certificate, source: Context, target: Context) -> Certificate:
-    """A proof in one context, as a proof in another that has further facts after those."""
-    return proof if source == target else Certificate(logic.forget, (target.facts[len(source.facts) :],), (proof,))
 
 
 def with_lemmas(search: Search, goal: Goal, lemmas: Sequence[Lemma], then: Plan) -> Proof:

@@ -233,7 +233,7 @@ class _Outline:
         if proof := self.search.by(domains.part_of_fact, goal):
             return proof
         if term.op == "diff" and self._is_kept(term):
-            return self._by(domains.has_value, goal, written_out(term))
+            return self._by(logic.replace, goal, term, written_out(term))
         if term.op == "integrate":
             return self._by(continuous_integrand, goal, (None, None)) if self._is_kept(term) else None
         return self._by(domains.by_conditions, goal)

@@ -17,7 +17,7 @@ from symgeo.strategies.scalar.monotonicity import along
 from symgeo.strategies.scalar.segments import is_finite_at
 from symgeo.strategies.scalar.steps import Continuation, applying, evidently
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import forgetting, in_cases
+from symgeo.strategies.steps import bounding_floor, forgetting, in_cases
 from symgeo.terms import HALF, ONE, PI, Term, call, conjunction, fresh, substitute
 
 _SLOPE_DEPTH = 2
@@ -158,11 +158,9 @@ def on_both_sides(
 
 
 def _by_floors(search: Search, goal: Goal) -> Proof:
-    def bounded(inner: Goal, x: Term, then: Continuation) -> Proof:
-        return applying(search, algebra.floor_bounds, inner, x, then=then)
-
-    u, v = (side.args[0] for side in goal.proposition.args)
-    return bounded(goal, u, partial(bounded, x=v, then=partial(search.by, algebra.whole_gap)))
+    left, right = goal.proposition.args
+    rounding = partial(search.by, algebra.whole_gap)
+    return bounding_floor(search, goal, left, then=partial(bounding_floor, search, term=right, then=rounding))
 
 
 def _order_lemma(search: Search, goal: Goal, left: Term, right: Term, relation: str) -> _Lemma | None:

@@ -22,7 +22,7 @@ from symgeo.strategies.scalar.facts import by_real_algebra
 from symgeo.strategies.scalar.shapes import is_algebraic, is_root
 from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import normalising
+from symgeo.strategies.steps import in_two_parts, normalising, remainder
 from symgeo.terms import RELATIONS, Term, add, mul, subterms, variables
 
 _BITS = 512
@@ -150,10 +150,10 @@ def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
 
     def bounded(scaled: Goal, nodes: list[list[Fraction]]) -> Proof:
         losses = add(*map(_loss, roots, nodes))
-        rest = search.subgoals(algebra.through, scaled, losses, 1)
-        if not rest or looks_false(rest[-1]):
+        if looks_false(remainder(scaled, losses, False)):
             return None
-        return applying(search, algebra.through, scaled, losses, 1, then=partial(normalising, search, then=rationally))
+        rest = partial(normalising, search, then=rationally)
+        return in_two_parts(search, scaled, losses, 0, is_strict=False, shown=0, rest=rest)
 
     def in_units(scaled: Goal) -> Proof:
         return first(bounded(scaled, nodes) for nodes in _choices(_nodes(context, expression / unit, roots)))

@@ -22,7 +22,7 @@ from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.scalar.univariate import by_zones
 from symgeo.strategies.scalar.variables import by_elimination, by_homogeneity, by_whole_cases
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import at_once
+from symgeo.strategies.steps import at_once, bounding_floor
 from symgeo.terms import RELATIONS, Term, call, subterms, variables
 
 _BOXES = (24, 500, 500, 4000)
@@ -114,7 +114,7 @@ def _by_hints(search: Search, goal: Goal, depth: int) -> Proof:
 def _by_floors(search: Search, goal: Goal, depth: int) -> Proof:
     for node in subterms(goal.proposition):
         if node.op == "floor" and call("<=", node, node.args[0]) not in goal.context.facts:
-            return search.by(algebra.floor_bounds, goal, node.args[0], depth=depth)
+            return bounding_floor(search, goal, node, depth, then=depth)
     expression, relation = difference(goal.proposition)
     if relation in (">=", "==") and any(node.op == "floor" for node in subterms(expression)):
 

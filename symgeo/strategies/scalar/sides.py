@@ -7,12 +7,11 @@ from operator import is_
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import as_term, collected, difference, linear
-from symgeo.kernel.rules import algebra
 from symgeo.strategies.points.sampling import seen_signs
 from symgeo.strategies.scalar.increasing import EXP, LOG, SINE, SQUARE, TIMES_EXP, Increasing, on_both_sides
 from symgeo.strategies.scalar.shapes import factors_of, grouped, is_algebraic, is_root, transcendental_parts
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import normalising
+from symgeo.strategies.steps import in_two_parts, normalising
 from symgeo.terms import ONE, ZERO, Term, add, subterms
 
 _MULTIPLICATIVE = ("exp", "gamma", "factorial", "binomial")
@@ -97,5 +96,6 @@ def by_parts(search: Search, goal: Goal, depth: int) -> Proof:
     for middle in dict.fromkeys(groups):
         seen = [seen_signs(goal.context, part) for part in (middle, expression - middle)]
         if all(1 in signs and -1 not in signs for signs in seen):
-            return search.by(algebra.through, goal, middle, int(0 in seen[0]), depth=depth - 1)
+            less = depth - 1
+            return in_two_parts(search, goal, middle, less, is_strict=0 not in seen[0], shown=less, rest=less)
     return None

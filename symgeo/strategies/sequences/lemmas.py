@@ -6,8 +6,9 @@ from typing import NamedTuple
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Certificate, Goal, valid
 from symgeo.kernel.rules import logic
-from symgeo.strategies.measures.scopes import carried, nest
+from symgeo.strategies.measures.scopes import nest
 from symgeo.strategies.search import Proof, Search
+from symgeo.strategies.steps import carried
 from symgeo.terms import Term
 
 

@@ -9,14 +9,14 @@ from symgeo.kernel.linear import Signs, collected
 from symgeo.kernel.rules import measures, ranges
 from symgeo.kernel.rules.measure_ranges import enter
 from symgeo.kernel.rules.ranges import EXTREMES, member
-from symgeo.strategies.measures.scopes import carried, folds, nest, nesting, table, unknowns
+from symgeo.strategies.measures.scopes import folds, nest, nesting, table, unknowns
 from symgeo.strategies.measures.splitting import cut_at
 from symgeo.strategies.measures.termwise import with_signs as with_signs_of_sums
 from symgeo.strategies.search import Proof, Search
 from symgeo.strategies.sequences.finishing import finish
 from symgeo.strategies.sequences.lemmas import Lemma, knowing, shown
 from symgeo.strategies.sequences.stepping import Induction, Then
-from symgeo.strategies.steps import once_defined
+from symgeo.strategies.steps import carried, once_defined
 from symgeo.terms import RELATIONS, Term, call, conjunction, fresh
 
 

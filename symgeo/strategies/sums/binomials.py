@@ -2,10 +2,10 @@
 
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.linear import difference
-from symgeo.kernel.rules import algebra, logic, series_bounds
+from symgeo.kernel.rules import logic, series_bounds
 from symgeo.strategies.points.sampling import looks_false
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import forgetting, having, subtracting
+from symgeo.strategies.steps import forgetting, having, in_two_parts, subtracting
 from symgeo.strategies.sums.rewriting import affine_in, with_value
 from symgeo.terms import HALF, Term, call, fresh, subterms
 
@@ -32,7 +32,9 @@ def _by_probability(search: Search, goal: Goal, binomial: Term, p: Term, depth: 
     def conclude(inner: Goal) -> Proof:
         def remaining(rest: Goal) -> Proof:
             def settle(plain: Goal) -> Proof:
-                return search.by(algebra.through, plain, difference(remainder)[0], 0, depth=depth)
+                return in_two_parts(
+                    search, plain, difference(remainder)[0], depth, is_strict=True, shown=depth, rest=depth
+                )
 
             return forgetting(search, rest, inner.context.facts[len(context.facts) :], then=settle)
 

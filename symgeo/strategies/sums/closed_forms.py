@@ -44,9 +44,9 @@ class _Evaluator:
     def written_out(self, most: int) -> Iterator[Evaluation]:
         count = count_of(self.total)
         if count is not None and 0 <= count <= most:
-            value = series.written(self.total, count)
+            value = series.with_ends_moved(self.total, count, 0)
             goal = Goal(self.context, evaluates(self.term, value))
-            if proof := self.search.by(series.term_by_term, goal, count, depth=self.depth):
+            if proof := self.search.by(series.move_ends, goal, count, 0, depth=self.depth):
                 yield value, proof
 
     def rearranged(self) -> Iterator[Evaluation]:
@@ -54,7 +54,7 @@ class _Evaluator:
         if total.first is MINUS_INFINITY and total.last is INFINITY:
             yield self._step(series.halves(total, ZERO), series.cut_at, ZERO)
         elif total.first is MINUS_INFINITY:
-            yield self._step(series.reflected(total), series.reflect)
+            yield self._step(series.reflected(total), series.reindex, -1, ZERO)
         elif found := without_operators(self.search, total.inside, total.body, self.depth):
             yield self._parts([found[0]])
 

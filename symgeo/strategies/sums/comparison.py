@@ -153,7 +153,7 @@ def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[..., Pr
     elif total.last is INFINITY:
         ways = [(series.halves(total, ZERO), series.cut_at, (ZERO,))]
     else:
-        ways = [(series.reflected(total), series.reflect, ())]
+        ways = [(series.reflected(total), series.reindex, (-1, ZERO))]
     for value, rule, args in ways:
         if same := search.by(rule, Goal(goal.context, evaluates(term, value)), *args):
             inner = operators.operators_in(value)[0]

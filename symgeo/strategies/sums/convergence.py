@@ -8,6 +8,7 @@ from symgeo.strategies.points.sampling import samples
 from symgeo.strategies.scalar.expansion_signs import settling, with_enough_terms
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Proof, Search, first
+from symgeo.strategies.steps import replacing
 from symgeo.terms import INFINITY, MINUS_INFINITY, PI, RELATIONS, ZERO, Term, is_infinite, subterms
 
 
@@ -23,8 +24,8 @@ def converges(search: Search, goal: Goal, depth: int) -> Proof:
         both = total.last is INFINITY
         other = series.halves(total, ZERO) if both else series.reflected(total)
         same = Goal(goal.context, evaluates(term, other))
-        proof = search.by(series.cut_at, same, ZERO) if both else search.by(series.reflect, same)
-        return search.by(domains.has_value, goal, other, depth=depth, plans={1: lambda _: proof})
+        proof = search.by(series.cut_at, same, ZERO) if both else search.by(series.reindex, same, -1, ZERO)
+        return proof and replacing(search, goal, term, (other, proof), depth)
     if total.last is not INFINITY:
         return None
     return settling(

@@ -2,17 +2,18 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import partial
 
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal, Rule, defined, evaluates, valid
 from symgeo.kernel.linear import collected
-from symgeo.kernel.rules import integrals, logic, series, series_bounds
+from symgeo.kernel.rules import finite_sums, logic, series
 from symgeo.strategies import operators
 from symgeo.strategies.search import Proof, Search
-from symgeo.strategies.steps import replacing
+from symgeo.strategies.steps import forgetting, having, replacing
 from symgeo.strategies.subjects import Evaluation
-from symgeo.terms import ONE, ZERO, Term, substitute, subterms
+from symgeo.terms import ONE, ZERO, Term, conjuncts, substitute, subterms
 
 Steps = list[tuple[Term, tuple[Term, Certificate]]]
 
@@ -92,7 +93,7 @@ def _chained(
     if second is None:
         return None
     goal = Goal(context, evaluates(term, second[0]))
-    proof = search.by(integrals.rewrite, goal, term, first[0], plans={0: first[1], 1: second[1]})
+    proof = search.by(logic.replace, goal, term, first[0], plans={0: first[1], 1: second[1]})
     return (second[0], proof) if proof else None
 
 
@@ -113,6 +114,19 @@ def with_value(search: Search, context: Context, shown: tuple[Term, Certificate]
     if not (found := operators.evaluate(search, context, part, depth)):
         return None
     fact = logic.replaced(shown[0], part, found[0])
-    goal, plans = Goal(context, valid(fact)), {0: shown[1], 2: found[1]}
-    proof = search.by(series_bounds.restated, goal, shown[0], part, found[0], depth=depth, plans=plans)
+
+    def equal(goal: Goal) -> Proof:
+        return forgetting(search, goal, goal.context.facts[len(context.facts) :], then=plainly)
+
+    def plainly(goal: Goal) -> Proof:
+        return replacing(search, goal, part, found, depth)
+
+    def among_facts(goal: Goal) -> Proof:
+        parts = dict.fromkeys(range(len(conjuncts(fact))), partial(search.by, logic.assumption))
+        return search.by(logic.assumption, goal) or search.by(logic.each, goal, plans=parts)
+
+    def rewritten(goal: Goal) -> Proof:
+        return search.by(finite_sums.rewrite, goal, ((part, found[0]),), plans={0: equal, 1: among_facts})
+
+    proof = having(search, Goal(context, valid(fact)), shown[0], shown=shown[1], then=rewritten)
     return (fact, proof) if proof else None

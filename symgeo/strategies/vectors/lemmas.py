@@ -60,7 +60,7 @@ def taking(search: Search, goal: Goal, moves: Iterable[Move], depth: int, then: 
 def put_in(search: Search, term: Term, depth: int, goal: Goal) -> Proof:
     """Replace a number by the value that a fact gives it."""
     value = next(fact.args[1] for fact in reversed(goal.context.facts) if fact.op == "==" and fact.args[0] is term)
-    return search.by(logic.replace, goal, term, value, depth=depth, plans={1: partial(search.by, logic.by_equality)})
+    return search.by(logic.replace, goal, term, value, depth=depth, plans={-2: partial(search.by, logic.by_equality)})
 
 
 def generally(search: Search, goal: Goal, depth: int) -> Proof:

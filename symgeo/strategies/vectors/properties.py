@@ -59,8 +59,7 @@ def plane(goal: Goal, fact: Term, x: Term, name: str) -> tuple[Move, Term]:
 
 
 def at_point(fact: Term, point: Term) -> tuple[Move, Term]:
-    rule = unknowns.at_matrix if point.sort is Sort.MATRIX else connectives.at_value
-    return Apply(rule, (fact, point)), substitute(fact.args[0], {fact.args[1]: point})
+    return Apply(connectives.at_value, (fact, point)), substitute(fact.args[0], {fact.args[1]: point})
 
 
 class Properties:

@@ -104,7 +104,7 @@ def _by_branches(search: Search, goal: Goal, depth: int) -> Proof:
                 equal = partial(
                     search.by, logic.by_equality, depth=depth, plans={1: partial(by_numbers, search, depth=0)}
                 )
-                return search.by(logic.replace, case, node, value, depth=depth, plans={1: equal})
+                return search.by(logic.replace, case, node, value, depth=depth, plans={-2: equal})
 
             is_first = call("<=" if node.op == "min" else ">=", one, other)
             return in_cases(search, goal, is_first, if_so=partial(being, value=one), if_not=partial(being, value=other))

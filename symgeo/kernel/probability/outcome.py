@@ -25,6 +25,7 @@ from symgeo.terms.probability import QUANTITIES, RANGES, atoms, has_chance, is_a
 
 Binders: TypeAlias = tuple[Term, ...]
 _NAMED_MATRICES = ("matrix", "matrix_expectation")
+_GUARDS = {"implies": 0, "subject_to": 1}  # which argument is the premise or the constraint
 _FIRST_SLOT = 10**6  # beyond the numbers of nameless bound variables
 
 
@@ -52,6 +53,13 @@ def occurrences(term: Term, kind: Kind, around: Binders = ()) -> Iterator[tuple[
     elif kind.is_entered(term):
         for position, part in enumerate(term.args):
             yield from occurrences(part, kind, (*around, term) if term.op in BINDERS and not position else around)
+
+
+def in_premises(term: Term, kind: Kind) -> list[Term]:
+    """The parts of this kind in a premise or a constraint. Where one is undefined, no value has the same effect:
+    `implies(u > 0, p)` and `implies(u <= 0, p)` then both hold without p."""
+    guards = (node for node in subterms(term, bound=True) if node.op in _GUARDS)
+    return [part for node in guards for part, _ in occurrences(node.args[_GUARDS[node.op]], kind)]
 
 
 def for_all(proposition: Term, around: Binders) -> Term:
@@ -141,6 +149,7 @@ class Outcome:
         facts = chance_facts(context) if any(around for _, around in found) else ()
         facts += tuple(fact for fact in said(context, *terms) if fact.op != "forall")
         sure = [part for fact in facts for part in _sure_part(fact)]
+        sure = [part for part in sure if all(map(_is_always_defined, in_premises(part, kind)))]
         draws = [atom for atom, around in found if atom.op == "draw" and not around]
         sure += [part for draw in draws if draw.args[0].data in FAMILIES for part in Law(draw.args[0]).support(draw)]
         self._names = Names(kind, context, [*terms, *sure])
@@ -163,3 +172,7 @@ class Outcome:
 
 def _is_readable(term: Term) -> bool:
     return not any(is_random(index) for atom in atoms(term) if atom.op == "apply" for index in atom.args[1:])
+
+
+def _is_always_defined(atom: Term) -> bool:
+    return atom.operator.symbol or (atom.op == "apply" and all(map(is_polynomial, atom.args[1:])))

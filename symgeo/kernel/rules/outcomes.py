@@ -23,10 +23,19 @@ from symgeo.kernel.goals import FALSE, Goal, defined, integer, rule, valid
 from symgeo.kernel.instances import has_value
 from symgeo.kernel.linear import collected
 from symgeo.kernel.probability.facts import integrated
-from symgeo.kernel.probability.outcome import NUMBERS, VALUES, VALUES_AND_SUMS, Names, Outcome, for_all, occurrences
+from symgeo.kernel.probability.outcome import (
+    NUMBERS,
+    VALUES,
+    VALUES_AND_SUMS,
+    Names,
+    Outcome,
+    for_all,
+    in_premises,
+    occurrences,
+)
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.measure_ranges import body_at, enter, finite
-from symgeo.terms import BINDERS, RELATIONS, Term, build, call, is_infinite, is_random, up_to_renaming
+from symgeo.terms import BINDERS, RELATIONS, Term, build, call, is_infinite, is_random, subterms, up_to_renaming
 from symgeo.terms.probability import PROPOSITIONS, RANGES, admissible, has_chance, mean, size_of, surely
 
 
@@ -86,6 +95,8 @@ def plain_numbers(goal: Goal) -> tuple[Names, Goal]:
     """The goal with a fresh name for each expectation and entropy, and without the facts that say more of laws."""
     require(goal.proposition.op != "exists" and not _speaks_of_laws(goal.proposition), "not a goal about numbers")
     facts = [fact for fact in goal.context.facts if not _speaks_of_laws(fact)]
+    have_values = {part for fact in facts for part in subterms(fact)}
+    facts = [fact for fact in facts if have_values.issuperset(in_premises(fact, NUMBERS))]
     facts = [fact for fact in facts if not (fact.op == "is_finite" and NUMBERS.is_named(fact.args[0]))]
     names = Names(NUMBERS, goal.context, [goal.proposition, *facts])
     # A name under any other binder would stand for a function that need not be defined all along it.
@@ -97,7 +108,8 @@ def plain_numbers(goal: Goal) -> tuple[Names, Goal]:
 def as_numbers(goal: Goal) -> Iterator[Goal]:
     """A goal holds of expectations and entropies if it holds of any numbers that meet the same facts."""
     found = dict.fromkeys(occurrences(goal.proposition, NUMBERS))
-    if goal.proposition.op not in RELATIONS | {FALSE.op} or any(around for _, around in found):
+    is_relation = goal.proposition.op in RELATIONS | {FALSE.op}
+    if not is_relation or any(around for _, around in found) or in_premises(goal.proposition, NUMBERS):
         yield from (goal.then(for_all(defined(term), around)) for term, around in found)
     yield plain_numbers(goal)[1]
 

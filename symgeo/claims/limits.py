@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symgeo.errors import InputError
-from symgeo.terms import INFINITY, RELATIONS, ZERO, Term, is_infinite, subterms, transform, unfold
+from symgeo.terms import INFINITY, RELATIONS, ZERO, Term, is_infinite, parts_with, subterms, transform, unfold
 from symgeo.terms.operators.calculus import BOTH_SIDES, FROM_LEFT, FROM_RIGHT, WHOLE
 
 _LIMITS = ("limit", "as_tends")
@@ -24,7 +24,7 @@ def with_sequences(formula: Term, conditions: Sequence[Term] = ()) -> Term:
         if node.op not in _LIMITS or not is_infinite(node.args[2]):
             return node
         x = node.args[1]
-        parts = subterms(unfold(node.args[0]), bound=True)
+        parts = parts_with(unfold(node.args[0]), x)
         is_whole = Term("integer", (x,)) in facts or any(_needs_whole(part, x, facts) for part in parts)
         return Term(node.op, node.args, WHOLE) if is_whole else node
 

@@ -32,7 +32,7 @@ from symgeo.terms.term import (
     variables,
 )
 from symgeo.terms.unfolding import Abbreviation, abbreviations_in, unfold
-from symgeo.terms.walking import inner_args, is_random, outer_args, subterms, transform
+from symgeo.terms.walking import inner_args, is_random, outer_args, parts_with, subterms, transform
 
 # Importing a subject enters its rows in the table.
 SUBJECTS = (calculus, goals, logic, matrix_rows, measure_rows, probability, sequences, unknowns)
@@ -72,6 +72,7 @@ __all__ = [
     "num",
     "order",
     "outer_args",
+    "parts_with",
     "substitute",
     "subterms",
     "transform",

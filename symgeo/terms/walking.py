@@ -45,6 +45,17 @@ def _subterms(term: Term, bound: bool) -> tuple[Term, ...]:
     return tuple(found)
 
 
+def parts_with(term: Term, symbol: Term) -> Iterator[Term]:
+    """The subterms that mention the symbol itself, and not a bound one of the same name."""
+    pending, seen = [term], set[Term]()
+    while pending:
+        node = pending.pop()
+        if symbol in node.free and node not in seen:
+            seen.add(node)
+            yield node
+            pending += node.args[2:] if node.operator.binds and node.args[1] is symbol else node.args
+
+
 def transform(term: Term, step: Callable[[Term], Term], *, tidy: bool = True) -> Term:
     """Rebuild the whole term from its leaves, passing each node through `step`; without `tidy`, as it was written."""
     make = build if tidy else Term

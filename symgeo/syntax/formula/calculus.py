@@ -5,6 +5,7 @@ from dataclasses import replace
 from symgeo.syntax.formula.declarations import is_space, optimised
 from symgeo.syntax.formula.logic import proposition
 from symgeo.syntax.formula.reader import Reader, conjoined, keyword, reads
+from symgeo.syntax.formula.sequences import is_index
 from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import RELATION_SIGNS, latex, latex_call, script, unsigned, writes_latex
 from symgeo.syntax.latex_layout import WIDEST, bracketed, width
@@ -126,6 +127,8 @@ def _optimum(reader: Reader, node: Node) -> Term:
     conditions = [part for part in conjoined(node.parts[2:]) if not (part.kind == "in" and is_space(part.parts[1]))]
     constraint = conjunction(proposition(inside, part) for part in conditions)
     objective = inside.read(node.parts[0])
+    if is_index(x, objective) or is_index(x, constraint):
+        constraint = conjunction(dict.fromkeys([Term("integer", (x,)), *conjuncts(constraint)]))
     return Term(node.text, (objective if constraint is TRUE else Term("subject_to", (objective, constraint)), x))
 
 

@@ -43,6 +43,15 @@ def is_event(node: Node) -> bool:
     return node.kind in _EVENTS or (node.kind == "call" and node.text in ("all", "implies"))
 
 
+def is_family(call: Node) -> bool:
+    """`independent(X[i], (i, 1, n))` is one, and `independent(X[1], (U, V, W))` has a group of three."""
+    if not has_range(call) or call.parts[0].kind in ("name", "brackets"):
+        return False
+    index = call.parts[1].parts[0]
+    mentioned = {node.text for node in call.parts[0].walk() if node.kind in ("name", "quoted")}
+    return call.text == "iid" or (index.kind in ("name", "quoted") and index.text in mentioned)
+
+
 def declared_name(node: Node) -> str | None:
     """The name that `X` or `X[i]` declares."""
     base = node.parts[0] if node.kind == "index" else node
@@ -138,8 +147,7 @@ def _note_use(found: _Found, reader: Reader, node: Node) -> None:
         if node.parts[1].text == "MultivariateNormal" and node.parts[1].parts:
             found.means |= dict.fromkeys(_random_names(node.parts[:1]), node.parts[1].parts[0])
     elif reader.calls_built_in(node, "random", "discrete", "independent", "iid"):
-        over_range = has_range(node) and node.parts[0].kind not in ("name", "brackets")
-        found.random.update(_random_names(node.parts[:1] if over_range else node.parts))
+        found.random.update(_random_names(node.parts[:1] if is_family(node) else node.parts))
     elif reader.calls_built_in(node, "function", *PLAIN_PROPERTIES, *GRADED_PROPERTIES):
         names = node.parts if node.text == "function" else node.parts[:1]
         found.functions.update(name.text for name in names if name.kind in ("name", "quoted"))

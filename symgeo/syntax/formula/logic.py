@@ -5,6 +5,7 @@ from itertools import islice, pairwise, product
 
 from symgeo.syntax.formula.declarations import REALS
 from symgeo.syntax.formula.reader import Reader, reads
+from symgeo.syntax.formula.sequences import is_index
 from symgeo.syntax.formula.trees import Node, Unfit
 from symgeo.syntax.latex import RELATION_SIGNS, latex, writes_latex
 from symgeo.syntax.latex_layout import bracketed
@@ -100,7 +101,10 @@ def _for_every(reader: Reader, node: Node) -> Term:
 def _quantified(reader: Reader, symbols: list[Term], body: Node) -> Term:
     term = proposition(reader.binding(*symbols), body)
     for symbol in reversed(symbols):
-        term = Term("for_every", (term, symbol))
+        if is_index(symbol, term):
+            term = Term("forall", (term, symbol, MINUS_INFINITY, INFINITY))
+        else:
+            term = Term("for_every", (term, symbol))
     return term
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from symgeo.syntax.formula.declarations import AVERAGES, PROBABILITIES, is_event, is_law
+from symgeo.syntax.formula.declarations import AVERAGES, PROBABILITIES, is_event, is_family, is_law
 from symgeo.syntax.formula.logic import proposition
-from symgeo.syntax.formula.reader import Reader, has_range, keyword, reads
+from symgeo.syntax.formula.reader import Reader, keyword, reads
 from symgeo.syntax.formula.sequences import note_whole, range_latex
 from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import latex, latex_list, writes_latex
@@ -125,7 +125,7 @@ def _grouped(reader: Reader, node: Node) -> Term:
 
 @reads("independent()", "iid()")
 def _independence(reader: Reader, node: Node) -> Term:
-    if node.text == "independent" and not (has_range(node) and node.parts[0].kind not in ("name", "brackets")):
+    if node.text == "independent" and not is_family(node):
         return Term("is_independent", tuple(_grouped(reader, part) for part in node.parts))
     member, *rest = reader.over_range(node)
     note_whole(reader, rest[1:])

@@ -1,24 +1,43 @@
 """Indices, and operators over a range of whole numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from symgeo.syntax.formula.reader import Reader, has_range, keyword, reads
 from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import latex, latex_call, script, unsigned, writes_latex
 from symgeo.syntax.latex_layout import WIDEST, width
 from symgeo.syntax.text import ATOM, LOOSEST, PRODUCT, RELATION, Written, text, text_list, writes_text
-from symgeo.terms import INFINITY, MINUS_INFINITY, TRUE, Sort, Term, subterms, unfold, variables
+from symgeo.terms import INFINITY, MINUS_INFINITY, TRUE, Sort, Term, parts_with, subterms, unfold, variables
 from symgeo.terms import matrix_arithmetic as with_matrices
 
 _SIGNS = {"summation": r"\sum", "matrix_sum": r"\sum", "product": r"\prod"}
+_OVER_RANGES = (*_SIGNS, "range_max", "range_min", "forall", "is_independent_family", "is_iid")
+_OF_INDICES = ("var", "add", "mul", "neg", "pow")
+
+
+def _whole_variables(indices: Iterable[Term]) -> Iterator[Term]:
+    """A variable that is an index, or is in a sum, a product or a power that is one, is an integer."""
+    for index in map(unfold, indices):
+        if all(p.op in _OF_INDICES or (p.op == "num" and p.data.denominator == 1) for p in subterms(index)):
+            yield from variables(index)
 
 
 def note_whole(reader: Reader, indices: Iterable[Term]) -> None:
-    """A variable that is an index, or is in a sum or a product that is one, is an integer."""
-    for index in map(unfold, indices):
-        parts = list(subterms(index))
-        if all(p.op in ("var", "add", "mul", "neg") or (p.op == "num" and p.data.denominator == 1) for p in parts):
-            reader.scope.implied += [Term("integer", (x,)) for x in variables(index) if x.data not in reader.bound]
+    reader.scope.implied += [Term("integer", (x,)) for x in _whole_variables(indices) if x.data not in reader.bound]
+
+
+def is_index(x: Term, formula: Term) -> bool:
+    """Whether the formula uses the variable as an index, or as an end of a range over a sequence."""
+    return any(x in _whole_variables(_indices(node)) for node in parts_with(unfold(formula), x))
+
+
+def _indices(node: Term) -> tuple[Term, ...]:
+    if node.op in ("entry", "matrix_item") or (node.op == "apply" and node.data):
+        return node.args[1:]
+    has_entries = node.op in _OVER_RANGES and any(
+        part.operator.applies or part.op == "entry" for part in subterms(node.args[0], bound=True)
+    )
+    return node.args[2:] if has_entries else ()
 
 
 @reads("index")

@@ -38,6 +38,19 @@ def branches(term: Term) -> list[tuple[Term, Term]]:
     return list(zip(term.args[::2], term.args[1::2], strict=True))
 
 
+def _negated_twice(args: tuple[Term, ...], data: None) -> str | None:
+    """`not implies(p, q)` unfolds to `p and not q`, which is undefined, and not false, where p is."""
+    inner = (node for node in _logical_parts(args[0]) if node.op == "not")
+    if any(part.op == "implies" for node in inner for part in _logical_parts(node)):
+        return "an implication stands under two negations; write it with one at most"
+    return None
+
+
+def _logical_parts(proposition: Term) -> list[Term]:
+    is_compound = proposition.op in ("and", "either", "implies", "not")
+    return [proposition, *(part for arg in proposition.args if is_compound for part in _logical_parts(arg))]
+
+
 def _unpaired(args: tuple[Term, ...], data: None) -> str | None:
     if [arg.sort for arg in args] == [NUMBER, PROPOSITION] * (len(args) // 2):
         return None
@@ -46,7 +59,7 @@ def _unpaired(args: tuple[Term, ...], data: None) -> str | None:
 
 # An author's `or`. It holds where one of its parts is defined and true. The operator `or` is the kernel's own.
 declare("either", (PROPOSITION, PROPOSITION), PROPOSITION, more=PROPOSITION, lazy=True)
-declare("not", (PROPOSITION,), PROPOSITION, lazy=True, unfolds=opposite)
+declare("not", (PROPOSITION,), PROPOSITION, lazy=True, unfolds=opposite, objection=_negated_twice)
 # The premise acts as a condition of a claim does: the conclusion holds wherever the premise is defined and true.
 declare("implies", (PROPOSITION, PROPOSITION), PROPOSITION, lazy=True, spellings=("implies",), sympy="Implies")
 # For every real number, or every matrix of the bound symbol's shape.

@@ -1,0 +1,61 @@
+"""Claims that once got a wrong verdict, or a traceback."""
+
+import pytest
+
+from symgeo import Claim, InputError
+from symgeo.running.decide import decide
+
+
+def read(text):
+    statement, *conditions = text.split("; ")
+    return Claim("claim", statement, where=conditions)
+
+
+def outcome(text):
+    return decide(read(text), {}, seconds=60, seed=0, depth=0).outcome
+
+
+EITHER_SIGN = "random(X, Y); implies({0} > 0, {1}); implies({0} <= 0, {1})"
+
+
+@pytest.mark.parametrize("conclusion", ["y > 0", "Y > 0"])
+def test_a_premise_with_an_expectation_may_be_undefined(conclusion):
+    claim = f"{conclusion}; {EITHER_SIGN.format('E[X]', conclusion)}"
+    assert outcome(claim) != "proved"
+    assert outcome(f"{claim}; finite(E[X])") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("forall(i, a[i] >= 0)", "all(a[i] >= 0, (i, -oo, oo))"),
+        ("forall((i, t), a[i + 1] >= t)", "all(forall(t, a[i + 1] >= t), (i, -oo, oo))"),
+        ("forall(n, sum(a[i], (i, 1, n)) > 0)", "all(sum(a[i], (i, 1, n)) > 0, (n, -oo, oo))"),
+        ("sup(a[k], k, k >= 1) <= 1", "sup(a[k], k, k in Integers and k >= 1) <= 1"),
+        ("argmax(x[k], k, 1 <= k <= 2) > 0; x in R^2", "argmax(x[k], k, k in Integers and 1 <= k <= 2) > 0; x in R^2"),
+        ("a[2^n] >= 0", "a[2^n] >= 0; n in Integers"),
+    ],
+)
+def test_an_index_is_whole_wherever_it_is_bound(text, reading):
+    assert repr(read(text)) == repr(read(reading))
+
+
+def test_a_statement_about_every_index_is_not_refuted_between_the_integers():
+    assert outcome("forall(i, a[i]*sin(pi*i) == 0)") != "refuted"
+
+
+def test_a_bound_namesake_does_not_make_a_variable_whole():
+    assert outcome("limit(sum((-1)^x, (x, 1, 2)) + sin(pi*x), x, oo) == 0") != "proved"
+    assert read("forall(t, sum(a[t], (t, 1, 2)) <= t)").statement.op == "for_every"
+
+
+@pytest.mark.parametrize(("first", "group"), [("X[1]", "U, V, W"), ("X[1]", "X[2], X[3], X[4]")])
+def test_a_group_of_three_is_not_a_range(first, group):
+    one = group.partition(",")[0]
+    claim = f"E[({first})*{one}] == E[{first}]*E[{one}]; independent({first}, ({group}))"
+    assert outcome(f"{claim}; discrete({first}, {one})") == "proved"
+
+
+def test_an_implication_is_not_negated_twice():
+    with pytest.raises(InputError, match="two negations"):
+        read("not (not implies(log(x) > 0, x > 1) and x < 5)")

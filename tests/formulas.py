@@ -1,4 +1,4 @@
-"""Hypothesis strategies for formula text, domains and points."""
+"""Random formula text, domains and points, from a `Random` or as strategies of Hypothesis."""
 
 import os
 from fractions import Fraction
@@ -12,7 +12,7 @@ from oracle import Undefined, Unsure, holds, is_defined
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.terms import OPERATORS, Sort
 
-# SYMGEO_FUZZ=100 runs a hundred times as many examples, and different ones each time.
+# SYMGEO_FUZZ=100 runs a hundred times as many examples.
 FUZZ = int(os.environ.get("SYMGEO_FUZZ", "1"))
 
 
@@ -39,44 +39,43 @@ NAMED = [name for name in _CALLED if OPERATORS[name].spellings and set(OPERATORS
 RARE = [OPERATORS[name].spellings[0] for name in NAMED if ARITIES[name] == 1]
 OF_AN_ORDER = words("polygamma polylog lowergamma uppergamma besseli besselj besselk")
 BINARY = [OPERATORS[name].spellings[0] for name in NAMED if ARITIES[name] == 2 and name not in OF_AN_ORDER]
-RELATIONS = st.sampled_from(["<", "<=", ">", ">=", "==", "!="])
-LEAVES = st.sampled_from(words("x x x y y n 0 1 2 3 (1/2) (-1) (3/2) pi E (1-x) (x+1) (x-y) (2*x) (pi*x) (x*y)"))
-EXPONENTS = st.sampled_from(words("2 3 (-1) (-2) (1/2) (1/3) (3/2) (-1/2) (2/3) 0 n (n+1) y x 0.001"))
+RELATIONS = ["<", "<=", ">", ">=", "==", "!="]
+LEAVES = words("x x x y y n 0 1 2 3 (1/2) (-1) (3/2) pi E (1-x) (x+1) (x-y) (2*x) (pi*x) (x*y)")
+EXPONENTS = words("2 3 (-1) (-2) (1/2) (1/3) (3/2) (-1/2) (2/3) 0 n (n+1) y x 0.001")
+CONNECTIVES = ["({}) and ({})", "({}) or ({})", "implies({}, {})", "not ({} and {})", "not ({} or {})"]
 
 
-@st.composite
-def conditions_on(draw, sides):
-    relations = [f"{draw(sides)} {draw(RELATIONS)} {draw(LEAVES)}" for _ in range(draw(st.integers(1, 3)))]
-    joined = st.sampled_from(["({}) and ({})", "({}) or ({})", "implies({}, {})", "not ({} and {})", "not ({} or {})"])
-    return reduce(lambda first, second: draw(joined).format(f"({first})", second), relations)
+def a_condition(random, leaves=1):
+    count = random.randint(1, 3)
+    parts = [
+        f"{an_expression(random, leaves)} {random.choice(RELATIONS)} {random.choice(LEAVES)}" for _ in range(count)
+    ]
+    return reduce(lambda first, second: random.choice(CONNECTIVES).format(f"({first})", second), parts)
 
 
-@st.composite
-def _rarely(draw, parts):
+def _a_rare_form(random):
     """A function of a whole order, or a value that depends on a condition."""
-    match draw(st.integers(0, 3)):
+    match random.randrange(4):
         case 0:
-            return f"{draw(st.sampled_from(OF_AN_ORDER))}({draw(st.integers(0, 2))}, {draw(parts)})"
+            return f"{random.choice(OF_AN_ORDER)}({random.randrange(3)}, {{}})"
         case 1:
-            return f"Piecewise(({draw(parts)}, {draw(conditions_on(LEAVES))}), ({draw(parts)}, True))"
+            return f"Piecewise(({{}}, {a_condition(random)}), ({{}}, True))"
         case 2:
-            return f"Piecewise(({draw(parts)}, {draw(conditions_on(LEAVES))}))"
-    return f"indicator({draw(conditions_on(LEAVES))})"
+            return f"Piecewise(({{}}, {a_condition(random)}))"
+    return f"indicator({a_condition(random)})"
 
 
-def _grown(parts):
-    return st.one_of(
-        st.builds("({} {} {})".format, parts, st.sampled_from("+-*/"), parts),
-        st.builds("({} {} {})".format, parts, st.sampled_from("+-*"), parts),
-        st.builds("{}({})".format, st.sampled_from(COMMON), parts),
-        st.builds("{}({})".format, st.sampled_from(COMMON + RARE), parts),
-        st.builds("({})**{}".format, parts, EXPONENTS),
-        st.builds("{}({}, {})".format, st.sampled_from(["min", "max", *BINARY]), parts, parts),
-        _rarely(parts),
-    )
+def an_expression(random, size):
+    if size <= 1:
+        return random.choice(LEAVES)
+    forms = [f"({{}} {random.choice(signs)} {{}})" for signs in ("+-*/", "+-*")]
+    forms += [f"{random.choice(names)}({{}})" for names in (COMMON, COMMON + RARE)]
+    forms += [f"({{}})**{random.choice(EXPONENTS)}", f"{random.choice(['min', 'max', *BINARY])}({{}}, {{}})", ""]
+    form = random.choice(forms) or _a_rare_form(random)
+    first = random.randrange(1, size) if form.count("{}") == 2 else size - 1
+    return form.format(*(an_expression(random, part) for part in (first, size - first)[: form.count("{}")]))
 
 
-expressions = st.recursive(LEAVES, _grown, max_leaves=6)
 _RANGES = ["{0} > 0", "{0} >= 0", "{0} < 0", "0 < {0} < 1", "0 <= {0} <= 1", "-1 <= {0} <= 1", "{0} > 1", "{0} != 0"]
 _RANGES += ["1/2 <= {0} < 3", "-2 < {0} <= -1/2", "{0}**2 <= 4", "0 < {0} < pi"]
 _LINKS = [
@@ -92,11 +91,15 @@ _LINKS = [
     "x < 0 or y > 1",
     "implies(x > 0, y > x)",
 ]
-domains = st.tuples(
-    *(st.none() | st.sampled_from([condition.format(name) for condition in _RANGES]) for name in "xy"),
-    st.none() | st.sampled_from(_LINKS),
-).map(lambda conditions: [condition for condition in conditions if condition])
 
+
+def a_domain(random):
+    conditions = [random.choice(_RANGES).format("x"), random.choice(_RANGES).format("y"), random.choice(_LINKS)]
+    return [condition for condition in conditions if random.random() < 0.5]
+
+
+expressions = st.builds(an_expression, st.randoms(), st.integers(1, 7))
+domains = st.builds(a_domain, st.randoms())
 VALUES = [Fraction(text) for text in words("0 1 -1 1/2 -1/2 2 -3/2 1/3 2/3 7/5 -1/7 5/2 1/1000 999/1000 -4 11")]
 WHOLES = [Fraction(n) for n in (1, 0, 2, -1, -2, 5)]
 

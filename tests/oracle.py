@@ -26,6 +26,8 @@ def inexact(x):
 
 
 def both(operation, a, b):
+    if operation is operator.mul and any(isinstance(x, Fraction) and not x for x in (a, b)):
+        return Fraction(0)
     exact = isinstance(a, Fraction) and isinstance(b, Fraction)
     return operation(a, b) if exact else operation(inexact(a), inexact(b))
 
@@ -60,6 +62,8 @@ def power(base, exponent):
     if sign(base) == 0:
         need(sign(exponent) >= 0)
         return Fraction(sign(exponent) == 0)
+    if isinstance(base, Fraction) and base == 1:
+        return base
     if sign(base) < 0:
         need(is_whole(exponent))
     whole = isinstance(exponent, Fraction) and exponent.denominator == 1
@@ -110,8 +114,18 @@ OWN["besselk"] = lambda n, x: mp.besselk(n + mp.mpf(10) ** -140 * mp.isint(n), x
 OWN["besseli"] = lambda n, x: mp.besseli(abs(n) if mp.isint(n) else n, x)
 SPELLINGS = {"LambertW": "lambertw", "polygamma": "psi", "uppergamma": "gammainc", "Phi": "ncdf", "log_base": "log"}
 
+KNOWN = {*DOMAINS, *OWN, *SPELLINGS, "add", "mul", "neg", "div", "pow", "abs", "min", "max", "ceiling", "xlogy"}
+KNOWN |= {name for name in dir(mp) if name.islower()} - {"diff", "limit"}
+# Inequalities are often tight where a value is exact.
+EXACT = {(name, 0): 0 for name in ("sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf", "LambertW")}
+EXACT |= {(name, 0): 1 for name in ("exp", "cos", "cosh", "erfc", "sinc", "factorial")}
+EXACT |= {(name, 1): 0 for name in ("log", "log2", "log10", "acos", "acosh", "loggamma")}
+EXACT |= {(name, 1): 1 for name in ("gamma", "factorial", "sqrt")}
+
 
 def apply(op, args):
+    if len(args) == 1 and isinstance(args[0], Fraction) and (op, args[0]) in EXACT:
+        return Fraction(EXACT[op, args[0]])
     match op:
         case "add" | "mul":
             return reduce(lambda a, b: both(getattr(operator, op), a, b), args)

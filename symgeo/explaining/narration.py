@@ -51,6 +51,7 @@ class Narrator:
     def __init__(self, claim: Claim, formulas: Formulas, wordings: Mapping[str, Wording], detail: int) -> None:
         self.claim, self.formulas = claim, formulas
         self._wordings, self._room = wordings, detail
+        self.introduced: set[Term] = set()  # the proof's own names, whose return to their values goes without saying
         self._told: dict[tuple[Node, int], list[Move]] = {}
 
     def tell(self, node: Node) -> list[Move]:
@@ -113,9 +114,10 @@ class Narrator:
     def aside(self, node: Node, word: str = "First show ") -> Moves:
         """A goal beside the main line, unless its proof is routine."""
         if self._room > 0 and self.is_more_than_algebra(node):
-            aim, moves = self.aim(node, "a side condition"), self.tell(node)
+            aim, moves = self.aim(node, ""), self.tell(node)
             says_it_all = len(moves) == 1 and aim[0] in moves[0].pieces
-            yield from moves if says_it_all else self.below([word, *aim, "."], node)
+            opening = [word, *aim, "."] if aim[0] else ["A side condition remains."]
+            yield from moves if says_it_all else self.below(opening, node)
 
     def onward(self, node: Node) -> Moves:
         """The node's last goal is the main line, and the others lie beside it."""
@@ -129,8 +131,10 @@ class Narrator:
         if not node.rule.method:
             yield from self.onward(node) if main else ()
             return
-        terms = (self.formulas.shown(each) for each in node.arguments.values() if isinstance(each, Term) and each.free)
-        given = [[term] for term in terms if term is not None]
+        terms = (each for each in node.arguments.values() if isinstance(each, Term) and each.free)
+        in_sight = {part for child in (node, *main[-1:]) for part in _parts_told(node, child)}
+        shown = (self.formulas.shown(term) for term in terms if term not in in_sight)
+        given = [[term] for term in shown if term is not None]
         method = [f"By {node.rule.method}", *([", with ", *listed(given)] if given else [])]
         is_told = node.statement.op == "evaluates"
         if not any(map(self.is_more_than_algebra if is_told else self.has_content, main)):
@@ -149,6 +153,12 @@ class Narrator:
 
     def aim_of(self, node: Node, fact: Term) -> list[Piece]:
         return ["a further fact" if _is_internal(fact) else self.formula(node, fact, "a further fact")]
+
+
+def _parts_told(node: Node, child: Node) -> Iterator[Term]:
+    """The sides of what a rule concludes, which need not be named as its arguments too."""
+    for fact in (child.statement, *node.new_facts(child)):
+        yield from fact.args
 
 
 def _is_internal(proposition: Term) -> bool:

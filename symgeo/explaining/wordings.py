@@ -14,6 +14,7 @@ from symgeo.terms import ONE, ZERO, Term, call, conjuncts, is_infinite, mul, sub
 
 WORDINGS: dict[str, Wording] = {}
 _IMMEDIATE = "This is immediate."
+_FROM_FACTS = "This follows from the facts at hand."
 _SIGNS = {
     ">": "positive",
     ">=": "never negative",
@@ -47,7 +48,7 @@ def _each(narrator: Narrator, node: Node) -> Moves:
         return
     for count, child in enumerate(node.children, 1):
         if narrator.tell(child):
-            yield from narrator.below(["Show ", *narrator.aim(child, f"part {count}"), "."], child)
+            yield from narrator.below(["Show ", *narrator.aim(child, f"part {count}"), "."], child, _FROM_FACTS)
 
 
 @_words_for("logic.lemma")
@@ -129,20 +130,22 @@ def _have(narrator: Narrator, node: Node, fact: Term) -> Moves:
     shown, rest = node.children
     if shown.methods and (enclosure := _enclosure(narrator, node, fact)):
         yield say("By ", *_methods(shown), ", ", *enclosure, ".")
-    elif narrator.has_content(shown):
+    elif narrator.has_content(shown) and narrator.tell(shown):
         yield from narrator.below(["First, ", *narrator.aim(shown, "an auxiliary fact"), "."], shown)
     yield from narrator.tell(rest)
 
 
 @_words_for("logic.introduce")
 def _introduce(narrator: Narrator, node: Node, name: Term, value: Term) -> Moves:
+    narrator.introduced.add(name)
     yield say("Write ", name, " for ", narrator.formula(node, value, "a recurring part"), ".")
     yield from narrator.tell(node.children[-1])
 
 
 @_words_for("logic.eliminate")
 def _eliminate(narrator: Narrator, node: Node, x: Term, value: Term) -> Moves:
-    yield say("Put in ", narrator.formula(node, call("==", x, value), "the value of a variable"), ".")
+    if x not in narrator.introduced:
+        yield say("Put in ", narrator.formula(node, call("==", x, value), "the value of a variable"), ".")
     yield from narrator.tell(node.children[-1])
 
 
@@ -153,13 +156,12 @@ def _replace(narrator: Narrator, node: Node, old: Term, new: Term) -> Moves:
         yield from narrator.tell(reason)
         return
     if reason is not None and reason.methods and new.op != "var":
-        value = narrator.formula(node, new, "a closed form", simplify=True)
+        part, value = narrator.formula(node, old, "a part"), narrator.formula(node, new, "", simplify=True)
         if old.op == "diff" and reason.name == "domains.differentiate":
-            yield say("Differentiating, ", narrator.formula(node, old, "the derivative"), " is ", value, ".")
+            yield say("Differentiating, ", part, " is ", value, ".") if value else say("Compute ", part, ".")
         else:
-            yield from narrator.below(
-                ["The value of ", narrator.formula(node, old, "a part"), " is ", value, "."], reason
-            )
+            opening = ["The value of ", part, " is ", value, "."] if value else ["Compute ", part, "."]
+            yield from narrator.below(opening, reason)
     yield from narrator.tell(node.children[-1])
 
 
@@ -189,7 +191,7 @@ def _outside_domain(narrator: Narrator, node: Node) -> Moves:
 def _refutation(narrator: Narrator, node: Node, refutation: Any) -> Moves:
     endings = {
         "absurd": "A polynomial identity, made of squares and of multiples of the facts, gives ",
-        "cases": "Polynomial identities, in each case for the sign of a factor, give ",
+        "cases": "Polynomial identities, case by case on signs, give ",
         "cells": "Isolating the roots of the polynomials, and checking the signs between them, gives ",
     }
     yield say(endings.get(refutation.ending[0], "Real algebra gives "), *narrator.aim(node, "the result"), ".")
@@ -200,6 +202,9 @@ def _by_factors(narrator: Narrator, node: Node) -> Moves:
     expression, relation = difference(node.statement)
     constant, factors = factorised(node.goal.context.known, expression)
     product = narrator.formula(node, mul(constant, *(factor**power for factor, power in factors)), "a product")
+    if len(factors) == len(node.children) == 1 and not isinstance(product, str) and narrator.tell(node.children[0]):
+        yield from narrator.tell(node.children[0])
+        return
     yield say("The difference factors as ", product, f", which is {_SIGNS[relation]} by the signs of its factors.")
     for child in node.children:
         yield from narrator.aside(child, "Here ")
@@ -302,9 +307,8 @@ def _antiderivative(narrator: Narrator, node: Node, primitive: Term, rest: Term)
     if rest is ZERO:
         yield say("An antiderivative is ", formula, ", as differentiation confirms.")
         return
-    else:
-        left = narrator.formula(node, rest, "another integrand", simplify=True)
-        yield say("Integrate by parts: the integrand is the derivative of ", formula, " plus ", left, ".")
+    left = narrator.formula(node, rest, "another integrand", simplify=True)
+    yield say("Integrate by parts: the integrand is the derivative of ", formula, " plus ", left, ".")
     yield from narrator.tell(node.children[-1])
 
 

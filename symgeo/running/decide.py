@@ -18,6 +18,7 @@ from symgeo.strategies.points.probing import Status
 from symgeo.strategies.points.refuting import Refuter
 from symgeo.strategies.points.sides import sides_at
 from symgeo.strategies.prover import new_search
+from symgeo.strategies.pruning import pruned
 from symgeo.strategies.remedies import holds_where_defined, settling_condition
 from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
 from symgeo.terms import IllFormed, Term, conjuncts, unfold
@@ -178,6 +179,7 @@ class _Attempt:
         self._locate(2)
         try:
             if self.point:
+                proof = pruned(verdicts.truth_goal(self.claim), proof)
                 return verdicts.proved(self.claim, proof, self.point, self.lemmas)
             self.obstacle = "no point of the domain was found, so it may be empty (give an `example`)"
         except Rejected as error:

@@ -26,7 +26,7 @@ class OutOfMoves(OutOfTime):
 
 
 @lru_cache(maxsize=50_000)
-def _subgoals(rule: Rule, goal: Goal, args: tuple[Hashable, ...]) -> tuple[Goal, ...]:
+def subgoals_of(rule: Rule, goal: Goal, args: tuple[Hashable, ...]) -> tuple[Goal, ...]:
     """Rules are pure, so an answer serves every search. The kernel's own check does not see this cache."""
     return tuple(item for item in obligations(rule, goal, args) if isinstance(item, Goal))
 
@@ -94,7 +94,7 @@ class Search:
             if self.moves_left < 0:
                 raise OutOfMoves
             try:
-                return list(_subgoals(rule, goal, args))
+                return list(subgoals_of(rule, goal, args))
             except Rejected:
                 self._rejected.add((rule, goal, args))
         return None

@@ -31,7 +31,7 @@ def _spectra(goal: Goal) -> Iterator[Move]:
     nodes = dict.fromkeys(node for formula in formulas for node in subterms(formula) if node.op in SPECTRAL)
     for place, term in enumerate(list(nodes)[:_MOST_SPECTRA]):
         if call(matrix_signs.SEMIDEFINITE, matrix_signs.spectral_bound(term)) not in goal.context.facts:
-            name = fresh(f"v{place}_", goal.proposition, *goal.context.facts).data
+            name = fresh(f"v_{place}", goal.proposition, *goal.context.facts).data
             yield Apply(matrix_signs.rayleigh, (term, name))
 
 

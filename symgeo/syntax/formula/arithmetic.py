@@ -199,6 +199,8 @@ def _product_latex(term: Term) -> Written:
 @writes_latex("div")
 def _quotient_latex(term: Term) -> Written:
     above, below = term.args
+    if above.op == below.op == "num" and above.data < 0 < below.data:
+        return "-" + latex(Term("div", (Term("num", data=-above.data), below)), POWER), SIGN
     if width(stacked := rf"\frac{{{latex(above)}}}{{{latex(below)}}}") <= WIDEST:
         return stacked, POWER
     return rf"{latex(above, POWER)} \big/ {latex(below, POWER)}", PRODUCT

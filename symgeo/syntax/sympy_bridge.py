@@ -22,10 +22,12 @@ from symgeo.terms import (
     TRUE,
     Term,
     conjunction,
+    fresh,
     is_infinite,
     matrices,
     num,
     substitute,
+    transform,
     var,
 )
 from symgeo.terms.measures import explicit
@@ -48,7 +50,22 @@ def from_sympy(expression: Any) -> Term:
     term = extended or _leaf(expression) or _arithmetic(expression) or _binder(expression) or _application(expression)
     if term is None:
         raise InputError(f"a claim cannot hold the {type(expression).__name__} object {expression}")
-    return term
+    return _without_dummies(term, expression) if term.operator.binds else term
+
+
+def _without_dummies(binder: Term, expression: Any) -> Term:
+    """A bound Dummy gets a plain name. Its number differs between runs, so no stored certificate would be found."""
+    bound = getattr(expression, "variables", ()) or expression.atoms(sympy.Dummy)
+    names = {_leaf(dummy): dummy.name for dummy in bound if isinstance(dummy, sympy.Dummy)}
+
+    def renamed(node: Term) -> Term:
+        if not node.operator.binds or node.op == "diff" or node.args[1] not in names:
+            return node
+        body, old, *ends = node.args
+        new = fresh(names[old], body, *ends)
+        return Term(node.op, (substitute(body, {old: new}), new, *ends), node.data)
+
+    return transform(binder, renamed, tidy=False) if names else binder
 
 
 def _refuse_by_name(expression: Any) -> None:

@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 import pytest
+import sympy
 
 from symgeo import Claim, Verdict, verify
 from symgeo.claims.loading import load
@@ -206,3 +207,12 @@ def test_a_stored_proof_cannot_use_a_lemma_that_the_claim_no_longer_lists():
     text = decide(user, {lemma: Verdict(lemma, "proved", "")}, seconds=60, seed=0).certificate
     with pytest.raises(Rejected, match="out of range"):
         verdicts.checked(Claim("user", "f > 0"), text, {lemma: Verdict(lemma, "proved", "")})
+
+
+def test_a_bound_dummy_is_stored_under_one_name_and_captures_nothing():
+    def claim():
+        k, dummy = sympy.Symbol("k"), sympy.Dummy("k")
+        return Claim("dummy", sympy.Eq(sympy.Sum(dummy * k, (dummy, 1, 3)), 6 * k))
+
+    assert file_name(claim()) == file_name(claim())
+    assert verify(claim())[0].outcome == "proved"

@@ -19,6 +19,7 @@ from symgeo.terms import RELATIONS, IllFormed, Term, substitute
 _BITS = 256
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 40
 _LONGEST_EXACT = 24  # characters
+_LARGEST_EVALUATED = 24  # nodes; the closed form of a larger sum or integral is slow to find, and too long to show
 
 
 def sides_at(search: Search, relation: Term, point: Mapping[Term, Term]) -> tuple[str, str] | None:
@@ -50,7 +51,8 @@ def _worked_out(search: Search, term: Term) -> Term:
     with suppress(Rejected):
         term = in_normal_form(search, context, term)
     for operator in operators.operators_in(term):
-        if found := operators.evaluate(search, context, operator, 1):
+        is_worth_it = operator.op == "diff" or operator.size <= _LARGEST_EVALUATED
+        if is_worth_it and (found := operators.evaluate(search, context, operator, 1)):
             term = substitute(term, {operator: found[0]})
     return context.simplified(term) if is_explicit(term) else term
 

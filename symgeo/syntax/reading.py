@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from symgeo.errors import InputError
+from symgeo.syntax.formula.probability import refuse_matrix_events
 from symgeo.syntax.formula.reader import Scope
 from symgeo.syntax.formula.trees import MOST_DEPTH
 from symgeo.syntax.names import normal_name
@@ -94,6 +95,7 @@ def read_statements(value: Any, names: Names) -> list[Term]:
     ]
     for statement in statements:
         _refuse_infinity(statement)
+        refuse_matrix_events(statement)
     return statements
 
 
@@ -106,6 +108,7 @@ def read_conditions(value: Any, names: Names) -> list[Term]:
     ]
     for condition in conditions:
         _refuse_infinity(condition)
+        refuse_matrix_events(condition)
     return conditions
 
 

@@ -59,3 +59,17 @@ def test_a_group_of_three_is_not_a_range(first, group):
 def test_an_implication_is_not_negated_twice():
     with pytest.raises(InputError, match="two negations"):
         read("not (not implies(log(x) > 0, x > 1) and x < 5)")
+
+
+def test_the_premise_of_a_statement_about_laws_holds_almost_surely():
+    assert outcome("implies(X >= 0, E[X] >= 0); discrete(X)") == "proved"
+    assert outcome("implies(X >= 0, E[X] > 0); discrete(X)") == "refuted"
+    assert outcome("implies(X >= 0, Y >= 0); discrete(X, Y); P(X < 0) > 0") == "refuted"
+
+
+@pytest.mark.parametrize(
+    "statement", ["P(X == 0 and Y > 0) < 1", "E[Y*indicator(X == 0)] < 1", "X == 0 or Y > 0", "implies(Y > 0, X == 0)"]
+)
+def test_an_equation_of_random_vectors_is_not_taken_for_an_event(statement):
+    with pytest.raises(InputError, match="not an event"):
+        read(f"{statement}; random(X, Y); X in R^d")

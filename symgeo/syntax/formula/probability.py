@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from symgeo.errors import InputError
 from symgeo.syntax.formula.declarations import AVERAGES, PROBABILITIES, is_event, is_family, is_law
 from symgeo.syntax.formula.logic import proposition
 from symgeo.syntax.formula.reader import Reader, keyword, reads
@@ -10,10 +11,12 @@ from symgeo.syntax.formula.trees import Node
 from symgeo.syntax.latex import latex, latex_list, writes_latex
 from symgeo.syntax.latex_layout import bracketed
 from symgeo.syntax.text import ATOM, RELATION, SUM, Written, text, text_form, text_list, writes_text
-from symgeo.terms import ONE, TRUE, ZERO, Sort, Term, conjunction, is_random
+from symgeo.terms import ONE, TRUE, ZERO, Sort, Term, conjunction, is_random, subterms
 from symgeo.terms import matrix_arithmetic as with_matrices
+from symgeo.terms.matrices import PROPERTIES
 
 _NAMES = {"mean": "E", "expectation": "E", "matrix_expectation": "E", "variance": "Var", "covariance": "Cov"}
+_OF_EVENTS = ("almost_surely", "probability", "indicator", "piecewise", "either")
 _LETTERS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}"}
 
 
@@ -151,7 +154,22 @@ def almost_surely(statement: Term) -> Term:
         return conjunction(map(almost_surely, statement.args))
     if statement.op in ("forall", "for_every"):
         return Term(statement.op, (almost_surely(statement.args[0]), *statement.args[1:]))
+    if statement.op == "implies" and not (is_random(statement.args[1]) or _relates_random_matrices(statement.args[1])):
+        # Outcome by outcome, `implies(X >= 0, E[X] >= 0)` would ask for the conclusion once X >= 0 can happen.
+        return Term("implies", tuple(map(almost_surely, statement.args)))
     return Term("almost_surely", (statement,))
+
+
+def _relates_random_matrices(term: Term) -> bool:
+    relations = (node for node in subterms(term, bound=True) if node.op in (*PROPERTIES, "matrix_order"))
+    return any(is_random(side) for relation in relations for side in relation.args)
+
+
+def refuse_matrix_events(formula: Term) -> None:
+    """A relation between random matrices is about almost every outcome, and so cannot be asked of a single one."""
+    for node in subterms(formula, bound=True):
+        if node.op in _OF_EVENTS and _relates_random_matrices(node):
+            raise InputError(f"a relation between random vectors is not an event; write norm(X - Y) == 0 in {node}")
 
 
 def _given(term: Term, listed: Callable[[Sequence[Term]], str], bar: str) -> str:

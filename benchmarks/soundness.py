@@ -17,7 +17,7 @@ from fuzzing.judging import UNCHECKED, WRONG
 from fuzzing.trials import REFUSED, SUBJECTS, Result, Trial, result_of
 
 SEARCH_SECONDS, TRIAL_SECONDS = 0.1, 1.5
-COLUMNS = ("inputs", "proved", "refuted", "neither", "not judged", "wrong", "crashed")
+COLUMNS = ("inputs", "proved", "refuted", "neither", "not judged", "seen false", "wrong", "crashed")
 
 
 class Overrun(BaseException):
@@ -55,12 +55,13 @@ def run(subject: str, seed: int, seconds: float) -> Counter[str]:
             if hash(trial.text) in seen:
                 continue
             seen.add(hash(trial.text))
-            outcome, finding, detail = attempted(trial)
+            outcome, finding, detail, is_seen = attempted(trial)
             if finding == WRONG or outcome == "crashed":
                 counts["wrong"] += finding == WRONG
                 print(f"{subject}: {outcome}: {trial.text}\n    {detail}", file=sys.stderr, flush=True)
             if outcome not in (REFUSED, "overran"):
                 counts.update(["inputs", outcome if outcome in COLUMNS else "neither"])
+                counts["seen false"] += is_seen
                 counts["not judged"] += finding == UNCHECKED and outcome in ("proved", "refuted", "read")
     return counts
 

@@ -126,7 +126,10 @@ def probability(random):
         return bounded(random, quantity, f"X ~ {random.choice(NAMED_LAWS)}")
     conditions, leaves = a_setting(random)
     right = random.choice([a_quantity(random, leaves), a_quantity(random, leaves), "0", "1"])
-    return claim(f"{a_quantity(random, leaves)} {random.choice(RELATIONS)} {right}", *conditions)
+    statement = f"{a_quantity(random, leaves)} {random.choice(RELATIONS)} {right}"
+    premise, event = an_event(random, leaves), an_event(random, leaves)
+    forms = [statement] * 4 + [f"implies({premise}, {statement})", f"implies({premise}, {event})"]
+    return claim(random.choice(forms), *conditions)
 
 
 SHANNON = ["entropy({})", "entropy({}, {})", "entropy({} | {})", "information({}, {})", "information({}, {} | {})"]

@@ -26,11 +26,15 @@ REFUSED = "refused"
 
 
 class Result(NamedTuple):
-    """`outcome` is a verdict's, or says that the input was refused."""
+    """`outcome` is a verdict's, or says that the input was refused.
+
+    A refuted claim `is_seen` if a proof of it would have been found wrong, which measures the evaluator.
+    """
 
     outcome: str
     finding: str = UNCHECKED
     detail: object = None
+    is_seen: bool = False
 
 
 class Trial(NamedTuple):
@@ -61,7 +65,7 @@ def judged(verdict, claim, names=None, *, where_defined=False):
     if not witness.keys() >= {symbol.data for symbol in claim.symbols}:
         return Result("refuted")
     finding, detail = judge_witness(claim, witness)
-    return Result("refuted", finding, detail and f"{detail} at {witness}")
+    return Result("refuted", finding, detail and f"{detail} at {witness}", judge_proof(claim)[0] == WRONG)
 
 
 def _plain(text, seconds):
@@ -77,7 +81,7 @@ def _known(text, is_true, seconds):
     outcome = verdict_on(read(text), seconds).outcome
     if outcome not in ("proved", "refuted"):
         return Result(outcome)
-    return Result(outcome, AGREES if is_true == (outcome == "proved") else WRONG)
+    return Result(outcome, AGREES if is_true == (outcome == "proved") else WRONG, is_seen=outcome == "refuted")
 
 
 GENERATORS = {
@@ -136,7 +140,7 @@ ASSUMPTIONS |= {"integer": "{} in Integers"}
 
 
 def _in_sympy(sides, relation, kinds, seconds):
-    """SymPy rewrites as it builds, and may fill a gap, so the written claim need hold only where it is defined."""
+    """SymPy rewrites as it builds, and may fill a gap or open one. So only its values must be those written."""
     symbols = {name: sympy.Symbol(name, **{kind: True}) for name, kind in kinds.items()}
     known = symbols | {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
     try:
@@ -152,7 +156,8 @@ def _in_sympy(sides, relation, kinds, seconds):
     written = read(of_structures.claim(f"{sides[0]} {relation} {sides[1]}", *conditions))
     if {symbol.data for symbol in written.symbols} != set(map(str, statement.free_symbols)):
         return Result(REFUSED)
-    return judged(verdict_on(Claim("fuzz", statement), seconds), written, where_defined=True)
+    verdict = verdict_on(Claim("fuzz", statement), seconds)
+    return judged(verdict, verdict.claim if "is undefined" in verdict.reason else written, where_defined=True)
 
 
 def of_sympy_objects(random):
@@ -171,7 +176,7 @@ def _replayed(twin, certificate, _):
     return judged(verdict, twin) if verdict.outcome != "undecided" else Result("rejected")
 
 
-def forgeries(random, seconds, count=60):
+def forgeries(random, seconds, count=240):
     """Trials that offer one claim's certificate, changed or not, for claims near it."""
     text = random.choice(theorems.by_subject()[random.choice(list(theorems.SUBJECTS))])
     text = random.choice([text, text, theorems.changed(random, text)])

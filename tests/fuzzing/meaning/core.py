@@ -156,7 +156,9 @@ def _relation(term, at):
 @means("integer")
 def _is_whole(term, at):
     number = value(term.args[0], at)
-    return number == int(number) if isinstance(number, float) else oracle.is_whole(number)
+    if isinstance(number, float):
+        return compared(number, round(number), "==", at)
+    return oracle.is_whole(number)
 
 
 @means("and", "either")

@@ -147,6 +147,7 @@ class _Attempt:
         stages: list[tuple[int, int, Callable[[], Verdict | None]]] = [
             (0, _MANY_MOVES, self.refuter.suggested),
             (0, _SOME_MOVES, partial(self._locate, 0)),
+            (0, _FEW_MOVES, self.refuter.balanced),
             (0, first_moves, partial(self._prove, 0)),
             (0, _SOME_MOVES, self.refuter.quick),
             (1, _FEW_MOVES, partial(self._prove, 1)),

@@ -21,8 +21,12 @@ _COUNTING = ("factorial", "binomial", "floor", "ceiling", "summation", "product"
 
 def settling_condition(search: Search, claim: Claim) -> str | None:
     """As formula text. Only OutOfTime gets through."""
-    stated = set(map(unfold, claim.conditions))
-    options = [option for option in dict.fromkeys(_options(claim)) if not stated.issuperset(map(unfold, option))]
+    stated, known = set(map(unfold, claim.conditions)), truth_goal(claim).context.known
+
+    def is_new(option: tuple[Term, ...]) -> bool:
+        return any(part not in stated and not known.shows(part) for part in map(unfold, option))
+
+    options = list(filter(is_new, dict.fromkeys(_options(claim))))
     for option in options[:_MOST_TRIED]:
         narrower = claim._with(conditions=(*claim.conditions, *option))
         search.moves_left = _MOVES

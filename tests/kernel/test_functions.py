@@ -15,6 +15,7 @@ from oracle import Undefined, Unsure, apply, holds, inexact, is_defined, mp, sig
 from symgeo.kernel.asymptotics.expansion import expand
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
+from symgeo.kernel.enclosure import enclose
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.functions import FUNCTIONS
 from symgeo.kernel.functions.record import Function, Whole
@@ -22,7 +23,7 @@ from symgeo.kernel.intervals import ABOVE_ALL, BELOW_ALL, Interval, ball
 from symgeo.kernel.regularity import continuity, definedness, smoothness
 from symgeo.kernel.rules.domains import violations
 from symgeo.syntax.parser import parse_expression
-from symgeo.terms import OPERATORS, Sort, call, num, unfold, var
+from symgeo.terms import OPERATORS, Sort, call, num, subterms, unfold, var
 
 GRID = [Fraction(text) for text in ("-3", "-3/2", "-1", "-1/4", "0", "1/2", "1", "7/4", "2")]
 # The first of two arguments. mpmath is slow at the others.
@@ -274,3 +275,13 @@ def test_recurrences_and_special_values_in_the_normal_form(text):
     term, point = unfold(parse_expression(text)), {"x": Fraction(7, 4), "n": Fraction(1, 3)}
     normal = Context.of([call(">", var("x"), 0)]).expanded(term)
     assert normal is not term and is_close(value(normal, point), value(term, point))
+
+
+@pytest.mark.parametrize("order", range(6))
+def test_the_reflection_of_polygamma_keeps_the_value(order):
+    head = ("polygamma", order) if order else ("digamma",)
+    one, other = (call(*head, num(Fraction(top, 7))) for top in (2, 12))
+    term = one - (-1) ** order * other
+    normal = Context().expanded(term)
+    assert all(node.op not in ("digamma", "polygamma") for node in subterms(normal))
+    assert enclose(normal - term).magnitude().hi < 1e-6

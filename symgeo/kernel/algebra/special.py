@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import comb, factorial, floor
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from symgeo.kernel.algebra.angles import Angles
 from symgeo.kernel.algebra.ring import Ratio, rational
@@ -62,6 +62,8 @@ class Special(Angles):
         own, other = (self.term(part - self.whole_part(part)) for part in (value, -value))
         if own is other or (head, other) not in self.plan.shifts or (head, own) in self.plan.shifts:
             return False
+        if any(map(self.knowledge.is_fractional, (own, other))):
+            return True
         below = self.knowledge.enclosures()(call("floor", self.term(value)))
         return below.lo == below.hi and self.signs(value - fraction(below.lo)) <= {1}
 
@@ -100,15 +102,23 @@ class Special(Angles):
             return (at_one if start == 1 else at_half) + steps
         if not order and constant is not None and constant.denominator in (3, 4, 6) and abs(constant) < _LARGEST_SHIFT:
             return self._rational_digamma(constant)
-        if order <= 1 and self._mirrors("polygamma", value):
-            cosine, sine = self.rotation(self.pi * value)
-            mirrored = self.polygamma(order, -value + 1)
-            return (self.pi / sine) ** 2 - mirrored if order else mirrored - self.pi * cosine / sine
+        if order <= _LARGEST_SHIFT and self._mirrors("polygamma", value):
+            return self.polygamma(order, -value + 1) * (-1) ** order - self._cotangent_slope(order, value)
         *below, top = self._raised("polygamma", value)
         result = self.function("polygamma", self.lift(order), top) if order else self.function("digamma", top)
         for argument in below:
             result -= argument ** -(order + 1) * unit
         return result
+
+    def _cotangent_slope(self, order: int, value: Ratio) -> Ratio:
+        """A derivative of pi*cot(pi*x), which is a polynomial in that cotangent."""
+        cosine, sine = self.rotation(self.pi * value)
+        polynomial, result = fmpq_poly([0, 1]), self.lift(0)
+        for _ in range(order):
+            polynomial = -polynomial.derivative() * fmpq_poly([1, 0, 1])
+        for weight in reversed(polynomial.coeffs()):
+            result = result * cosine / sine + rational(weight)
+        return result * self.pi ** (order + 1)
 
     def _rational_digamma(self, value: Fraction) -> Ratio:
         """Gauss's digamma theorem, and the recurrence."""

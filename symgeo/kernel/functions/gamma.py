@@ -23,7 +23,7 @@ from symgeo.kernel.functions.record import (
     whole_number,
 )
 from symgeo.kernel.intervals import ABOVE_ALL, POSITIVE, REALS, Interval, ball, down, up
-from symgeo.kernel.linear import ANY, SIGNS, Signs
+from symgeo.kernel.linear import SIGNS, Signs
 from symgeo.kernel.monomials import Series
 from symgeo.terms import HALF, ONE, PI, ZERO, Operand, Term, call, conjunction, mul
 
@@ -40,7 +40,7 @@ def _on_pole(*args: Term) -> list[Term]:
 
 
 def _gamma_signs(known: Known, x: Term) -> Signs:
-    return SIGNS[">"] if known.signs(x) <= {0, 1} else ANY
+    return SIGNS[">" if known.signs(x) <= {0, 1} else "!="]
 
 
 def _loggamma_span(x: Interval) -> Interval:

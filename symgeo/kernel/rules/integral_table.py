@@ -43,6 +43,7 @@ class Entry(NamedTuple):
 
 _GAMMA, _BETA, _GAUSS = "Euler's Gamma integral", "Euler's Beta integral", "the Gaussian integral"
 _OWEN, _BOSE = "Gaussian averages of the error function", "the Bose-Einstein and Fermi-Dirac integrals"
+_QUARTIC = "the Cauchy-Schlömilch transformation"
 _ARCSINE = "the Stieltjes and logarithmic transforms of the arcsine law"
 _LAPLACE, _POISSON = "Laplace's integrals for the Cauchy law", "Poisson's formula for the half-plane"
 _BELL, _MASS, _ARC = "exp(-a*x^2 + b*x)", "sqrt(pi/a)*exp(b^2/(4*a))", "sqrt((x - l)*(h - x))"
@@ -61,6 +62,10 @@ TABLE = {
     "reflection": Entry(
         _BETA, "x^(s - 1)/(c + b*x^p), (x, 0, oo)", "b > 0, c > 0, 0 < s/p < 1",
         "pi*c^(s/p - 1)/(abs(p)*b^(s/p)*sin(pi*s/p))", "sbc"),
+    "quartic": Entry(
+        _QUARTIC, "1/(x^4 + b*x^2 + c), (x, 0, oo)", "c > 0, b + 2*sqrt(c) > 0", "pi/(2*sqrt(c)*sqrt(b + 2*sqrt(c)))"),
+    "quartic moment": Entry(
+        _QUARTIC, "x^2/(x^4 + b*x^2 + c), (x, 0, oo)", "c > 0, b + 2*sqrt(c) > 0", "pi/(2*sqrt(b + 2*sqrt(c)))"),
     "gaussian": Entry(_GAUSS, f"{_BELL}, (x, -oo, oo)", "a > 0", _MASS, "b"),
     "gaussian tail": Entry(_GAUSS, f"{_BELL}, (x, l, oo)", "a > 0", f"{_MASS}*erfc(sqrt(a)*(l - b/(2*a)))/2", "b"),
     "gaussian wave": Entry(

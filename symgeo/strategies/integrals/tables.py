@@ -37,7 +37,7 @@ def table_moves(task: Task) -> Iterator[Move]:
     part = product(task, task.body)
     if any(abs(whole(exponent) or 0) > _MOST_DERIVATIVES for base, exponent in part.powers.items() if base.op == "log"):
         return
-    for reader in (_gaussian, _half_line, _beta, _arcsine, _poisson, _digamma):
+    for reader in (_gaussian, _half_line, _beta, _arcsine, _poisson, _digamma, _quartic):
         for name, letters, orders in reader(task, part):
             with suppress(Rejected):
                 values = tuple((letter, task.tidy(value)) for letter, value in letters.items())
@@ -215,3 +215,15 @@ def _digamma(task: Task, part: Product) -> Iterator[Match]:
         if len(pieces) == 2:
             first, second = (piece.powers.get(task.x, ZERO) for piece in pieces)
             yield Match("digamma", {"r": first + 1, "s": second - first})
+
+
+def _quartic(task: Task, part: Product) -> Iterator[Match]:
+    """With parameters, the denominator's factors depend on the case, and the integral does not."""
+    rest = part.without(task.x)
+    is_rational = part.growth is ZERO and all(natural(-exponent) for exponent in rest.powers.values())
+    if task.lo is not ZERO or task.hi is not INFINITY or not is_rational or rest.shape.free <= {task.x}:
+        return
+    found = coefficients(task, mul(*(base**-exponent for base, exponent in rest.powers.items())))
+    if found and len(found) == 5:
+        letters = {"b": found[2] / found[4], "c": found[0] / found[4]}
+        yield Match("quartic moment" if task.x in part.powers else "quartic", letters)

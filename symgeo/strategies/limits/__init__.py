@@ -14,7 +14,7 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> tuple[
     """A closed form, and a certificate for `evaluates(term, closed form)`."""
     if indirect.moving_operators(term):
         return indirect.evaluate(search, context, term, depth)
-    return values.by_expansion(search, context, term, depth)
+    return values.by_expansion(search, context, term, depth) or indirect.by_gaps(search, context, term, depth)
 
 
 def converges(search: Search, goal: Goal, depth: int) -> Proof:

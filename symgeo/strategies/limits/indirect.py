@@ -12,6 +12,8 @@ from symgeo.kernel.linear import difference
 from symgeo.kernel.rules import limit_sums, limits, orders
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
+from symgeo.strategies.limits import values
+from symgeo.strategies.limits.differences import with_gaps
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.sums import comparison
 from symgeo.strategies.sums.rewriting import affine_in, without_operators, without_sums
@@ -32,7 +34,7 @@ def moving_operators(limit: Term) -> list[Term]:
     return [node for node in nodes if limit.args[1] in node.free and any(p.op in BINDERS for p in _own_parts(node))]
 
 
-def _reaches(context: Context, limit: Term) -> list[Term]:
+def reaches_of(context: Context, limit: Term) -> list[Term]:
     """Sizes of neighbourhood to try. Half the room that a strict fact leaves keeps a shifted parameter within it."""
     if is_infinite(limit.args[2]):
         return [num(8), num(1000)]
@@ -40,7 +42,7 @@ def _reaches(context: Context, limit: Term) -> list[Term]:
     return [ONE / 16, *rooms[:4], ONE / 10**6]
 
 
-def _name(context: Context, limit: Term) -> Term:
+def new_name(context: Context, limit: Term) -> Term:
     return fresh(limit.args[1].data, limit, *context.facts)
 
 
@@ -48,9 +50,9 @@ def _written_out(
     search: Search, context: Context, limit: Term, depth: int
 ) -> Iterator[tuple[tuple[Term, ...], Certificate]]:
     """Arguments for `equal_nearby` that remove the operators, and a certificate that the new body is the old."""
-    name = _name(context, limit)
+    name = new_name(context, limit)
     body = substitute(limit.args[0], {limit.args[1]: name})
-    for reach in _reaches(context, limit):
+    for reach in reaches_of(context, limit):
         inside = limits.near(context, limit, name, reach)
         if found := without_sums(search, inside, body, depth) or without_operators(search, inside, body, depth):
             yield (name, reach, found[0]), found[1]
@@ -70,6 +72,20 @@ def evaluate(search: Search, context: Context, limit: Term, depth: int) -> Evalu
     return None
 
 
+def by_gaps(search: Search, context: Context, limit: Term, depth: int) -> Evaluation | None:
+    """For an explicit body whose expansion cancels to every order."""
+    name = new_name(context, limit)
+    old = substitute(limit.args[0], {limit.args[1]: name})
+    if (body := with_gaps(old)) is old:
+        return None
+    if not (found := values.by_expansion(search, context, limits.with_body(limit, name, body), depth)):
+        return None
+    goal, plans = Goal(context, evaluates(limit, found[0])), {-1: found[1]}
+    reaches = reaches_of(context, limit)
+    proof = first(search.by(limits.equal_nearby, goal, name, r, body, depth=depth, plans=plans) for r in reaches)
+    return (found[0], proof) if proof else None
+
+
 def has_none(search: Search, goal: Goal, depth: int) -> Proof:
     for args, same in _written_out(search, goal.context, goal.proposition.args[0], depth):
         return search.by(limits.equal_nearby, goal, *args, depth=depth, plans={-2: same})
@@ -80,7 +96,7 @@ def undefined_nearby(search: Search, goal: Goal, depth: int) -> Proof:
     """For `undefined` of a limit, or `fails` of a statement about one."""
     (subject,) = goal.proposition.args
     sides = range(len(subject.args[0].args) if subject.op == "as_tends" else 1)
-    name, reaches = _name(goal.context, subject), _reaches(goal.context, subject)
+    name, reaches = new_name(goal.context, subject), reaches_of(goal.context, subject)
     options = product(dict.fromkeys([reaches[0], reaches[-1]]), sides)
     return first(search.by(orders.undefined_nearby, goal, name, *option, depth=depth) for option in options)
 
@@ -90,8 +106,8 @@ def _by_continuity(search: Search, context: Context, limit: Term, depth: int) ->
     if is_infinite(point) or not search.shows(context, defined(value := substitute(body, {x: point})), depth):
         return None
     goal = Goal(context, evaluates(limit, value))
-    for reach in _reaches(context, limit):
-        if proof := search.by(limits.by_continuity, goal, _name(context, limit), reach, depth=depth):
+    for reach in reaches_of(context, limit):
+        if proof := search.by(limits.by_continuity, goal, new_name(context, limit), reach, depth=depth):
             return value, proof
     return None
 
@@ -108,7 +124,7 @@ class Affine(NamedTuple):
 
     @staticmethod
     def of(context: Context, limit: Term) -> "Affine":
-        name, reach = _name(context, limit), _reaches(context, limit)[0]
+        name, reach = new_name(context, limit), reaches_of(context, limit)[0]
         inside, body = limits.near(context, limit, name, reach), substitute(limit.args[0], {limit.args[1]: name})
         moving = [node for node in subterms(body) if node.op in BINDERS and name in node.free]
         if len(moving) != 1 or not (parts := affine_in(inside, body, moving[0])):

@@ -1,17 +1,20 @@
 """The search for certificates about O, o, ~ and infinite limits."""
 
+from functools import partial
+
 from symgeo.kernel.asymptotics.scale import Imprecise
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal
-from symgeo.kernel.rules import limits, orders
+from symgeo.kernel.rules import finite_sums, limits, orders
 from symgeo.kernel.rules.orders import Order
 from symgeo.strategies.limits import indirect
+from symgeo.strategies.limits.differences import two_values
 from symgeo.strategies.limits.values import ANGLES
 from symgeo.strategies.scalar import expansion_signs
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import once_defined
 from symgeo.strategies.sums import comparison
-from symgeo.terms import ZERO, Term
+from symgeo.terms import ZERO, Term, substitute
 
 
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
@@ -50,7 +53,37 @@ def _prove(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
     ):
         return proof
     direct = (search.by(rule, goal, depth=depth) for rule in (orders.no_gap, orders.by_ratio, orders.far_below))
-    return first(direct) or (None if _is_explicit(order) else _by_bounds(search, goal, order, depth))
+    return first(direct) or (_by_tangent if _is_explicit(order) else _by_bounds)(search, goal, order, depth)
+
+
+def _tangent(term: Term) -> tuple[Term, tuple[Term, ...]] | None:
+    """A lower bound that has one storey less of exponentials, by the convexity of exp, and the exponents in it."""
+    if term.op == "exp":
+        return term.args[0], term.args
+    if term.op == "div" and all(part.op == "exp" for part in term.args):
+        (a,), (b,) = (part.args for part in term.args)
+        return a - b, (a, b)
+    if (pair := two_values(term)) and pair[0].op == "exp":
+        (a,), (b,) = (part.args for part in pair)
+        return pair[1] * (a - b), (a, b)
+    return None
+
+
+def _by_tangent(search: Search, goal: Goal, order: Order, depth: int) -> Proof:
+    """A tower of exponentials has no series unless its exponents are known to within a vanishing error."""
+    limit = order.limit(order.ratio)
+    name = indirect.new_name(goal.context, limit)
+    found = _tangent(substitute(order.ratio, {limit.args[1]: name})) if order.kind == "oo" else None
+    if not found:
+        return None
+
+    def for_any_exponents(plain: Goal) -> Proof:
+        compound = tuple(part for part in found[1] if part.args)
+        return search.by(finite_sums.generalise, plain, compound, depth=max(depth, 2))
+
+    plans = {-1: partial(once_defined, search, depth=depth, then=for_any_exponents)}
+    reaches = indirect.reaches_of(goal.context, limit)
+    return first(search.by(orders.by_bounds, goal, name, r, found[:1], depth=depth, plans=plans) for r in reaches)
 
 
 def _by_bounds(search: Search, goal: Goal, order: Order, depth: int) -> Proof:

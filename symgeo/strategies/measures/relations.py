@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from symgeo.kernel.goals import Goal
 from symgeo.kernel.linear import difference
+from symgeo.kernel.rules import logic
 from symgeo.kernel.rules.finite_sums import rewritten
 from symgeo.strategies.measures.linearity import normal_forms, pairs_of, rewriting
 from symgeo.strategies.measures.models import fails_in_a_model
@@ -12,12 +13,14 @@ from symgeo.strategies.measures.scopes import reach, totals, unknowns
 from symgeo.strategies.measures.splitting import split_sums
 from symgeo.strategies.measures.termwise import by_terms, with_signs
 from symgeo.strategies.search import Proof, Search
-from symgeo.terms import RELATIONS, Term
+from symgeo.terms import RELATIONS, Term, subterms, variables
 
 
 def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = True) -> Proof:
-    if (proof := as_numbers(search, goal, depth)) or not totals([goal.proposition]):
+    if proof := as_numbers(search, goal, depth):
         return proof
+    if not totals([goal.proposition]):
+        return _with_equal_arguments(search, goal, depth)
     context, formula = goal.context, goal.proposition
     facts = [fact for fact in context.facts if fact.op in RELATIONS]
 
@@ -40,6 +43,17 @@ def prove_relation(search: Search, goal: Goal, depth: int, *, splitting: bool = 
         or normalised(facts, by_any_means)
         or (_merged(search, goal, depth) if is_equation else None)
     )
+
+
+def _with_equal_arguments(search: Search, goal: Goal, depth: int) -> Proof:
+    """Where x == y is a fact, f(x) and f(y) are not two unknown numbers."""
+    calls = (node for formula in (goal.proposition, *goal.context.facts) for node in subterms(formula))
+    arguments = {x for node in calls if node.op == "apply" for arg in node.args[1:] for x in variables(arg)}
+    for fact in (fact for fact in goal.context.facts if fact.op == "==" and not unknowns(fact)):
+        for x, value in (fact.args, fact.args[::-1]):
+            if x in arguments and x not in value.free:
+                return search.by(logic.eliminate, goal, x, value, depth=depth)
+    return None
 
 
 def _merged(search: Search, goal: Goal, depth: int, *, directly: bool = False) -> Proof:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count, islice, product
 
 from flint import arb, ctx
 
@@ -16,12 +16,13 @@ from symgeo.strategies.points.charts import Axis, Chart
 from symgeo.strategies.points.numeric import Point, is_explicit, simplest_between, value
 from symgeo.strategies.polynomials.models import suggested_values
 from symgeo.strategies.scalar.solving import solutions
-from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, conjuncts, num, substitute, subterms
+from symgeo.terms import HALF, PI, RELATIONS, ZERO, Term, call, conjuncts, fresh, num, substitute, subterms
 
 Exact = dict[Term, Term]
 BITS = 256
 _FAVOURITES = "0 1 2 1/2 -1 3 1/3 2/3 -2 -1/2 1/4 3/4 4 3/2 5 10 1/10 9/10 -10 100"
 _PLAIN = [num(Fraction(text)) for text in _FAVOURITES.split()]
+_BALANCED_COUNTS, _NEAR_ZERO = range(3, 6), num(Fraction(1, 10**6))
 _WHOLE = [num(n) for n in (0, 1, 2, 3, -1, 4, 5, -2, -3, *range(6, 200))]
 
 
@@ -106,6 +107,21 @@ def simple_points(chart: Chart, special: Sequence[Term] = (), start: Exact | Non
         if budget > (200 if len(chart.axes) == 1 else 30) or len(options) > 1500:
             return
         yield from filled({}, budget)
+
+
+def balanced_points(chart: Chart) -> Iterator[Exact]:
+    """Where a constraint on three or more variables is met with some of them equal, and the others at or near 0."""
+    names = [axis.x for axis in chart.axes]
+    surfaces = [fact for fact in chart.explicit if fact.op != "!=" and len(fact.free) == len(names)]
+    if not surfaces or len(names) not in _BALANCED_COUNTS:
+        return
+    gap = difference(min(surfaces, key=lambda fact: fact.op != "=="))[0]
+    t = fresh("t", *names)
+    small = [ZERO if 0 in chart.context.signs(x) else _NEAR_ZERO for x in names]
+    for pattern in sorted(product((True, False), repeat=len(names)), key=sum, reverse=True):
+        line = {x: t if moves else rest for x, moves, rest in zip(names, pattern, small, strict=True)}
+        for root in solutions(Context(), substitute(gap, line), t):
+            yield {x: root if place is t else place for x, place in line.items()}
 
 
 def exact_point(chart: Chart, numbers: Point) -> Exact:

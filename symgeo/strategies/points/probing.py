@@ -102,6 +102,11 @@ class Probe:
             if (status := self.status(point)) not in (None, Status.HOLDS):
                 yield point, status or Status.VAGUE
 
+    def balanced(self) -> Iterator[tuple[Exact, Status]]:
+        for point in candidates.balanced_points(self.chart):
+            if self.status(point) is Status.FAILS:
+                yield point, Status.FAILS
+
     def _coordinates(self) -> list[float]:
         reach = self.random.choice((self.reach, self.reach / 4, 4.0))
         return [coordinate(self.random, reach) for _ in self.chart.axes]

@@ -92,6 +92,13 @@ class Refuter:
         suspects = islice(LAWS.suspects(self.claim, self.seed, thorough), _MOST_SUSPECTS)
         return next(filter(None, (self.certify(point, depth) for point in suspects for depth in (0, 1))), None)
 
+    def balanced(self) -> Verdict | None:
+        """A symmetric inequality fails first at such points. Samples miss them, so a proof would be sought in vain."""
+        is_inequality = self.statement.op in ("<", "<=", ">", ">=")
+        return (
+            self._tried(self.probe.balanced()) if self.is_scalar and is_inequality and not self.probe.is_slow else None
+        )
+
     def quick(self) -> Verdict | None:
         if is_about_chance(self.claim):
             return self._among_laws(thorough=False)

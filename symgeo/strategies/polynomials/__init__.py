@@ -18,12 +18,17 @@ from symgeo.terms import Term, subterms
 _Z3_EFFORT = (30_000, 300_000, 3_000_000)
 
 
-def by_polynomials(search: Search, goal: Goal, facts: tuple[Term, ...], depth: int) -> Proof:
-    """Prove a relation, or `false`, from some of the facts. Whatever is not polynomial is an unknown with bounds."""
+def by_polynomials(
+    search: Search, goal: Goal, facts: tuple[Term, ...], depth: int, readings: tuple[bool, ...] = (False, True)
+) -> Proof:
+    """Prove a relation, or `false`, from some of the facts. Whatever is not polynomial is an unknown with bounds.
+
+    Each of the `readings` says whether radicands are factored.
+    """
     relations = polynomial.denial(goal, facts)
     nodes = (node for relation in relations for node in subterms(relation))
     has_roots = any(node.op == "pow" and not goal.context.known.is_integer(node.args[1]) for node in nodes)
-    readings = (False, True) if has_roots else (False,)
+    readings = readings if has_roots else (False,)
     problems = [problem for factored in readings if (problem := _problem(search, goal, facts, factored))]
     for effort in EFFORTS:
         # Where z3 has found no solution, a certificate exists, so every method is worth its cost.

@@ -29,7 +29,7 @@ def without_roots(system: System) -> System | None:
         power = lcm(*(int(roots[unknown].poly.degrees()[unknown]) for unknown in own))
         larger = system.ring.from_dict({powers: weight for powers, weight in row.poly.terms() if weight > 0})
         sides = larger, larger - row.poly
-        is_product = all(len(side) == 1 or unknowns_of(side).isdisjoint(own) for side in sides)
+        is_product = all(len({tuple(powers[i] for i in own) for powers in side.monoms()}) == 1 for side in sides)
         if not (1 < power <= _HIGHEST_POWER and is_product and all(sides)):
             continue
         if any(-1 in system.spelled(side).signs for side in sides):

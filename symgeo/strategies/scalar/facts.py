@@ -17,7 +17,7 @@ from symgeo.strategies.scalar.shapes import is_algebraic, transcendental_parts
 from symgeo.strategies.scalar.steps import applying, evidently
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, forgetting
-from symgeo.terms import RELATIONS, Term, subterms
+from symgeo.terms import RELATIONS, ZERO, Term, fresh, substitute, subterms
 
 _MOST_INSTANCES = 12
 
@@ -81,13 +81,31 @@ def _multipliers(context: Context, expression: Term, fact: Term) -> list[Term]:
         return []
 
 
+def _balancing(context: Context, expression: Term, fact: Term) -> list[Term]:
+    """The multiple of the fact whose removal leaves logarithms of ratios only, so that homogeneity can be used."""
+    scale = fresh("scale", expression, *context.facts)
+
+    def excess(term: Term) -> Term:
+        normal = context.expanded(term)
+        logs = {node: node + scale for node in subterms(normal) if node.op == "log" and node.args[0].op == "var"}
+        return context.expanded(substitute(normal, logs) - normal) if logs else ZERO
+
+    if not all(any(node.op == "log" for node in subterms(term)) for term in (expression, fact)):
+        return []
+    mine, theirs = excess(expression), excess(difference(fact)[0])
+    weight = ZERO if theirs is ZERO else context.simplified(mine / theirs)
+    return [weight] if weight is not ZERO and weight.op == "num" else []
+
+
 def _subtractions(goal: Goal) -> Iterator[tuple[Term, Term]]:
     expression, relation = difference(goal.proposition)
     for fact in reversed(related_facts(goal.context, goal.proposition)):
         simple_bound = fact.op != "==" and fact.size <= (5 if is_algebraic(expression) else 12) and is_algebraic(fact)
         if simple_bound or fact.op == "!=" or (fact.op != "==" and relation[0] != ">"):
             continue
-        for weight in _multipliers(goal.context, expression, fact):
+        for weight in dict.fromkeys(
+            [*_multipliers(goal.context, expression, fact), *_balancing(goal.context, expression, fact)]
+        ):
             if fact.op == "==" or -1 not in seen_signs(goal.context, weight) & goal.context.signs(weight):
                 yield fact, weight
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from math import lcm, prod
 from typing import NamedTuple
@@ -18,11 +17,14 @@ from symgeo.kernel.polynomials.lines import exact
 from symgeo.kernel.rules import algebra
 from symgeo.strategies.points.numeric import Point, simplest_between, value
 from symgeo.strategies.points.sampling import looks_false, seen_signs
-from symgeo.strategies.scalar.facts import by_real_algebra
+from symgeo.strategies.polynomials import by_polynomials
+from symgeo.strategies.scalar.facts import related_facts
+from symgeo.strategies.scalar.hoelder import weighted_losses
+from symgeo.strategies.scalar.ratios import by_ratios
 from symgeo.strategies.scalar.shapes import is_algebraic, is_root
 from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import in_two_parts, normalising, remainder
+from symgeo.strategies.steps import in_two_parts, remainder
 from symgeo.terms import RELATIONS, Term, add, mul, subterms, variables
 
 _BITS = 512
@@ -126,6 +128,14 @@ def _choices(nodes: list[list[Fraction]]) -> Iterator[list[list[Fraction]]]:
                 yield chosen
 
 
+def _losses(context: Context, gap: Term, roots: list[_Root], is_alone: bool) -> Iterator[Term]:
+    """`is_alone` says that the roots and the unit are all the summands."""
+    if is_alone and len({(root.side, root.order) for root in roots}) == 1:
+        yield from weighted_losses(context, [root.size for root in roots], roots[0].order, roots[0].side)
+    for nodes in _choices(_nodes(context, gap, roots)):
+        yield add(*map(_loss, roots, nodes))
+
+
 def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
     context, (expression, relation) = goal.context, difference(goal.proposition)
     summands = _summands(expression)
@@ -144,18 +154,20 @@ def by_rational_bounds(search: Search, goal: Goal, depth: int) -> Proof:
     roots = [_Root(side, size, _order(size)) for index, (side, size) in enumerate(sizes) if index != place]
     roots = [root for root in roots if root.order > 1]
 
-    def rationally(normal: Goal) -> Proof:
-        is_rational = not any(is_root(node) and node.free for node in subterms(normal.proposition))
-        return by_real_algebra(search, normal, 1) if is_rational else None
+    def algebraically(rest: Goal) -> Proof:
+        # The roots cancel. Their radicands are left whole, since the signs of the factors need not be evident.
+        return by_polynomials(search, rest, related_facts(rest.context, rest.proposition), 1, readings=(False,))
 
-    def bounded(scaled: Goal, nodes: list[list[Fraction]]) -> Proof:
-        losses = add(*map(_loss, roots, nodes))
-        if looks_false(remainder(scaled, losses, False)):
+    def settled(rest: Goal) -> Proof:
+        return algebraically(rest) or by_ratios(search, rest, algebraically)
+
+    def bounded(scaled: Goal, loss: Term) -> Proof:
+        if looks_false(remainder(scaled, loss, False)):
             return None
-        rest = partial(normalising, search, then=rationally)
-        return in_two_parts(search, scaled, losses, 0, is_strict=False, shown=0, rest=rest)
+        return in_two_parts(search, scaled, loss, 0, is_strict=False, shown=0, rest=settled)
 
     def in_units(scaled: Goal) -> Proof:
-        return first(bounded(scaled, nodes) for nodes in _choices(_nodes(context, expression / unit, roots)))
+        losses = _losses(context, expression / unit, roots, is_alone=len(roots) == len(sizes) - 1)
+        return first(bounded(scaled, loss) for loss in losses)
 
     return applying(search, algebra.scale, goal, 1 / unit, then=in_units)

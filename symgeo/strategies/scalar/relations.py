@@ -1,6 +1,7 @@
 """The order in which tactics are tried on a relation: cheap and decisive ones first."""
 
 from contextlib import suppress
+from functools import partial
 
 from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.errors import Rejected
@@ -15,12 +16,18 @@ from symgeo.strategies.scalar.facts import by_real_algebra, by_subtraction, from
 from symgeo.strategies.scalar.increasing import by_same_function
 from symgeo.strategies.scalar.monotonicity import by_calculus, by_recurrence
 from symgeo.strategies.scalar.radicals import by_rational_bounds
+from symgeo.strategies.scalar.ratios import by_ratios
 from symgeo.strategies.scalar.shapes import is_algebraic
 from symgeo.strategies.scalar.sides import by_parts, by_regrouped_sides, by_written_sides
 from symgeo.strategies.scalar.signs import by_factor_signs, by_resolving_branches
 from symgeo.strategies.scalar.steps import applying
 from symgeo.strategies.scalar.univariate import by_zones
-from symgeo.strategies.scalar.variables import by_elimination, by_homogeneity, by_whole_cases
+from symgeo.strategies.scalar.variables import (
+    by_elimination,
+    by_homogeneity,
+    by_sign_of_slope,
+    by_whole_cases,
+)
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, bounding_floor
 from symgeo.terms import RELATIONS, Term, call, subterms, variables
@@ -56,7 +63,8 @@ def _on_surface(search: Search, goal: Goal, depth: int) -> Proof:
     expression, relation = difference(goal.proposition)
     surfaces = (fact for fact in goal.context.facts if fact.op == "==" and len(fact.free) > 2)
     applies = relation[0] == ">" and is_algebraic(expression) and any(fact.free <= expression.free for fact in surfaces)
-    return by_real_algebra(search, goal, depth) if applies else None
+    freely = partial(by_real_algebra, search, depth=max(depth, 1))
+    return by_real_algebra(search, goal, depth) or by_ratios(search, goal, freely) if applies else None
 
 
 def _by_emptiness(search: Search, goal: Goal, depth: int) -> Proof:
@@ -151,6 +159,7 @@ def _by_moves(search: Search, goal: Goal, depth: int) -> Proof:
         or by_parts(search, goal, depth)
         or _by_induction(search, goal, depth)
         or by_zones(search, goal, depth)
+        or (by_sign_of_slope(search, goal, depth) if relation == "==" else None)
     )
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from flint import arb, ctx
 
@@ -13,22 +14,39 @@ from symgeo.kernel.rules import algebra, logic
 from symgeo.strategies.points.charts import linear_bound
 from symgeo.strategies.points.numeric import is_explicit, value
 from symgeo.strategies.points.sampling import BITS, samples
-from symgeo.strategies.scalar.facts import from_facts
+from symgeo.strategies.scalar.facts import by_subtraction, from_facts
 from symgeo.strategies.scalar.shapes import is_algebraic, is_root
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.scalar.steps import Continuation, applying, having
 from symgeo.strategies.search import Proof, Search, first
-from symgeo.strategies.steps import forgetting
+from symgeo.strategies.steps import forgetting, in_cases
 from symgeo.terms import RELATIONS, Term, call, fresh, num, substitute, subterms, variables
 
 _MOST_WHOLE_CASES = (4, 40, 400)
 _DEPTH_FOR_SURFACES = 3
 
 
+def _by_inverses(search: Search, goal: Goal, x: Term) -> Proof:
+    """From an equation that has x in an exponent or under a logarithm, once that is undone on both sides."""
+    for fact in (fact for fact in goal.context.facts if fact.op == "==" and x in fact.free):
+        ops = {node.op for node in subterms(fact) if node.args and x in node.args[-1].free}
+        if inverse := "log" if ops & {"exp", "pow"} else "exp" if "log" in ops else None:
+            images = call("==", *(call(inverse, side) for side in fact.args))
+            undone = partial(_by_equal_arguments, search, fact)
+            solved = partial(by_subtraction, search, steps=1, depth=0)
+            return applying(search, logic.have, goal, images, conditions=undone, then=solved)
+    return None
+
+
+def _by_equal_arguments(search: Search, fact: Term, goal: Goal) -> Proof:
+    same = partial(search.by, logic.by_equality, plans={1: partial(search.by, logic.assumption)})
+    return search.by(logic.replace, goal, *fact.args, plans={-2: same})
+
+
 def _substituting(search: Search, goal: Goal, x: Term, root: Term, depth: int) -> Proof:
     def from_the_facts(bare: Goal) -> Proof:
         # The general prover would try to eliminate x again.
-        return search.by(algebra.evident, bare) or from_facts(search, bare, 1)
+        return search.by(algebra.evident, bare) or from_facts(search, bare, 1) or _by_inverses(search, bare, x)
 
     def equation(wanted: Goal) -> Proof:
         return search.by(logic.assumption, wanted) or applying(search, logic.well_formed, wanted, then=from_the_facts)
@@ -75,6 +93,17 @@ def by_whole_cases(search: Search, goal: Goal, depth: int) -> Proof:
         if span.is_bounded and 0 < span.hi - span.lo < _MOST_WHOLE_CASES[min(depth, 2)]:
             ends = int(fraction(span.lo.ceil())), int(fraction(span.hi.floor()))
             return search.by(logic.whole_cases, goal, x, *ends, depth=depth)
+    return None
+
+
+def by_sign_of_slope(search: Search, goal: Goal, depth: int) -> Proof:
+    """A fact such as x*y > -1 bounds x once the sign of y is known."""
+    context = goal.context
+    for x, fact in product(variables(goal.proposition), context.facts):
+        bound = linear_bound(fact, x) if fact.op[0] in "<>" else None
+        if bound and len(variables(bound.slope)) == 1 and {-1, 1} <= context.signs(bound.slope):
+            signed = partial(in_cases, search, condition=call(">", bound.slope, 0), if_so=depth, if_not=depth)
+            return in_cases(search, goal, call("==", bound.slope, 0), if_so=depth, if_not=signed)
     return None
 
 

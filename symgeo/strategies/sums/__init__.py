@@ -19,6 +19,7 @@ from symgeo.strategies.sums import (
     induction,
     matching,
     summands,
+    supports,
     tails,
 )
 from symgeo.strategies.sums.binomials import by_binomial_theorem
@@ -48,7 +49,9 @@ def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """For a relation, or `valid` of one, that holds a sum with no closed form, or with one that does not help."""
     relation = goal.proposition.args[0] if goal.proposition.op == "valid" else goal.proposition
     explicit = [node for node in subterms(relation) if node.op == "summation" and is_explicit(node.args[0])]
-    if proof := matching.by_proportion(search, goal, explicit, depth):
+    if proof := matching.by_proportion(search, goal, explicit, depth) or supports.on_support(
+        search, goal, explicit, depth
+    ):
         return proof
     sums = [node for node in explicit if node.free]
     if relation.op not in RELATIONS or not sums:

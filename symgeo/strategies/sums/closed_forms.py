@@ -7,6 +7,7 @@ from functools import cached_property
 from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Goal, Rule, evaluates
+from symgeo.kernel.linear import linear
 from symgeo.kernel.rules import series, series_fourier, series_table
 from symgeo.kernel.rules.series import Sum
 from symgeo.strategies import operators
@@ -84,10 +85,17 @@ class _Evaluator:
         ):
             yield self._parts(fractions.terms())
 
+    def by_parts(self) -> Iterator[Evaluation]:
+        total = self.total
+        pieces = summands.pieces(total)
+        if len(pieces) == 1 and (parts := primitives.by_parts(total, pieces[0])):
+            yield self._parts([total.at(total.k + 1, parts[0]) - parts[0], total.inside.simplified(-parts[1])])
+
     def _is_beyond_reach(self) -> bool:
         """Whether the ratio of terms has a higher degree than any in the table, and nothing telescopes."""
         total = self.total
-        if sum(node.op == "binomial" and total.k in node.free for node in subterms(total.body)) < 3:
+        binomials = (node for node in subterms(total.body) if node.op == "binomial")
+        if sum(max(abs(int(linear(arg).get(total.k, 0))) for arg in node.args) for node in binomials) < 3:
             return False
         form = summands.gosper_form(total, summands.Piece(ONE, total.body, ONE))
         return form is not None and len(form[2].above) > 2 and not self._primitives
@@ -133,7 +141,8 @@ class _Evaluator:
         if total.first is MINUS_INFINITY or operators.operators_in(total.body):
             return [short, self.rearranged()]
         ends = long if count_of(total) in range(_MOST_EXACT_TERMS + 1) else self.with_ends_moved()
-        return [short, self.from_table(), self.telescoped(), self.in_parts(), self.at_kinks(), ends, self.with_gammas()]
+        split = [self.in_parts(), self.by_parts(), self.at_kinks()]
+        return [short, self.from_table(), self.telescoped(), *split, ends, self.with_gammas()]
 
 
 def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evaluation:

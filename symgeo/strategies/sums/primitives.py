@@ -6,9 +6,10 @@ from math import factorial
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.linear import linear
 from symgeo.kernel.rules.series import Sum
+from symgeo.strategies.scalar.shapes import factors_of, is_root
 from symgeo.strategies.sums import summands
 from symgeo.strategies.sums.summands import Piece
-from symgeo.terms import HALF, ONE, ZERO, Term, add, call, mul, substitute
+from symgeo.terms import ONE, ZERO, Term, add, call, mul, substitute, subterms
 
 _MOST_NESTING = 3
 
@@ -76,13 +77,21 @@ def _logarithm(total: Sum, piece: Piece) -> Term | None:
     return (gammas + k * call("log", weights[1] if rising else -weights[1])) * piece.factor / piece.below
 
 
-def _by_parts(total: Sum, piece: Piece, nesting: int) -> Term | None:
-    """For a multiple of digamma or of its derivatives, whose own difference is rational."""
-    if piece.above.op not in ("digamma", "polygamma") or not (partner := _gosper(total, piece._replace(above=ONE))):
+def by_parts(total: Sum, piece: Piece) -> tuple[Term, Term] | None:
+    """The piece is the difference of the first term, less the second. It has a factor whose difference is rational."""
+    factors = factors_of(piece.above)
+    special = next((f for f in factors if f.op in ("digamma", "polygamma") and total.k in f.free), None)
+    others = piece._replace(above=mul(*(factor for factor in factors if factor is not special)))
+    if factors.count(special) != 1 or not special or not (partner := _gosper(total, others)):
         return None
-    rest = total.at(total.k + 1, partner) * (total.at(total.k + 1, piece.above) - piece.above)
-    remainder = _of_pieces(total._replace(body=rest), nesting + 1)
-    return None if remainder is None else partner * piece.above - remainder
+    return partner * special, total.at(total.k + 1, partner) * (total.at(total.k + 1, special) - special)
+
+
+def _by_parts(total: Sum, piece: Piece, nesting: int) -> Term | None:
+    if not (parts := by_parts(total, piece)):
+        return None
+    remainder = _of_pieces(total._replace(body=parts[1]), nesting + 1)
+    return None if remainder is None else parts[0] - remainder
 
 
 def _of_pieces(total: Sum, nesting: int = 0) -> Term | None:
@@ -131,13 +140,16 @@ def _shifted_parts(total: Sum) -> Iterator[Term]:
 
 def _gaps(total: Sum) -> Iterator[Term]:
     """A quotient over a sum of two roots is a difference of them."""
-    body = total.body
-    if body.op == "div" and body.args[1].op == "add" and len(body.args[1].args) == 2:
-        a, b = body.args[1].args
-        if a.op == b.op == "pow" and a.args[1] is b.args[1] is HALF:
-            yield from _shifted_parts(
-                total._replace(body=(gap := body.args[0] / total.inside.expanded(a**2 - b**2)) * a - gap * b)
-            )
+    context = total.inside
+    for node in subterms(total.body):
+        if (
+            node.op == "add"
+            and len(node.args) == 2
+            and all(is_root(part) and total.k in part.free for part in node.args)
+        ):
+            a, b = node.args
+            gap = total.body * node / context.expanded(a**2 - b**2)
+            yield from _shifted_parts(total._replace(body=context.simplified(gap * a) - context.simplified(gap * b)))
 
 
 def proposals(total: Sum) -> Iterator[Term]:

@@ -15,6 +15,7 @@ from symgeo.strategies.steps import forgetting, having, replacing
 from symgeo.strategies.subjects import Evaluation
 from symgeo.terms import ONE, ZERO, Term, conjuncts, substitute, subterms
 
+_FARTHEST_MOVE = 8
 Steps = list[tuple[Term, tuple[Term, Certificate]]]
 
 
@@ -49,7 +50,7 @@ def over_range_of(search: Search, context: Context, term: Term, model: Term) -> 
     """A sum in terms of the one over the model's range, if their ends are a few steps apart."""
     pairs = zip(model.args[2:], term.args[2:], strict=True)
     moves = [ZERO if new is old else collected(new - old) for new, old in pairs]
-    if any(move.op != "num" or move.data not in range(-4, 5) for move in moves):
+    if any(move.op != "num" or move.data not in range(-_FARTHEST_MOVE, _FARTHEST_MOVE + 1) for move in moves):
         return None
     ends = [int(move.data) for move in moves]
     value = series.with_ends_moved(series.Sum.of(context, term), *ends)

@@ -1,6 +1,6 @@
 """Takes a summand apart: into polynomials times other factors, into partial fractions, and into ratios of terms."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from symgeo.kernel.errors import require
 from symgeo.kernel.linear import linear
 from symgeo.kernel.rules.series import Sum, moved
 from symgeo.strategies.scalar.shapes import factors_of
-from symgeo.terms import ONE, ZERO, Term, add, call, mul, num, substitute
+from symgeo.terms import HALF, ONE, ZERO, Term, add, call, mul, num, substitute
 
 _HIGHEST_DEGREE = 30
 
@@ -190,14 +190,24 @@ class Fractions(NamedTuple):
         return parts if self.whole is ZERO else [self.whole * self.rest, *parts]
 
 
+def _real_factors(context: Context, monic: Term, k: Term) -> list[Term]:
+    """A quadratic with two real roots is split, although they are irrational."""
+    weights = coefficients(context, monic, k) or []
+    if len(weights) != 3 or context.signs(square := context.expanded(weights[1] ** 2 / 4 - weights[0])) != {1}:
+        return [monic]
+    return [k + context.expanded(weights[1] / 2 + side * square**HALF) for side in (1, -1)]
+
+
 def partial_fractions(total: Sum, piece: Piece) -> Fractions | None:
     context, k = total.inside, total.k
     parts = factored(context, piece.below, k)
-    poles = [(monic, parts.above[: index + 1].count(monic)) for index, monic in enumerate(parts.above)]
+    monics = [factor for monic in parts.above for factor in _real_factors(context, monic, k)]
+    poles = [(monic, monics[: index + 1].count(monic)) for index, monic in enumerate(monics)]
     common = mul(*parts.above)
     degrees = [len(coefficients(context, term, k) or []) for term in (piece.factor, common)]
     powers = [k**degree if degree else ONE for degree in range(degrees[0] - degrees[1] + 1)]
-    columns = [common / monic**power for monic, power in poles] + [common * power for power in powers]
+    columns = [mul(*(Counter(monics) - Counter({monic: power})).elements()) for monic, power in poles]
+    columns += [common * power for power in powers]
     weights = combination(context, k, piece.factor / parts.constant, columns)
     if weights is None:
         return None

@@ -3,17 +3,17 @@
 from itertools import product
 from typing import Any
 
-from sympy import Eq, Expr, IndexedBase, Lambda, Sum, atanh, cosh, exp, symbols
+from sympy import Expr, IndexedBase, Lambda, Sum, atanh, cosh, exp, symbols
 
 from symgeo import Claim, Figure, Finite, ForAll, define
 
 from .decomposition import DATA, FLAT_EXAMPLE, holder, matched
 from .exponential_families import entropy, i, integral, model_error, mu, n, v
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 _spins = [DATA.function("s", IndexedBase(end)[i]) for end in "kl"]
 _bond = _spins[0] * _spins[1]
-_SPINS = [ForAll(mu.everywhere(Eq(spin**2, 1), v), (i, 1, n)) for spin in _spins]
+_SPINS = [ForAll(mu.everywhere(equal(spin**2, 1), v), (i, 1, n)) for spin in _spins]
 _MACHINE = {name: value for name, value in FLAT_EXAMPLE.items() if name != "F"}
 _MACHINE |= {"s": Lambda((i, v), 1 + i * (2 * v - 2)), "k": Lambda(i, 0), "l": Lambda(i, 1)}
 # The statistic is 2v - 1 in place of v, so the couplings are halved and the constants follow.
@@ -37,7 +37,7 @@ bounded = Claim(
 
 fvbm = Claim(
     "fvbm",
-    Eq(DATA.error, model_error() + DATA.bias + DATA.variance),
+    equal(DATA.error, model_error() + DATA.bias + DATA.variance),
     where=[*_SPINS, *DATA.flat(_bond, entropy()), DATA.means_match(_bond)],
     uses=[holder, bounded, matched.at(F=Lambda((i, v), _bond))],
     example=_MACHINE,
@@ -69,7 +69,7 @@ def _mean(quantity: Expr) -> Expr:
 
 chain = Claim(
     "fvbm-chain",
-    [Eq(_mean(1), 1), *(Eq(_mean(bond), mean) for bond, mean in zip(_bonds, _CORRELATIONS, strict=True))],
+    [equal(_mean(1), 1), *(equal(_mean(bond), mean) for bond, mean in zip(_bonds, _CORRELATIONS, strict=True))],
     where="-1 < m1 < 1, -1 < m2 < 1",
     expect="proved",
     about="On a chain the projection exists for every truth in which no two neighbours are tied: this machine has"

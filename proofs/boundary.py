@@ -1,12 +1,12 @@
 """A projection on the boundary of its family, where the Pythagorean identity fails."""
 
-from sympy import Eq, Expr, Integral, Rational, exp, log, oo
+from sympy import Expr, Integral, Rational, exp, log, oo
 
 from symgeo import Claim, Erratum, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
 from .exponential_families import t, v
-from .papers import kl_paper
+from .papers import equal, kl_paper
 from .projections import pythagoras
 
 
@@ -30,9 +30,9 @@ def _to_member(density: Expr) -> Expr:
 boundary_means = Claim(
     "pythagoras-boundary",
     [
-        Eq(_on_half_line(_heavy), 1, evaluate=False),
-        Eq(_on_half_line(_edge), 1, evaluate=False),
-        Eq(_on_half_line(v * _heavy) - _on_half_line(v * _edge), Rational(1, 2), evaluate=False),
+        equal(_on_half_line(_heavy), 1),
+        equal(_on_half_line(_edge), 1),
+        equal(_on_half_line(v * _heavy) - _on_half_line(v * _edge), Rational(1, 2)),
     ],
     expect="proved",
     about="The truth 2/v³ has a larger mean than 3/v⁴, the member at t = 0, which is the last of the family.",
@@ -68,7 +68,7 @@ boundary_projection = derive(
 any_truth = Erratum(
     Claim(
         "pythagoras-any-p",
-        Eq(
+        equal(
             _to_member(_heavy),
             _to_edge + _to_member(_edge),
         ),

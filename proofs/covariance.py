@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-from sympy import Eq, Expr, IndexedBase, Rational, Sum, sqrt, symbols
+from sympy import Expr, IndexedBase, Rational, Sum, sqrt, symbols
 
 from symgeo import Claim, Experiment, Figure, ForAll, Section, define
 from symgeo.theory import covariance, spikes
 
 from .cutoff import change
 from .marchenko_pastur import RATIO, lower, p, upper
-from .papers import kl_paper
+from .papers import equal, kl_paper
 from .spikes import outlier, projected
 
 alpha, x, y, tau, theta, j, n = symbols("alpha x y tau theta j n")
@@ -49,8 +49,8 @@ def _imaginary_part(level: Expr) -> Expr:
 parts = Claim(
     "silverstein-parts",
     [
-        Eq(_real_part(tau) * (x - tau) - _imaginary_part(tau) * y, x * (x - tau) - y**2 + alpha * tau * x),
-        Eq(_real_part(tau) * y + _imaginary_part(tau) * (x - tau), y * (2 * x - tau) + alpha * tau * y),
+        equal(_real_part(tau) * (x - tau) - _imaginary_part(tau) * y, x * (x - tau) - y**2 + alpha * tau * x),
+        equal(_real_part(tau) * y + _imaginary_part(tau) * (x - tau), y * (2 * x - tau) + alpha * tau * y),
     ],
     where="y > 0",
     expect="proved",
@@ -61,14 +61,17 @@ parts = Claim(
 _first_moment = _mean(levels[j] * closeness(levels[j]))
 _ON_THE_CURVE = [
     "y > 0, alpha > 0, n >= 1",
-    Eq(Sum(shares[j], (j, 1, n)), 1),
-    Eq(_mean(alpha * levels[j] ** 2 * closeness(levels[j])), 1),
+    equal(Sum(shares[j], (j, 1, n)), 1),
+    equal(_mean(alpha * levels[j] ** 2 * closeness(levels[j])), 1),
 ]
 _surplus = Sum(shares[j], (j, 1, n)) - _mean(alpha * levels[j] ** 2 * closeness(levels[j]))
 _on_curve = covariance.sample_eigenvalue(x, y, 1) * alpha * _first_moment
 means = Claim(
     "silverstein-means",
-    [Eq(_mean(_imaginary_part(levels[j])), y * _surplus), Eq(_mean(_real_part(levels[j])), x * _surplus + _on_curve)],
+    [
+        equal(_mean(_imaginary_part(levels[j])), y * _surplus),
+        equal(_mean(_real_part(levels[j])), x * _surplus + _on_curve),
+    ],
     where="y > 0, n >= 1",
     integer=["n"],
     expect="proved",
@@ -76,7 +79,7 @@ means = Claim(
 )
 real_eigenvalue = Claim(
     "silverstein-curve",
-    [Eq(_mean(_imaginary_part(levels[j])), 0), Eq(_mean(_real_part(levels[j])), _on_curve)],
+    [equal(_mean(_imaginary_part(levels[j])), 0), equal(_mean(_real_part(levels[j])), _on_curve)],
     uses=means,
     where=_ON_THE_CURVE,
     integer=["n"],
@@ -104,12 +107,12 @@ variance_between = Claim(
 one_level = Claim(
     "silverstein-isotropic",
     [
-        Eq(1 / covariance.variance_along(closeness(1), alpha), 1),
+        equal(1 / covariance.variance_along(closeness(1), alpha), 1),
         lower() < covariance.sample_eigenvalue(x, y, 1),
         covariance.sample_eigenvalue(x, y, 1) < upper(),
-        Eq(covariance.sample_density(x, y, alpha), p(covariance.sample_eigenvalue(x, y, 1))),
+        equal(covariance.sample_density(x, y, alpha), p(covariance.sample_eigenvalue(x, y, 1))),
     ],
-    where=[RATIO, "y > 0", Eq(alpha, (x - 1) ** 2 + y**2)],
+    where=[RATIO, "y > 0", equal(alpha, (x - 1) ** 2 + y**2)],
     expect="proved",
     about="If every true eigenvalue is 1, the curve is a half circle, every variance is 1, and the density is that of "
     "Marchenko and Pastur.",
@@ -120,7 +123,7 @@ _seen = outlier(1 + theta)
 spike_variance = Claim(
     "outlier-variance",
     [
-        Eq(projected(theta), (1 + theta) ** 2 / _seen),
+        equal(projected(theta), (1 + theta) ** 2 / _seen),
         projected(theta) > 1,
         projected(theta) < 1 + theta,
         1 + theta < _seen,

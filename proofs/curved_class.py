@@ -4,7 +4,6 @@ import numpy as np
 from sympy import (
     BlockDiagMatrix,
     Determinant,
-    Eq,
     Expr,
     Identity,
     ImmutableMatrix,
@@ -27,7 +26,7 @@ from symgeo import Claim, Experiment, define
 from symgeo.theory import gaussian
 
 from .gaussian import KL, K, N, Sigma0, Sigma1, density, diagonal, epsilon, level, t, v
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 mixed = define(
     "Sigma_bar(Sigma0, Sigma1)",
@@ -43,7 +42,7 @@ def _log_ratio(point: Expr) -> Expr:
 
 gaussian_mixture = Claim(
     "gaussian-emixture",
-    Eq(_log_ratio(v), _log_ratio(ZeroMatrix(N, 1))),
+    equal(_log_ratio(v), _log_ratio(ZeroMatrix(N, 1))),
     where=[Q.positive_definite(Sigma0), Q.positive_definite(Sigma1)],
     expect="proved",
     about="The mean of two Gaussian log-densities differs by a constant from the one with that covariance, which is"
@@ -57,7 +56,7 @@ _free, _frame = symbols("d"), ImmutableMatrix([[cos(t), -sin(t)], [sin(t), cos(t
 plane_not_flat = Claim(
     "class-not-eflat-plane",
     [
-        Eq(Determinant(MatMul(_frame, diagonal(_free, epsilon), _frame.T) - epsilon * _plane), 0),
+        equal(Determinant(MatMul(_frame, diagonal(_free, epsilon), _frame.T) - epsilon * _plane), 0),
         Determinant(mixed(diagonal(level, epsilon), diagonal(epsilon, level)) - epsilon * _plane) > 0,
     ],
     where=["epsilon > 0", level > 0, Ne(level, epsilon)],
@@ -77,7 +76,7 @@ def _two_levels(first: object, second: object) -> BlockDiagMatrix:
 class_not_eflat = Claim(
     "class-not-eflat",
     [
-        Eq(mixed(_two_levels(level, epsilon), _two_levels(epsilon, level)), _two_levels(_harmonic, _harmonic)),
+        equal(mixed(_two_levels(level, epsilon), _two_levels(epsilon, level)), _two_levels(_harmonic, _harmonic)),
         Ne(_harmonic, epsilon),
     ],
     where=["0 < N_K < N_V", "epsilon > 0", level > 0, Ne(level, epsilon)],
@@ -112,7 +111,7 @@ def _inverse_of_largest(rng: np.random.Generator, D: int) -> np.ndarray:
 
 
 mean_precision = Claim(
-    "mean-precision", Eq(_mean_precision(_m), (1 + _m / 2) * _plane), expect="proved", about="It is isotropic."
+    "mean-precision", equal(_mean_precision(_m), (1 + _m / 2) * _plane), expect="proved", about="It is isotropic."
 )
 _to_member = KL(_plane, MatMul(_rotation, diagonal(level, _half), _rotation.T))
 plane_projection = Claim(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Lambda, Rational, Sum, Symbol, exp, log
+from sympy import Abs, Lambda, Rational, Sum, Symbol, exp, log
 
 from symgeo import Citation, Claim, Figure, Finite, ForAll, Measure, Remark, Section, Step, derive
 from symgeo.theory import exponential_family as theory
@@ -30,7 +30,7 @@ from .exponential_families import (
     theta0,
     v,
 )
-from .papers import kl_paper
+from .papers import equal, kl_paper
 from .projections import ON_THE_SPOT, no_residual
 
 DATA = Space(((v, mu),))
@@ -51,9 +51,9 @@ _code_length = DATA.named(
 _least_length = DATA.named("H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)")
 
 TRAINED = [
-    Eq(average(1), 1),
+    equal(average(1), 1),
     rho.everywhere(mu.everywhere(_Q > 0, v), m),
-    rho.everywhere(Eq(integral(_Q), 1), m),
+    rho.everywhere(equal(integral(_Q), 1), m),
     _mass > 0,
 ]
 _SPREAD = [*TRAINED, Finite(average(integral(_mixture * Abs(log(_Q)))))]
@@ -86,7 +86,7 @@ geometry = Figure(
 
 normalised = Claim(
     "emixture-normalised",
-    Eq(integral(_mixture), 1),
+    equal(integral(_mixture), 1),
     where=TRAINED,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
@@ -95,7 +95,7 @@ normalised = Claim(
 
 variance_value = Claim(
     "variance-value",
-    Eq(_variance, DATA.free_energy),
+    equal(_variance, DATA.free_energy),
     where=_SPREAD,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
     expect="proved",
@@ -116,7 +116,7 @@ variance_sign = derive(
 
 variance_is_fbar = Claim(
     "variance-is-fbar",
-    [Eq(_variance, DATA.free_energy), DATA.free_energy >= 0],
+    [equal(_variance, DATA.free_energy), DATA.free_energy >= 0],
     where=_SPREAD,
     uses=[variance_value, variance_sign],
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS,
@@ -164,7 +164,7 @@ additive = derive(
 
 de_split = Claim(
     "de-split",
-    Eq(_data_error, _algebraic + _variance),
+    equal(_data_error, _algebraic + _variance),
     where=_ANY_REFERENCE,
     uses=additive,
     example=_CURVED_EXAMPLE,
@@ -193,8 +193,8 @@ holder = Citation(
 _mean_exponent = dot(average(trained_theta[m, i]))
 closure = Claim(
     "emixture-closure",
-    mu.everywhere(Eq(_mixture, exp(_mean_exponent - log(theory.partition_function(_mean_exponent, integral)))), v),
-    where=[Eq(average(1), 1), *DATA.trained_in_family(F(i, v)), TRAINED[2]],
+    mu.everywhere(equal(_mixture, exp(_mean_exponent - log(theory.partition_function(_mean_exponent, integral)))), v),
+    where=[equal(average(1), 1), *DATA.trained_in_family(F(i, v)), TRAINED[2]],
     uses=holder,
     example={"mu": TWO_POINTS["mu"]} | _TWO_SETS | STATISTIC | _PARAMETERS,
     expect="proved",
@@ -242,7 +242,7 @@ with_residual = derive(
     about="For any member Q₀ of the family, the decomposition is off by one inner product.",
     **_ANY_MEMBER,
 )
-bias_residual = Claim("two-forms-residual", Eq(_algebraic, _bias + _residual), **_ANY_MEMBER)
+bias_residual = Claim("two-forms-residual", equal(_algebraic, _bias + _residual), **_ANY_MEMBER)
 
 three_term = Claim(
     "three-term",
@@ -257,7 +257,7 @@ three_term = Claim(
 
 two_forms = Claim(
     "two-forms-agree",
-    Eq(_algebraic, _bias),
+    equal(_algebraic, _bias),
     uses=[bias_residual, orthogonal],
     source=kl_paper("eq. 13"),
     **_PROJECTED,
@@ -284,7 +284,7 @@ _statistic = _joint.function("F", i)
 
 joint = Claim(
     "joint-eflat",
-    Eq(
+    equal(
         _joint.error,
         _joint.named("ME", _joint.from_truth(_joint.projection), r"\mathrm{ME}@") + _joint.bias + _joint.variance,
     ),

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Eq, Expr, Function, IndexedBase, Sum, Symbol, exp, log
+from sympy import Expr, Function, IndexedBase, Sum, Symbol, exp, log
 
 from symgeo import Finite, ForAll, Measure, define
 from symgeo.theory import exponential_family as theory
 
 from .exponential_families import c0, i, n, theta0
+from .papers import equal
 
 rho, m = Measure("rho"), Symbol("m")
 trained_theta, trained_c = IndexedBase("theta_hat"), IndexedBase("c_hat")
@@ -93,7 +94,7 @@ class Space:
         exponent = Sum(trained_theta[m, i] * statistic, (i, 1, n)) - trained_c[m]
         return [
             n >= 0,
-            rho.everywhere(self.everywhere(Eq(self.trained, exp(exponent))), m),
+            rho.everywhere(self.everywhere(equal(self.trained, exp(exponent))), m),
             ForAll(Finite(average(trained_theta[m, i])), (i, 1, n)),
             Finite(average(trained_c[m])),
         ]
@@ -102,20 +103,22 @@ class Space:
         """The truth is a law, and Q0 and the trained models are members of the family."""
         return [
             self.everywhere(self.truth >= 0),
-            Eq(self.integral(self.truth), 1),
+            equal(self.integral(self.truth), 1),
             Finite(entropy),
-            Eq(average(1), 1),
+            equal(average(1), 1),
             *self.trained_in_family(statistic),
-            rho.everywhere(Eq(self.integral(self.trained), 1), m),
-            self.everywhere(Eq(self.projection, exp(Sum(theta0[i] * statistic, (i, 1, n)) - c0))),
-            Eq(self.integral(self.projection), 1),
+            rho.everywhere(equal(self.integral(self.trained), 1), m),
+            self.everywhere(equal(self.projection, exp(Sum(theta0[i] * statistic, (i, 1, n)) - c0))),
+            equal(self.integral(self.projection), 1),
         ]
 
     def mixture_has_means(self, statistic: Expr) -> list[Any]:
         return [self.mass > 0, ForAll(Finite(self.integral(self.mixture * statistic)), (i, 1, n))]
 
     def means_match(self, statistic: Expr) -> Any:
-        return ForAll(Eq(self.integral(self.truth * statistic), self.integral(self.projection * statistic)), (i, 1, n))
+        return ForAll(
+            equal(self.integral(self.truth * statistic), self.integral(self.projection * statistic)), (i, 1, n)
+        )
 
     @property
     def free_energy(self) -> Expr:

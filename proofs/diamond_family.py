@@ -1,13 +1,13 @@
 """The diagonal Gaussians whose last variances are pinned at the floor form an e-flat family."""
 
-from sympy import Eq, Expr, IndexedBase, Lambda, Rational, Sum, log, pi, symbols
+from sympy import Expr, IndexedBase, Lambda, Rational, Sum, log, pi, symbols
 
 from symgeo import Claim, Finite, ForAll, Measure, define
 from symgeo.theory import exponential_family as theory
 
 from .decomposition_terms import average, m, rho
 from .gaussian import diagonal_kl, diamond_projection, log_normal, scalar_kl
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 _N, _K, _epsilon, _i = symbols("N_V N_K epsilon i")
 _v, _d, _trained = map(IndexedBase, ["v", "d", "d_hat"])
@@ -22,7 +22,7 @@ def _over(body: Expr, first: Expr = 1, last: Expr = _N) -> Expr:
 
 eflat = Claim(
     "diamond-eflat",
-    Eq(
+    equal(
         _over(log_normal(_v[_i], _d[_i])),
         _over(_natural * _v[_i] ** 2, last=_K)
         - _over(log(-pi / _natural) / 2, last=_K)
@@ -33,7 +33,7 @@ eflat = Claim(
         _K <= _N,
         _epsilon > 0,
         ForAll(_d[_i] > 0, (_i, 1, _N)),
-        ForAll(Eq(_d[_i], _epsilon), (_i, _K + 1, _N)),
+        ForAll(equal(_d[_i], _epsilon), (_i, _K + 1, _N)),
     ],
     example={_N: 2, _K: 1, _epsilon: 1, "d": Lambda(_i, 3 - _i), "v": Lambda(_i, _i)},
     expect="proved",
@@ -51,16 +51,16 @@ _constant = define("F_diamond", _over(average(log(_variance)) - log(_harmonic)) 
 harmonic_mean = Claim(
     "harmonic-mean",
     [
-        Eq(average(_over(log_normal(_v[_i], _variance))) + _constant, _over(log_normal(_v[_i], _harmonic))),
-        ForAll(Eq(_harmonic, _epsilon), (_i, _K + 1, _N)),
+        equal(average(_over(log_normal(_v[_i], _variance))) + _constant, _over(log_normal(_v[_i], _harmonic))),
+        ForAll(equal(_harmonic, _epsilon), (_i, _K + 1, _N)),
     ],
     where=[
         _K >= 0,
         _K <= _N,
         _epsilon > 0,
-        Eq(average(1), 1),
+        equal(average(1), 1),
         ForAll(rho.everywhere(_variance > 0, m), (_i, 1, _N)),
-        ForAll(rho.everywhere(Eq(_variance, _epsilon), m), (_i, _K + 1, _N)),
+        ForAll(rho.everywhere(equal(_variance, _epsilon), m), (_i, _K + 1, _N)),
         ForAll((average(1 / _variance) > 0) & Finite(average(log(_variance))), (_i, 1, _N)),
     ],
     integer=_K,
@@ -82,12 +82,12 @@ _pinned = (_N - _K) * scalar_kl(1, _epsilon)
 
 three_term = Claim(
     "diamond-three-term",
-    Eq(average(_kept(1, _variance) + _pinned), _pinned + _kept(1, _harmonic) + average(_kept(_harmonic, _variance))),
+    equal(average(_kept(1, _variance) + _pinned), _pinned + _kept(1, _harmonic) + average(_kept(_harmonic, _variance))),
     where=[
         _K >= 0,
         _K <= _N,
         _epsilon > 0,
-        Eq(average(1), 1),
+        equal(average(1), 1),
         ForAll(rho.everywhere(_variance > 0, m), (_i, 1, _K)),
         ForAll((average(1 / _variance) > 0) & Finite(average(log(_variance))), (_i, 1, _K)),
     ],

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sympy import Eq, Rational, lambdify, symbols
+from sympy import Rational, lambdify, symbols
 
 from symgeo import Claim, Erratum, Experiment, Figure, Remark, define
 from symgeo.theory import epsilon_pca as pca
@@ -13,7 +13,7 @@ from symgeo.theory import gaussian as divergences
 from . import cutoff, gaussian
 from .marchenko_pastur import LIMIT, RATIO, edges, mass, positive
 from .numerical_forms import full_rank, full_rank_limit
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 N_V, D = symbols("N_V D")
 _SIZES: dict[str, Any] = {"integer": ["N_V", "D"], "define": cutoff.ERRORS}
@@ -58,7 +58,7 @@ def _terms(kept: np.ndarray, N_V: int, epsilon: float) -> dict[str, Any]:
 
 model_error = Claim(
     "me-closed-form",
-    Eq(
+    equal(
         2 * gaussian.KL(gaussian.white, gaussian.projection) / gaussian.N,
         cutoff.cost.model_error(gaussian.K / gaussian.N, gaussian.epsilon),
     ),

@@ -2,7 +2,6 @@
 
 from sympy import (
     Derivative,
-    Eq,
     Expr,
     Function,
     IndexedBase,
@@ -18,7 +17,7 @@ from sympy import (
 from symgeo import Claim, Finite, ForAll, Measure, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 mu = Measure("mu")
 i, n, p, q, t, v, c, c0 = symbols("i n p q t v c c0")
@@ -49,7 +48,7 @@ section = Section("Lemmas on exponential families", kind="appendix")
 
 integrand = Claim(
     "divergence-integrand",
-    Eq(theory.p_log_p(p) - p * log(q), p * log(p / q)),
+    equal(theory.p_log_p(p) - p * log(q), p * log(p / q)),
     where=[p > 0, q > 0],
     expect="proved",
     about="We write the integrand of a divergence from P as on the left, which is also defined, and zero, at p = 0.",
@@ -63,9 +62,9 @@ model_error = define(
 )
 along = define("KL_Q0R", theory.divergence(Q0(v), R(v), integral), latex=r"\mathrm{KL}(Q_0\|R)")
 
-TRUTH = [mu.everywhere(P(v) >= 0, v), Eq(integral(P(v)), 1)]
-MODEL = [mu.everywhere(R(v) > 0, v), Eq(integral(R(v)), 1)]
-PROJECTION = [mu.everywhere(Q0(v) > 0, v), Eq(integral(Q0(v)), 1)]
+TRUTH = [mu.everywhere(P(v) >= 0, v), equal(integral(P(v)), 1)]
+MODEL = [mu.everywhere(R(v) > 0, v), equal(integral(R(v)), 1)]
+PROJECTION = [mu.everywhere(Q0(v) > 0, v), equal(integral(Q0(v)), 1)]
 
 # The examples live on two points, with a statistic that tells them apart.
 TWO_POINTS = {"mu": Measure({0: 1, 1: 1}), "P": Lambda(v, (1 + v) / 3)}
@@ -76,7 +75,7 @@ EXAMPLE = TWO_POINTS | STATISTIC | EXAMPLE_MODEL | EXAMPLE_PROJECTION | {"theta"
 
 gibbs = Claim(
     "gibbs",
-    Eq(to_model(), cross_entropy() - entropy()),
+    equal(to_model(), cross_entropy() - entropy()),
     where=[*TRUTH, *MODEL, Finite(entropy()), Finite(cross_entropy())],
     example=TWO_POINTS | EXAMPLE_MODEL,
     expect="proved",
@@ -121,8 +120,8 @@ _eta = define(
 
 cumulant = Claim(
     "cumulant",
-    Eq(c, log(theory.partition_function(dot(theta[i]), integral))),
-    where=[n >= 0, mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v), Eq(integral(R(v)), 1)],
+    equal(c, log(theory.partition_function(dot(theta[i]), integral))),
+    where=[n >= 0, mu.everywhere(equal(R(v), exp(dot(theta[i]) - c)), v), equal(integral(R(v)), 1)],
     expect="proved",
     source=kl_paper("eq. 5"),
     about="The constant that normalises a member of the family is ψ(θ).",
@@ -130,7 +129,7 @@ cumulant = Claim(
 
 eta_gradient = Claim(
     "eta-gradient",
-    Eq(Subs(Derivative(log(_Z(t)), t), t, 0), Sum(u[i] * _eta(i), (i, 1, n))),
+    equal(Subs(Derivative(log(_Z(t)), t), t, 0), Sum(u[i] * _eta(i), (i, 1, n))),
     where=[n >= 0, _Z(0) > 0, Finite(_Z(1)), Finite(_Z(-1)), ForAll(Finite(_eta(i)), (i, 1, n))],
     hints={
         "radius": Rational(1, 2),
@@ -147,10 +146,10 @@ IN_FAMILY = [
     *TRUTH,
     Finite(entropy()),
     n >= 0,
-    mu.everywhere(Eq(Q0(v), exp(dot(theta0[i]) - c0)), v),
-    Eq(integral(Q0(v)), 1),
-    mu.everywhere(Eq(R(v), exp(dot(theta[i]) - c)), v),
-    Eq(integral(R(v)), 1),
+    mu.everywhere(equal(Q0(v), exp(dot(theta0[i]) - c0)), v),
+    equal(integral(Q0(v)), 1),
+    mu.everywhere(equal(R(v), exp(dot(theta[i]) - c)), v),
+    equal(integral(R(v)), 1),
 ]
 gap = define(
     "Delta_F(i)",
@@ -161,7 +160,7 @@ _residual = Sum((theta0[i] - theta[i]) * gap(i), (i, 1, n))
 
 residual = Claim(
     "pythagoras-residual",
-    Eq(to_model(), model_error() + along() + _residual),
+    equal(to_model(), model_error() + along() + _residual),
     where=[*IN_FAMILY, ForAll(Finite(gap(i)), (i, 1, n))],
     example=EXAMPLE | {"P": Lambda(v, v)},
     expect="proved",
@@ -175,7 +174,7 @@ matched = derive(
         Step("==", model_error() + along() + _residual, "Expand the logarithms of the two models.", uses=residual),
         Step("==", model_error() + along(), "The means of the statistic match."),
     ],
-    where=[*IN_FAMILY, ForAll(Eq(gap(i), 0), (i, 1, n))],
+    where=[*IN_FAMILY, ForAll(equal(gap(i), 0), (i, 1, n))],
     example=EXAMPLE,
     expect="proved",
     about="The identity holds if Q₀ matches the means of the statistic.",

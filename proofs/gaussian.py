@@ -3,7 +3,6 @@
 from sympy import (
     BlockDiagMatrix,
     Determinant,
-    Eq,
     Identity,
     ImmutableMatrix,
     IndexedBase,
@@ -41,7 +40,7 @@ from symgeo import (
 from symgeo.theory import epsilon_pca, exponential_family, gaussian
 
 from .cost import f
-from .papers import as_printed, kl_paper
+from .papers import as_printed, equal, kl_paper
 
 N, K, epsilon, i, k, t, theta, level = symbols("N_V N_K epsilon i k t theta lambda")
 lam, d = IndexedBase("lambda"), IndexedBase("d")
@@ -84,9 +83,9 @@ def _on_the_line(body: object) -> Integral:
 true_density = Claim(
     "true-density",
     [
-        Eq(density(v, white), exp(-Trace(v.T * v) / 2) / sqrt((2 * pi) ** N)),
-        Eq(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(bell(d[i])), (i, 1, N))),
-        *(Eq(_on_the_line(t**power * bell(t)), moment, evaluate=False) for power, moment in enumerate((1, 0, 1))),
+        equal(density(v, white), exp(-Trace(v.T * v) / 2) / sqrt((2 * pi) ** N)),
+        equal(log(density(Column(d[i], (i, 1, N)), white)), Sum(log(bell(d[i])), (i, 1, N))),
+        *(equal(_on_the_line(t**power * bell(t)), moment) for power, moment in enumerate((1, 0, 1))),
     ],
     expect="proved",
     source=kl_paper("eq. 16"),
@@ -97,7 +96,7 @@ true_density = Claim(
 _A = MatrixSymbol("A", N, N)
 density_transport = Claim(
     "density-transport",
-    Eq(density(_A * v, _A * _A.T) ** 2 * Determinant(_A) ** 2, density(v, white) ** 2),
+    equal(density(_A * v, _A * _A.T) ** 2 * Determinant(_A) ** 2, density(v, white) ** 2),
     where=Q.invertible(_A),
     uses=true_density,
     assumes="Fubini's theorem and linear changes of variable, for integrals in several dimensions",
@@ -106,7 +105,7 @@ density_transport = Claim(
     " second moment is its covariance.",
 )
 
-GAUSSIAN = [Q.positive_definite(Sigma0), Q.positive_definite(Sigma1), Eq(expectation(x * x.T), Sigma0)]
+GAUSSIAN = [Q.positive_definite(Sigma0), Q.positive_definite(Sigma1), equal(expectation(x * x.T), Sigma0)]
 kl_derived = derive_closed_form(
     "gaussian-kl-derived",
     expectation(log(density(x, Sigma0)) - log(density(x, Sigma1))),
@@ -124,7 +123,7 @@ scalar_kl = define(
 _other = IndexedBase("e")
 diagonal_kl = Claim(
     "diagonal-kl",
-    Eq(KL(Diagonal(d[i], (i, 1, N)), Diagonal(_other[i], (i, 1, N))), Sum(scalar_kl(d[i], _other[i]), (i, 1, N))),
+    equal(KL(Diagonal(d[i], (i, 1, N)), Diagonal(_other[i], (i, 1, N))), Sum(scalar_kl(d[i], _other[i]), (i, 1, N))),
     where=[N >= 1, ForAll((d[i] > 0) & (_other[i] > 0), (i, 1, N))],
     expect="proved",
     about="Between diagonal covariances the divergence is a sum over the coordinates.",
@@ -133,8 +132,8 @@ diagonal_kl = Claim(
 trace_logdet = Claim(
     "trace-logdet",
     [
-        Eq(log(Determinant(D)), Sum(log(lam[i]), (i, 1, K)) + (N - K) * log(epsilon)),
-        Eq(Trace(Inverse(D)), Sum(1 / lam[i], (i, 1, K)) + (N - K) / epsilon),
+        equal(log(Determinant(D)), Sum(log(lam[i]), (i, 1, K)) + (N - K) * log(epsilon)),
+        equal(Trace(Inverse(D)), Sum(1 / lam[i], (i, 1, K)) + (N - K) / epsilon),
     ],
     where=SPECTRUM,
     expect="proved",
@@ -143,7 +142,7 @@ trace_logdet = Claim(
 
 rotation_lemma = Claim(
     "rotation-lemma",
-    Eq(KL(white, U * D * U.T), KL(white, D)),
+    equal(KL(white, U * D * U.T), KL(white, D)),
     where=[*SPECTRUM, Q.orthogonal(U)],
     expect="proved",
     source=kl_paper("Lemma 1 and eq. 24"),
@@ -219,8 +218,8 @@ _one_direction = define(
 distortion = Claim(
     "distortion",
     [
-        Eq(_one_direction(epsilon), (f(epsilon) - 1) / 2),
-        Eq(KL(white, projection), (N - K) * (f(epsilon) - 1) / 2),
+        equal(_one_direction(epsilon), (f(epsilon) - 1) / 2),
+        equal(KL(white, projection), (N - K) * (f(epsilon) - 1) / 2),
     ],
     where=RANKS,
     uses=diamond_model_error,
@@ -275,15 +274,22 @@ spike_projection = Remark(
 )
 
 variance_along = Trace(u.T * Sigma0 * u)
-UNIT = Eq(Trace(u.T * u), 1)
+UNIT = equal(Trace(u.T * u), 1)
 
 direction_change = Claim(
     "direction-change",
-    Eq(
+    equal(
         2 * KL(Sigma0, C + (level - epsilon) * u * u.T) - 2 * KL(Sigma0, C),
         epsilon_pca.keep_change(level, variance_along, epsilon),
     ),
-    where=[Q.positive_definite(Sigma0), Q.positive_definite(C), UNIT, Eq(C * u, epsilon * u), level > 0, "epsilon > 0"],
+    where=[
+        Q.positive_definite(Sigma0),
+        Q.positive_definite(C),
+        UNIT,
+        equal(C * u, epsilon * u),
+        level > 0,
+        "epsilon > 0",
+    ],
     expect="proved",
     about="The model C has the floor as its eigenvalue along u. Putting `lambda` there changes the divergence by an"
     " amount that depends on the truth only through its variance along u.",

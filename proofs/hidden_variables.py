@@ -4,12 +4,12 @@ from collections.abc import Callable
 from itertools import combinations, product
 from math import prod
 
-from sympy import Add, Eq, Expr, Gt, IndexedBase, Le, Limit, Lt, Rational, Sum, exp, log, sqrt, symbols
+from sympy import Add, Expr, Gt, IndexedBase, Le, Limit, Lt, Rational, Sum, exp, log, sqrt, symbols
 
 from symgeo import Claim, Remark, Section, Step, define, derive
 from symgeo.theory import exponential_family as theory
 
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 section = Section("Lemmas on mixtures of two product laws", kind="appendix")
 
@@ -41,11 +41,11 @@ _on = define(
 rbm = Claim(
     "rbm-mixture",
     [
-        Eq(
+        equal(
             _over_states(exp(_hidden_energy + _over_visible(_v[_i] * _field))) / _Z,
             _over_states(_weight / _Z * exp(_over_visible(_v[_i] * log(_on) + (1 - _v[_i]) * log(1 - _on)))),
         ),
-        Eq(_over_states(_weight / _Z), 1),
+        equal(_over_states(_weight / _Z), 1),
     ],
     where=[_visible >= 0, _hidden >= 0, _states >= 1],
     expect="proved",
@@ -117,7 +117,7 @@ _sure = define(
 _copy = [_bernoulli(_sure, seen) for seen in _SAMPLE]
 trained_in_class = Claim(
     "hidden-learner",
-    Eq(_trained(*_SAMPLE, *_BITS), _two_products(Rational(1, 2), _copy, [1 - mean for mean in _copy])),
+    equal(_trained(*_SAMPLE, *_BITS), _two_products(Rational(1, 2), _copy, [1 - mean for mean in _copy])),
     expect="proved",
     about="Each trained model is in the class: it mixes a noisy copy of the sample with one of its complement.",
 )
@@ -181,7 +181,7 @@ _TABLES = [
     *(table[0] >= 0 for table in (_LOW, _HIGH)),
     *(_CELLS[string] > 0 for string in _CHARGED),
     *(table[0] * table[3] >= table[1] * table[2] for table in (_LOW, _HIGH)),
-    Eq(Add(*_CELLS.values()), 1),
+    equal(Add(*_CELLS.values()), 1),
 ]
 _UNIFORM = dict.fromkeys(_CELLS.values(), Rational(1, 8))
 
@@ -274,8 +274,8 @@ negative = Claim(
     "negative-bias-hidden",
     [
         define("KL_Tbar", _from_truth(_mixture), latex=r"\mathrm{KL}(P\|\bar{T})")() < _misfit,
-        Eq(Limit(define("KL_Mt", _from_truth(_nearby), latex=r"\mathrm{KL}(P\|M_{t})")(), _t, 0), _model_error),
-        Eq(_algebraic, log(Rational(686, 729)) / 3),
+        equal(Limit(define("KL_Mt", _from_truth(_nearby), latex=r"\mathrm{KL}(P\|M_{t})")(), _t, 0), _model_error),
+        equal(_algebraic, log(Rational(686, 729)) / 3),
         _algebraic < 0,
     ],
     where=FITS,

@@ -3,7 +3,6 @@
 from sympy import (
     BlockDiagMatrix,
     BlockMatrix,
-    Eq,
     Identity,
     IndexedBase,
     MatMul,
@@ -17,7 +16,7 @@ from sympy import (
 from symgeo import Claim, Column, Diagonal, ForAll, RandomMatrix, Step, define, derive, derive_closed_form, expectation
 from symgeo.theory import interpolation as theory
 
-from .papers import as_printed, risk_paper
+from .papers import as_printed, equal, risk_paper
 
 n, p, j, k, sigma, tau = symbols("n p j k sigma tau")
 X, Sigma, M = MatrixSymbol("X", n, p), MatrixSymbol("Sigma", p, p), MatrixSymbol("M", n, n)
@@ -38,11 +37,11 @@ R = define(
 terms = theory.risk_terms(X, Sigma, beta, sigma**2, tau**2)
 
 DESIGN = ["n < p", Q.fullrank(X)]
-TRAINING = [Eq(expectation(noise), ZeroMatrix(n, 1)), Eq(expectation(noise * noise.T), sigma**2 * Identity(n))]
+TRAINING = [equal(expectation(noise), ZeroMatrix(n, 1)), equal(expectation(noise * noise.T), sigma**2 * Identity(n))]
 FRESH = [
-    Eq(expectation(x * x.T, given=noise), Sigma),
-    Eq(expectation(fresh_noise, given=[x, noise]), ZeroMatrix(1, 1)),
-    Eq(expectation(Trace(fresh_noise) ** 2, given=[x, noise]), tau**2),
+    equal(expectation(x * x.T, given=noise), Sigma),
+    equal(expectation(fresh_noise, given=[x, noise]), ZeroMatrix(1, 1)),
+    equal(expectation(Trace(fresh_noise) ** 2, given=[x, noise]), tau**2),
 ]
 
 
@@ -61,15 +60,15 @@ shortest = derive(
         ),
         Step(">=", squared_norm(fit(y)), "The last term vanishes only if the two are the same vector."),
     ],
-    where=[*DESIGN, Eq(X * w, y)],
+    where=[*DESIGN, equal(X * w, y)],
     expect="proved",
     source=risk_paper("setup"),
 )
 
 interpolator = Claim(
     "interpolator",
-    [Eq(X * fit(y), y), squared_norm(w) >= squared_norm(fit(y))],
-    where=[*DESIGN, Eq(X * w, y)],
+    [equal(X * fit(y), y), squared_norm(w) >= squared_norm(fit(y))],
+    where=[*DESIGN, equal(X * w, y)],
     uses=shortest,
     expect="proved",
     source=risk_paper("setup"),
@@ -78,7 +77,7 @@ interpolator = Claim(
 
 projector = Claim(
     "projector",
-    [Eq(MatMul(P, P), P), Q.symmetric(P), Eq(P * X.T, X.T), Eq(P, X.T * A.T)],
+    [equal(MatMul(P, P), P), Q.symmetric(P), equal(P * X.T, X.T), equal(P, X.T * A.T)],
     where=DESIGN,
     expect="proved",
     source=risk_paper("definition"),
@@ -88,7 +87,7 @@ projector = Claim(
 
 error_split = Claim(
     "error-split",
-    Eq(delta, A * noise - missed),
+    equal(delta, A * noise - missed),
     where=DESIGN,
     expect="proved",
     source=risk_paper("proof of the theorem"),
@@ -96,7 +95,7 @@ error_split = Claim(
 
 cross_term_zero = Claim(
     "cross-term-zero",
-    Eq(
+    equal(
         expectation(Trace(delta.T * Sigma * delta)),
         Trace(missed.T * Sigma * missed) + expectation(Trace(noise.T * A.T * Sigma * A * noise)),
     ),
@@ -110,8 +109,8 @@ cross_term_zero = Claim(
 quadratic_trace = Claim(
     "quadratic-trace",
     [
-        Eq(expectation(Trace(noise.T * M * noise)), Trace(M * expectation(noise * noise.T))),
-        Eq(expectation(Trace(noise.T * A.T * Sigma * A * noise)), terms.fitted_noise),
+        equal(expectation(Trace(noise.T * M * noise)), Trace(M * expectation(noise * noise.T))),
+        equal(expectation(Trace(noise.T * A.T * Sigma * A * noise)), terms.fitted_noise),
     ],
     where=[*DESIGN, *TRAINING],
     expect="proved",
@@ -150,8 +149,8 @@ aligned_terms = theory.aligned_risk_terms(lam.__getitem__, coefficient.__getitem
 
 aligned_matrices = Claim(
     "aligned-matrices",
-    [Q.fullrank(X), Eq(P, coordinate_projector), Eq(theory.noise_gain(X), coordinate_projector)],
-    where=["n < p", Eq(X, first_axes)],
+    [Q.fullrank(X), equal(P, coordinate_projector), equal(theory.noise_gain(X), coordinate_projector)],
+    where=["n < p", equal(X, first_axes)],
     expect="proved",
     source=risk_paper("aligned designs"),
 )
@@ -161,9 +160,9 @@ risk_derived = derive_closed_form(
     R,
     where=[
         "n < p",
-        Eq(X, first_axes),
-        Eq(Sigma, Diagonal(lam[j], (j, 1, p))),
-        Eq(beta, Column(coefficient[j], (j, 1, p))),
+        equal(X, first_axes),
+        equal(Sigma, Diagonal(lam[j], (j, 1, p))),
+        equal(beta, Column(coefficient[j], (j, 1, p))),
         *TRAINING,
         *FRESH,
     ],

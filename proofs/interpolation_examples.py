@@ -2,7 +2,6 @@
 
 from sympy import (
     BlockMatrix,
-    Eq,
     Identity,
     ImmutableMatrix,
     MatMul,
@@ -18,7 +17,7 @@ from symgeo import Claim, Erratum, Outcomes, Remark, define, expectation
 from symgeo.theory import interpolation as theory
 
 from .interpolation import Sigma, X, beta
-from .papers import risk_paper
+from .papers import equal, risk_paper
 
 unit_terms = theory.risk_terms(X, Sigma, beta, 1, 0)
 signal = define(
@@ -65,16 +64,16 @@ def worked(id: str, number: int, covariance: MatrixExpr, coefficients: list, pri
     missed = signal(design, covariance, ImmutableMatrix(coefficients))
     terms = theory.RiskTerms(FRESH_NOISE, missed, NOISE * gain(design, covariance))
     values = terms.fitted_noise, terms.missed_signal, terms.total
-    return Claim(id, list(map(Eq, values, printed)), expect="proved", source=risk_paper(f"example {number}"))
+    return Claim(id, list(map(equal, values, printed)), expect="proved", source=risk_paper(f"example {number}"))
 
 
 def ranks(id: str, spectrum: list, trace: float, whole: float, tail: float) -> Claim:
     return Claim(
         id,
         [
-            Eq(Trace(ImmutableMatrix.diag(*spectrum)), trace),
-            Eq(effective_rank(*spectrum), whole),
-            Eq(tail_rank(*spectrum[3:]), tail),
+            equal(Trace(ImmutableMatrix.diag(*spectrum)), trace),
+            equal(effective_rank(*spectrum), whole),
+            equal(tail_rank(*spectrum[3:]), tail),
         ],
         expect="proved",
         source=risk_paper("effective dimension"),
@@ -88,7 +87,7 @@ spiked_coord6 = worked("spiked-coord6", 2, spiked, SIXTH, (1.4, 1, 2.5))
 tail = symbols("b4:7")
 iso_comparison = Claim(
     "iso-comparison",
-    Eq(signal(design, isotropic, ImmutableMatrix([0, 0, 0, *tail])), 4),
+    equal(signal(design, isotropic, ImmutableMatrix([0, 0, 0, *tail])), 4),
     where="b4**2 + b5**2 + b6**2 == 4",
     example={"b4": 2, "b5": 0, "b6": 0},
     expect="proved",
@@ -109,8 +108,8 @@ last_axes = BlockMatrix([[ZeroMatrix(3, 3), Identity(3)]])
 rank_no_guarantee = Claim(
     "rank-no-guarantee",
     [
-        Eq(effective_rank(*STEEP), 1.001),
-        Eq(signal(last_axes, named("steep", STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
+        equal(effective_rank(*STEEP), 1.001),
+        equal(signal(last_axes, named("steep", STEEP), ImmutableMatrix([100, 0, 0, 0, 0, 0])), 10000),
     ],
     expect="proved",
     source=risk_paper("effective dimension and pitfall"),
@@ -130,10 +129,10 @@ second_moment = expectation(feature * feature.T)
 pitfall_independent = Claim(
     "pitfall-independent",
     [
-        Eq(expectation(U * V), zero),
-        Eq(expectation(U * V, given=V), zero),
-        Eq(MatMul(U, V, U, V), Identity(1)),
-        Eq(expectation(MatMul(U, V, U)), zero),
+        equal(expectation(U * V), zero),
+        equal(expectation(U * V, given=V), zero),
+        equal(MatMul(U, V, U, V), Identity(1)),
+        equal(expectation(MatMul(U, V, U)), zero),
     ],
     expect="proved",
     source=risk_paper("pitfall"),
@@ -151,7 +150,7 @@ pitfall_dimension = Remark(
 pitfall_cross_term = Erratum(
     Claim(
         "pitfall-cross-term",
-        Eq(cross_term, 0),
+        equal(cross_term, 0),
         expect="refuted",
         source=risk_paper("pitfall"),
         about="The paper says only that the fresh noise is uncorrelated with the feature, which is true"
@@ -161,9 +160,9 @@ pitfall_cross_term = Erratum(
     correction=Claim(
         "pitfall-corrected",
         [
-            Eq(cross_term, 1),
-            Eq(expectation(Trace(U * V - feature.T * error) ** 2), 0),
-            Eq(1 + signal(one_row, second_moment, plane_beta) + gain(one_row, second_moment), 2),
+            equal(cross_term, 1),
+            equal(expectation(Trace(U * V - feature.T * error) ** 2), 0),
+            equal(1 + signal(one_row, second_moment, plane_beta) + gain(one_row, second_moment), 2),
         ],
         expect="proved",
         source=risk_paper("pitfall, corrected"),

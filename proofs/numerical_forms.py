@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Eq, Expr, Integral, Rational, cos, log, pi, sin, sqrt, symbols
+from sympy import Expr, Integral, Rational, cos, log, pi, sin, sqrt, symbols
 
 from symgeo import Claim, Section, define
 from symgeo.theory import epsilon_pca as pca
@@ -23,6 +23,7 @@ from .marchenko_pastur import (
     upper,
     weight,
 )
+from .papers import equal
 from .phases import PHASES
 
 alpha, epsilon, t, u, z, root = symbols("alpha epsilon t u z R")
@@ -84,8 +85,8 @@ _arcs = [Integral(1 / eigenvalue(u), (u, 0, t)), Integral(log(eigenvalue(u)), (u
 arcs = Claim(
     "arc-integrals",
     [
-        Eq(_arcs[0], in_the_angle(law.arc_inverse(t, alpha)), evaluate=False),
-        Eq(_arcs[1], in_the_angle(law.arc_log(t, alpha)), evaluate=False),
+        equal(_arcs[0], in_the_angle(law.arc_inverse(t, alpha))),
+        equal(_arcs[1], in_the_angle(law.arc_log(t, alpha))),
     ],
     where=_ANGLE,
     expect="proved",
@@ -94,37 +95,37 @@ arcs = Claim(
 )
 angle_inverse = Claim(
     "angle-of-eigenvalue",
-    Eq(law.angle(eigenvalue(t), alpha), t, evaluate=False),
+    equal(law.angle(eigenvalue(t), alpha), t),
     where=_ANGLE,
     expect="proved",
 )
 
 stable_excess = Claim(
     "stable-excess",
-    Eq(pca.stable_excess(t), cost.f(t) - 1, evaluate=False),
+    equal(pca.stable_excess(t), cost.f(t) - 1),
     where="t > 0",
     expect="proved",
     about="This form keeps its digits near 1.",
 )
 stable_density = Claim(
     "stable-density",
-    Eq(law.stable_density(u, alpha, u - lower(), upper() - u), p(u), evaluate=False),
+    equal(law.stable_density(u, alpha, u - lower(), upper() - u), p(u)),
     where=[RATIO, lower() <= u, u <= upper()],
     expect="proved",
 )
 stable_angle = Claim(
     "stable-half-angle",
     [
-        Eq(law.stable_eigenvalue(sin(t / 2), cos(t / 2), lower(), upper()), eigenvalue(t), evaluate=False),
-        Eq(law.stable_angle_density(sin(t / 2), cos(t / 2), eigenvalue(t)), weight(t), evaluate=False),
+        equal(law.stable_eigenvalue(sin(t / 2), cos(t / 2), lower(), upper()), eigenvalue(t)),
+        equal(law.stable_angle_density(sin(t / 2), cos(t / 2), eigenvalue(t)), weight(t)),
     ],
     where=_ANGLE,
     expect="proved",
 )
 stable_stieltjes = Claim(
     "stable-stieltjes",
-    Eq(law.stable_stieltjes(z, alpha, root), law.stieltjes(z, alpha, root), evaluate=False),
-    where=["alpha > 0, z != 0", Eq(root**2, (z - lower()) * (z - upper()))],
+    equal(law.stable_stieltjes(z, alpha, root), law.stieltjes(z, alpha, root)),
+    where=["alpha > 0, z != 0", equal(root**2, (z - lower()) * (z - upper()))],
     expect="proved",
     about="The two forms of the Stieltjes transform agree, for either sign of the root. This is the real case.",
     example={"alpha": Rational(1, 4), "z": "5/2", "R": "3/4"},
@@ -139,8 +140,8 @@ _stable_mass = define("r_stable(t, x)", law.stable_tail_mass(*_halves, t, _x, 1 
 stable_mass = Claim(
     "stable-tail-mass",
     [
-        Eq(_stable_mass(t, sqrt(alpha)), mass_form(t), evaluate=False),
-        Eq(_stable_mass(t, -sqrt(alpha)), 1 - mass_form(pi - t), evaluate=False),
+        equal(_stable_mass(t, sqrt(alpha)), mass_form(t)),
+        equal(_stable_mass(t, -sqrt(alpha)), 1 - mass_form(pi - t)),
     ],
     where=[RATIO, "0 < t < pi"],
     expect="proved",

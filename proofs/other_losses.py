@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sympy import Eq, Expr, Function, IndexedBase, Sum, symbols
+from sympy import Expr, Function, IndexedBase, Sum, symbols
 
 from symgeo import Claim, Erratum, define
 
 from .cutoff import INSIDE
 from .marchenko_pastur import LAW
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 _N, _K, _i, _epsilon = symbols("N_V N_K i epsilon")
 _g, _eigenvalue = Function("g"), IndexedBase("lambda")
@@ -20,7 +20,7 @@ def _total(rank: Expr) -> Expr:
 
 any_loss = Claim(
     "cancellation-any-loss",
-    Eq(_total(_K + 1) - _total(_K), _g(_eigenvalue[_K + 1]) - _g(_epsilon)),
+    equal(_total(_K + 1) - _total(_K), _g(_eigenvalue[_K + 1]) - _g(_epsilon)),
     where="0 <= N_K < N_V",
     integer=["N_K", "N_V"],
     expect="proved",

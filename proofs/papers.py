@@ -1,8 +1,15 @@
-"""The two papers, how a place in each is cited, and how a printed formula is held against a derived one."""
+"""What the proofs share: how a place in each paper is cited, and how an equation or a printed formula is stated."""
 
 from typing import Any
 
+from sympy import Eq
+
 from symgeo import Claim, Step, derive
+
+
+def equal(left: Any, right: Any) -> Eq:
+    """An equation that SymPy does not try to decide, which would be slow and is the kernel's job."""
+    return Eq(left, right, evaluate=False)
 
 
 def kl_paper(place: str) -> str:

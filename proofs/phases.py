@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sympy import Eq, symbols
+from sympy import symbols
 
 from symgeo import Claim, Erratum, Figure, Remark, Section, Step, ThresholdTable, define, derive
 
 from . import cost, cutoff, gaussian
 from .marchenko_pastur import LIMIT, RATIO, TAILS, edges, lower, mass_positive, upper
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 G = define(
     "G(epsilon, alpha) = GE(epsilon, epsilon) - GE(lambda_plus, epsilon)",
@@ -28,8 +28,8 @@ section = Section("Lemmas on the three phases", kind="appendix")
 rank_zero = Claim(
     "ge-rank-zero",
     [
-        Eq(_NOTHING_KEPT, gaussian.N * (cost.f(gaussian.epsilon) - 1) / 2),
-        Eq(_NOTHING_KEPT, gaussian.N / 2 * cutoff.error(upper(), gaussian.epsilon)),
+        equal(_NOTHING_KEPT, gaussian.N * (cost.f(gaussian.epsilon) - 1) / 2),
+        equal(_NOTHING_KEPT, gaussian.N / 2 * cutoff.error(upper(), gaussian.epsilon)),
     ],
     where=[RATIO, "epsilon > 0, N_V >= 1"],
     source=_PROOF,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Eq, Expr, Function, Lambda, Sum, exp, log, symbols
+from sympy import Expr, Function, Lambda, Sum, exp, log, symbols
 
 from symgeo import Claim, Finite, ForAll, Step, define, derive
 
@@ -30,7 +30,7 @@ from .exponential_families import (
     to_model,
     v,
 )
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 _h = Function("h")
 _scale = symbols("zeta")
@@ -75,7 +75,7 @@ tilted_bound = Claim(
 )
 tilted_split = Claim(
     "tilted-divergence",
-    Eq(from_truth(Q0(v) * exp(t * _h(v))), model_error() - t * _true),
+    equal(from_truth(Q0(v) * exp(t * _h(v))), model_error() - t * _true),
     where=[*TRUTH, PROJECTION[0], *_FINITE],
     example=_example("P") | {"t": 0},
     expect="proved",
@@ -96,7 +96,7 @@ parabola = derive(
     about="Near Q₀ the divergence lies below a parabola whose slope is the gap between the two means of h.",
 )
 untilted = Claim(
-    "untilted-divergence", Eq(line(0), model_error()), where=_ON_THE_LINE, example=_example("P"), expect="proved"
+    "untilted-divergence", equal(line(0), model_error()), where=_ON_THE_LINE, example=_example("P"), expect="proved"
 )
 at_least = Claim(
     "least-on-the-line",
@@ -121,7 +121,7 @@ _step = _slope / (2 * _spread + _slope**2 + 1)
 
 means_match = Claim(
     "projection-matches-means",
-    Eq(_true, _modelled),
+    equal(_true, _modelled),
     where=[*TRUTH, *PROJECTION, Finite(entropy()), *IS_PROJECTION],
     define=line,
     uses=[
@@ -147,17 +147,17 @@ def no_residual(
     `names` are the direction's own symbols, and `needs` the conditions under which it is defined.
     """
     residual = Sum(direction * gap(i), (i, 1, n))
-    towards = [_scale > 0, mu.everywhere(Eq(_h(v), _scale * dot(direction)), v), ForAll(Finite(gap(i)), (i, 1, n))]
+    towards = [_scale > 0, mu.everywhere(equal(_h(v), _scale * dot(direction)), v), ForAll(Finite(gap(i)), (i, 1, n))]
     linearity = Claim(
         f"{id}-linear",
-        Eq(_slope, _scale * residual),
+        equal(_slope, _scale * residual),
         where=[n >= 0, *towards, *needs],
         example={name: example[name] for name in ("mu", "P", "Q0", "n", "F", "h", "zeta", "theta0", *names)},
         expect="proved",
     )
     return Claim(
         id,
-        Eq(residual, 0),
+        equal(residual, 0),
         where=[*where, *towards, *IS_PROJECTION],
         define=line,
         uses=[linearity, means_match],
@@ -173,7 +173,7 @@ linearity = orthogonal.lemmas[0]  # A name here puts it in the appendix.
 
 pythagoras = Claim(
     "pythagoras",
-    Eq(to_model(), model_error() + along()),
+    equal(to_model(), model_error() + along()),
     uses=[families.residual, orthogonal],
     where=list(orthogonal.conditions),
     example=_EXAMPLE,

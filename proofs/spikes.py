@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigvalsh_tridiagonal
-from sympy import Eq, Expr, ImmutableMatrix, MatrixSymbol, Max, Ne, Q, Rational, Trace, symbols
+from sympy import Expr, ImmutableMatrix, MatrixSymbol, Max, Ne, Q, Rational, Trace, symbols
 
 from symgeo import Claim, Erratum, Experiment, Figure, PositiveSemidefinite, Section, define
 from symgeo.theory import spikes
@@ -12,7 +12,7 @@ from symgeo.theory import spikes
 from . import cost, gaussian
 from .cutoff import change
 from .marchenko_pastur import RATIO, upper
-from .papers import kl_paper
+from .papers import equal, kl_paper
 
 alpha, theta, spike = symbols("alpha theta sigma")
 
@@ -72,7 +72,7 @@ any_covariance = Claim(
         PositiveSemidefinite(gaussian.Sigma0 - gaussian.white),
         Q.positive_definite(_C),
         gaussian.UNIT,
-        Eq(_C * _u, _floor * _u),
+        equal(_C * _u, _floor * _u),
         "0 < epsilon < 1, 0 < lambda <= 1",
         Ne(_level, _floor),
     ],
@@ -103,7 +103,7 @@ _spiked = define(
 _overlap = Trace(_w.T * _u)
 spike_variance = Claim(
     "spike-variance",
-    Eq(Trace(_u.T * _spiked * _u), 1 + theta * _overlap**2),
+    equal(Trace(_u.T * _spiked * _u), 1 + theta * _overlap**2),
     where=gaussian.UNIT,
     expect="proved",
     about="The true variance along a unit vector, from its overlap with the spike.",
@@ -145,14 +145,14 @@ _cut = symbols("lambda_cut")
 spike_cutoff = Erratum(
     Claim(
         "spike-cutoff",
-        Eq(_change(_cut), 0),
+        equal(_change(_cut), 0),
         where=[
             *_VISIBLE,
-            Eq(cost.f(_cut), cost.f(projected(theta))),
-            Eq(Trace(_w.T * _w), 1),
+            equal(cost.f(_cut), cost.f(projected(theta))),
+            equal(Trace(_w.T * _w), 1),
             gaussian.UNIT,
             Q.positive_definite(_C),
-            Eq(_C * _u, _floor * _u),
+            equal(_C * _u, _floor * _u),
         ],
         about="At a cutoff, keeping one more direction u leaves the divergence as it is. The paper expects the cutoff "
         "to have the cost of the projected variance of the spike. At the witness that variance is 10.73, and keeping "
@@ -195,14 +195,14 @@ spike_shift = Erratum(
 
 outlier_leaves = Claim(
     "outlier-leaves-bulk",
-    [Eq(outlier(spikes.critical_spike(alpha)), upper(), evaluate=False), outlier(1 + theta) > upper()],
+    [equal(outlier(spikes.critical_spike(alpha)), upper()), outlier(1 + theta) > upper()],
     where=[RATIO, "theta > sqrt(alpha)"],
     expect="proved",
     about="The predicted outlier meets the upper edge at the transition, and lies beyond it for every stronger spike.",
 )
 outlier_slope = Claim(
     "outlier-slope",
-    Eq(outlier(spike).diff(spike, evaluate=False), spikes.outlier_slope(spike, alpha), evaluate=False),
+    equal(outlier(spike).diff(spike, evaluate=False), spikes.outlier_slope(spike, alpha)),
     where=[RATIO, "sigma > 1"],
     expect="proved",
     about="The derivative from which the overlap of the eigenvectors is computed.",
@@ -222,7 +222,7 @@ def _largest(rng: np.random.Generator, N_V: int, D: int, theta: float, **_: floa
 
 bbp = Claim(
     "bbp-threshold",
-    Eq(symbols("largest"), outlier(Max(1 + theta, spikes.critical_spike(alpha)))),
+    equal(symbols("largest"), outlier(Max(1 + theta, spikes.critical_spike(alpha)))),
     where=[RATIO, "N_V == 4000, D == N_V/alpha, theta == q*sqrt(alpha)"],
     integer=["N_V", "D"],
     source=kl_paper("section 6"),

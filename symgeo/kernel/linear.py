@@ -53,8 +53,10 @@ def linear(term: Term) -> Linear:
 def combined(first: Linear, second: Linear, weight: Fraction) -> Linear:
     """first + weight * second."""
     total = dict(first)
-    for part, coefficient in second.items():
-        total[part] = total.get(part, 0) + weight * coefficient
+    # Arithmetic on fractions is slow, so none is done in vain.
+    scaled = second if weight == 1 else {part: weight * coefficient for part, coefficient in second.items()}
+    for part, coefficient in scaled.items():
+        total[part] = total[part] + coefficient if part in total else coefficient
     return {part: coefficient for part, coefficient in total.items() if coefficient}
 
 
@@ -67,6 +69,7 @@ def collected(term: Term) -> Term:
     return as_term(linear(term))
 
 
+@lru_cache(maxsize=20_000)
 def difference(relation: Term) -> tuple[Term, str]:
     """A relation as `expression R 0`, with R one of ==, !=, > and >=."""
     require(relation.op in RELATIONS, "the goal is not a relation")

@@ -181,7 +181,8 @@ class _Attempt:
         try:
             if self.point:
                 proof = pruned(verdicts.truth_goal(self.claim), proof)
-                return verdicts.proved(self.claim, proof, self.point, self.lemmas)
+                point = pruned(verdicts.domain_goal(self.claim), self.point)
+                return verdicts.proved(self.claim, proof, point, self.lemmas)
             self.obstacle = "no point of the domain was found, so it may be empty (give an `example`)"
         except Rejected as error:
             self.obstacle = f"the kernel rejected the proof: {error}"

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.goals import Certificate, Goal
+from symgeo.kernel.rules import algebra
 from symgeo.strategies.search import subgoals_of
 
 _MOST_WORK = 3_000  # rules replayed, and parts of their arguments
@@ -56,7 +57,22 @@ class _Pruner:
         return self._pruned[key]
 
 
+def _quick_to_replay(goal: Goal, proof: Certificate, done: dict[tuple[Goal, int], Certificate]) -> Certificate:
+    """Most of what is evident is so from the facts as they are written."""
+    key = goal, id(proof)
+    if key not in done:
+        done[key] = proof
+        if proof.rule is algebra.evident:
+            with suppress(Rejected):
+                subgoals_of(algebra.evident, goal, (True,))
+                done[key] = Certificate(algebra.evident, (True,))
+        elif proof.children:
+            pairs = zip(subgoals_of(proof.rule, goal, proof.args), proof.children, strict=True)
+            done[key] = proof._replace(children=tuple(_quick_to_replay(*pair, done) for pair in pairs))
+    return done[key]
+
+
 def pruned(goal: Goal, proof: Certificate) -> Certificate:
     with suppress(Rejected, RecursionError):
-        return _Pruner().pruned(goal, proof)
+        return _quick_to_replay(goal, _Pruner().pruned(goal, proof), {})
     return proof

@@ -6,7 +6,7 @@ from functools import lru_cache
 from symgeo.terms.operators.sequences import looked_up
 from symgeo.terms.table import MATRIX
 from symgeo.terms.term import IllFormed, Term, add, build, call, mul, var
-from symgeo.terms.walking import subterms, transform
+from symgeo.terms.walking import subterms
 
 
 def fresh(name: str, *terms: Term) -> Term:
@@ -27,12 +27,13 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     done = dict(values)
 
     def visit(node: Term) -> Term:
-        if node not in done:
-            done[node] = under_binder(node) if node.operator.binds else plain(node)
-        return done[node]
+        found = done.get(node)
+        if found is None:
+            found = done[node] = under_binder(node) if node.operator.binds else plain(node) if node.args else node
+        return found
 
     def plain(node: Term) -> Term:
-        args = tuple(visit(arg) for arg in node.args)
+        args = tuple(map(visit, node.args))
         if node.operator.applies and args[0].op == "lambda":
             return _applied(args[0], args[1:])
         if node.operator.applies and args[0].op == "listed" and (entry := looked_up(args[0], args[1:])):
@@ -85,19 +86,16 @@ def _always_evaluates(body: Term, x: Term) -> bool:
     return x in subterms(body)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def up_to_renaming(term: Term) -> Term:
     """One representative of the terms that differ only in the names of bound variables. It is for comparing alone.
 
     Its bound variables have no names, so none can be taken for a symbol. Each is numbered by the depth of its body,
     which no binder inside that body shares.
     """
-
-    def step(node: Term) -> Term:
-        if not node.operator.binds:
-            return node
-        body, named = node.args[:2]
-        nameless = Term("bound", named.args, body.depth)
-        return Term(node.op, (substitute(body, {named: nameless}), nameless, *node.args[2:]), node.data)
-
-    return transform(term, step)
+    node = build(term.op, tuple(map(up_to_renaming, term.args)), term.data)
+    if not node.operator.binds:
+        return node
+    body, named = node.args[:2]
+    nameless = Term("bound", named.args, body.depth)
+    return Term(node.op, (substitute(body, {named: nameless}), nameless, *node.args[2:]), node.data)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, repeat
 from math import prod
 from typing import Any, ClassVar, TypeAlias
@@ -30,13 +31,14 @@ class IllFormed(InputError):
 class Term:
     """An operator, its arguments, and for some operators data, such as a name or a number."""
 
-    __slots__ = ("__weakref__", "_digest", "args", "data", "depth", "free", "op", "size", "sort")
+    __slots__ = ("__weakref__", "_digest", "args", "data", "depth", "free", "op", "operator", "size", "sort")
     _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
     # `symgeo.syntax`, which lies above this package, supplies the written forms.
     as_text: ClassVar[Callable[[Term], str]] = lambda term: f"Term{term.op, term.args, term.data}"
     as_sympy: ClassVar[Callable[[Term], Any]]
 
     op: str
+    operator: Operator
     args: tuple[Term, ...]
     data: Any
     sort: Sort
@@ -52,7 +54,7 @@ class Term:
         if term is None:
             operator = _checked(op, args, data)
             term = super().__new__(cls)
-            term.op, term.args, term.data = op, args, data
+            term.op, term.operator, term.args, term.data = op, operator, args, data
             term.sort = operator.gives if isinstance(operator.gives, Sort) else operator.gives(args, data)
             # The same in every process, so that sets of terms, and hence searches, run in a fixed order.
             label = hash(data) if op == "num" else zlib.crc32(f"{op}:{data}".encode())
@@ -65,10 +67,6 @@ class Term:
             term.free = frozenset([term] if operator.symbol else []).union(*scopes)
             cls._interned[key] = term
         return term
-
-    @property
-    def operator(self) -> Operator:
-        return OPERATORS[self.op]
 
     def __hash__(self) -> int:
         return self._digest
@@ -147,7 +145,10 @@ def var(name: str) -> Term:
 
 
 def lift(value: Operand) -> Term:
-    return value if isinstance(value, Term) else num(value)
+    return value if isinstance(value, Term) else _lifted(value)
+
+
+_lifted = lru_cache(maxsize=256)(num)
 
 
 ZERO, ONE, HALF = num(0), num(1), num(Fraction(1, 2))

@@ -61,7 +61,7 @@ def transform(term: Term, step: Callable[[Term], Term], *, tidy: bool = True) ->
     make = build if tidy else Term
     done: dict[Term, Term] = {}
     for node in subterms(term, bound=True):
-        done[node] = step(make(node.op, tuple(done[arg] for arg in node.args), node.data))
+        done[node] = step(make(node.op, tuple([done[arg] for arg in node.args]), node.data) if node.args else node)
     return done[term]
 
 

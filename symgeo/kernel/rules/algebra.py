@@ -7,14 +7,16 @@ from symgeo.kernel.algebra.normal_form import factorised
 from symgeo.kernel.context import power_signs
 from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, defined, rule, valid
+from symgeo.kernel.knowledge import digested
 from symgeo.kernel.linear import ANY, SIGNS, collected, difference, product_signs
 from symgeo.terms import Term, call
 
 
 @rule()
-def evident(goal: Goal) -> tuple[()]:
-    """Signs and bounds that follow at once from the facts."""
-    require(goal.context.known.shows(goal.proposition), "not evident from the facts")
+def evident(goal: Goal, as_written: bool = False) -> tuple[()]:
+    """Signs and bounds that follow at once from the facts. Taking those `as_written` spares factoring them."""
+    known = digested(goal.context.facts) if as_written else goal.context.known
+    require(known.shows(goal.proposition), "not evident from the facts")
     return ()
 
 

@@ -49,6 +49,7 @@ def total(body: Term, index: Term, span: Span) -> Term:
     return Term("summation" if len(span) == 2 else "integral_over", (body, index, *span))
 
 
+@lru_cache(maxsize=8192)
 def body_at(binder: Term, point: Term) -> Term:
     return substitute(binder.args[0], {binder.args[1]: point})
 

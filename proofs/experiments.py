@@ -17,7 +17,7 @@ from .papers import equal, kl_paper
 
 N_V, D = symbols("N_V D")
 _SIZES: dict[str, Any] = {"integer": ["N_V", "D"], "define": cutoff.ERRORS}
-_LARGE = [RATIO, "N_V == 300, D == N_V/alpha"]
+_LARGE = [RATIO, "N_V == 200, D == N_V/alpha"]
 _FIGURE = "N_V == 64, D == 96, epsilon == 1/2"
 _DRAWS, _BATCH = 800, 50
 _TOP_PART = [

@@ -1,5 +1,7 @@
 """The `symgeo` command. Each subcommand imports its heavy libraries only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -29,6 +31,9 @@ def symgeo() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status: 0, 1 for an unmet expectation, 2 for bad input."""
+    # Imports and claims make millions of objects and hardly any cycle, so the collector would scan them in vain.
+    gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
     try:
         status = symgeo.main(arguments, prog_name="symgeo", standalone_mode=False) or 0
         sys.stdout.flush()

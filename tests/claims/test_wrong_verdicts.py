@@ -73,3 +73,7 @@ def test_the_premise_of_a_statement_about_laws_holds_almost_surely():
 def test_an_equation_of_random_vectors_is_not_taken_for_an_event(statement):
     with pytest.raises(InputError, match="not an event"):
         read(f"{statement}; random(X, Y); X in R^d")
+
+
+def test_a_point_from_z3_may_have_thousands_of_digits():
+    assert decide(read("x < 10^4400; x > 10^4399"), {}, seconds=60, seed=0, depth=3).outcome == "refuted"

@@ -4,8 +4,9 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from flint import fmpz_poly
+from flint import fmpq, fmpz_poly
 
+from symgeo.kernel.algebra.ring import rational
 from symgeo.kernel.knowledge import Knowledge
 from symgeo.kernel.polynomials.lines import exact
 from symgeo.kernel.polynomials.solver import solve
@@ -31,11 +32,16 @@ def _in_radicals(poly: fmpz_poly, near: Fraction) -> Term | None:
     return size ** Fraction(1, step) if near > 0 else -(size ** Fraction(1, step))
 
 
+def _fraction(number: Any) -> Fraction:
+    """Through FLINT, since Python limits the digits that it converts."""
+    return rational(fmpq(number.as_string()))
+
+
 def _exact(number: Any) -> Term:
     if hasattr(number, "as_fraction"):
-        return num(number.as_fraction())
-    near = number.approx(_DIGITS).as_fraction()
-    factors = (factor for factor, _ in fmpz_poly([weight.as_long() for weight in number.poly()]).factor()[1])
+        return num(_fraction(number))
+    near = _fraction(number.approx(_DIGITS))
+    factors = (factor for factor, _ in fmpz_poly([int(_fraction(weight)) for weight in number.poly()]).factor()[1])
     return _in_radicals(min(factors, key=lambda factor: abs(factor(exact(near)))), near) or num(near)
 
 

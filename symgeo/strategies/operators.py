@@ -34,12 +34,16 @@ def evaluate(search: Search, context: Context, term: Term, depth: int) -> Evalua
     key = "value", context, term
     tried, found = search.memory.get(key, (-1, None))
     if found is None and tried < depth:
-        search.memory[key] = depth, None
         search.check_time()
-        with suppress(Rejected):
-            method = _derivative if term.op == "diff" else SUBJECTS[term.op].evaluate
-            found = method(search, context, term, depth)
-        search.memory[key] = depth, found
+        search.memory[key] = depth, None
+        try:
+            with suppress(Rejected):
+                method = _derivative if term.op == "diff" else SUBJECTS[term.op].evaluate
+                found = method(search, context, term, depth)
+            tried = depth
+        finally:
+            # An attempt that ran out of moves has not failed, and a later stage makes it again.
+            search.memory[key] = tried, found
     return found
 
 

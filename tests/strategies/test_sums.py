@@ -8,8 +8,10 @@ from symgeo import Claim
 from symgeo.kernel.context import Context
 from symgeo.kernel.goals import Goal, integer, valid
 from symgeo.running.decide import decide
+from symgeo.strategies.operators import evaluate
 from symgeo.strategies.points.numeric import value
 from symgeo.strategies.prover import new_search
+from symgeo.strategies.search import OutOfMoves
 from symgeo.strategies.sums.creative_telescoping import by_recurrence
 from symgeo.syntax.parser import parse_expression, parse_statement
 from symgeo.terms import call, unfold, var
@@ -149,3 +151,12 @@ def test_an_undefined_sum_has_no_approximation(text):
 def test_a_distant_peak_is_not_overlooked(text):
     found = approximately(f"summation({text})", a=10**7)
     assert not found.is_finite() or found.contains(1)
+
+
+def test_a_sum_is_evaluated_afresh_after_a_stage_ran_out_of_moves():
+    search, total = new_search(), unfold(parse_expression("summation(1/2**k, (k, 0, oo))"))
+    search.moves_left = 1
+    with pytest.raises(OutOfMoves):
+        evaluate(search, Context(), total, 0)
+    search.moves_left = 1000
+    assert evaluate(search, Context(), total, 0)[0].data == 2

@@ -169,13 +169,6 @@ def test_families():
     assert not grounds(expectation.same_law, equal(mean(w(2) * w(1)), mean(w(1) * w(1))), iid, num(2), ONE)
 
 
-def test_hoeffdings_lemma_needs_its_range():
-    goal = at_most(mean(call("exp", a * X)), call("exp", expectation.hoeffding_exponent(X, a, ZERO, ONE)))
-    found = grounds(expectation.bounded_exponential, goal, ["random(X)", "0 <= X <= 1"], X, a, ZERO, ONE)
-    assert found.cited == ("Hoeffding's lemma",)
-    assert not grounds(expectation.bounded_exponential, goal, ["random(X)", "0 <= X <= 2"], X, a, ZERO, ONE)
-
-
 def test_the_tower_goes_from_more_to_less():
     inner = average(X, (Y,))
     assert grounds(expectation.tower, equal(mean(Y * inner), mean(Y * X)), SQUARES, Y, inner, True)

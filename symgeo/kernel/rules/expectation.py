@@ -161,21 +161,6 @@ def independent_product(goal: Goal, binder: Term, weight: Term, exponent: Term |
     yield goal.then(asserted(call("==", left.args[0], whole)))
 
 
-def hoeffding_exponent(variable: Term, rate: Term, low: Term, high: Term) -> Term:
-    return rate * mean(variable) + rate**2 * (high - low) ** 2 / 8
-
-
-@rule("Hoeffding's lemma")
-def bounded_exponential(goal: Goal, variable: Term, rate: Term, low: Term, high: Term) -> Iterator[Obligation]:
-    left, right = claimed(goal, "<=")
-    require(left is mean(call("exp", rate * variable)), "not the mean of that exponential")
-    require(right is call("exp", hoeffding_exponent(variable, rate, low, high)), "not Hoeffding's bound")
-    require(not any(map(is_random, (rate, low, high))), "the rate or an end is random")
-    yield goal.then(defined(rate))
-    yield from (goal.then(asserted(call("<=", *pair))) for pair in ((low, variable), (variable, high)))
-    yield Cites("Hoeffding's lemma")
-
-
 @rule("identical distributions")
 def same_law(goal: Goal, source: Term, target: Term) -> Iterator[Goal]:
     """The two sides are one formula in two members of an iid family."""

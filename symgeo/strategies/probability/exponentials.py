@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
+from symgeo.claims.claim import Use, theorem
 from symgeo.kernel.context import Context
 from symgeo.kernel.derivatives import derivative
 from symgeo.kernel.errors import Rejected, require
@@ -12,7 +13,7 @@ from symgeo.kernel.goals import Certificate, Goal, valid
 from symgeo.kernel.probability.facts import law_of, said
 from symgeo.kernel.probability.laws import Law
 from symgeo.kernel.rules import connectives, expectation, logic
-from symgeo.kernel.rules.expectation import factors_of, hoeffding_exponent
+from symgeo.kernel.rules.expectation import factors_of
 from symgeo.kernel.rules.finite_sums import Pairs
 from symgeo.kernel.rules.measure_ranges import body_at
 from symgeo.kernel.rules.outcomes import at_index, exchanged, over_range
@@ -22,7 +23,7 @@ from symgeo.strategies.probability.normal_form import in_normal_form
 from symgeo.strategies.probability.steps import Lemma
 from symgeo.strategies.scalar.solving import solutions
 from symgeo.strategies.search import Plan, Search
-from symgeo.terms import ONE, ZERO, Term, call, fresh, is_random, mul, substitute, subterms
+from symgeo.terms import ONE, ZERO, Term, call, fresh, is_random, mul, substitute, subterms, unfold
 from symgeo.terms.probability import has_chance, mean
 
 KINDS = ("law", "fact", "range")
@@ -89,15 +90,22 @@ def _range(context: Context, variable: Term) -> tuple[Term, Term]:
     return ends[">"], ends["<"]
 
 
+def _hoeffding(context: Context, variable: Term, rate: Term) -> tuple[Use, Term]:
+    """The library's lemma for a bounded variable, and what it says there."""
+    lemma, (low, high) = theorem("hoeffding-lemma"), _range(context, variable)
+    values = {"X": variable, "s": rate, "a": low, "b": high}
+    use = Use(lemma, tuple((symbol, values[symbol.data]) for symbol in lemma.symbols))
+    return use, substitute(unfold(lemma.statement), dict(logic.lemma_values(use)))
+
+
 def hoeffding_lemmas(search: Search, context: Context, statement: Term) -> Iterator[Lemma]:
     """The lemma is cited, so it is not used where a fact gives a bound."""
     bounded = _exponentials(fact.args[0] for fact in context.facts if fact.op == "<=" and fact.args[0].op == "mean")
     for exponent in (exponent for exponent in _exponentials([statement]) if exponent not in bounded):
         with suppress(Rejected):
             _, rate, variable = affine(context, exponent)
-            args = variable, rate, *_range(context, variable)
-            fact = call("<=", mean(call("exp", rate * variable)), call("exp", hoeffding_exponent(*args)))
-            if proof := search.by(expectation.bounded_exponential, Goal(context, valid(fact)), *args):
+            use, fact = _hoeffding(context, variable, rate)
+            if proof := search.by(logic.lemma, Goal(context, valid(fact)), use):
                 yield Lemma(fact, proof)
 
 
@@ -130,9 +138,7 @@ class Exponential:
     def _cumulant(self, kind: str, variable: Term, rate: Term) -> Term:
         inside = self.inside.given(call(">", self.rate, 0))
         if kind == "range":
-            return in_normal_form(
-                self.search, self.inside, hoeffding_exponent(variable, rate, *_range(inside, variable))
-            )
+            return in_normal_form(self.search, self.inside, _hoeffding(inside, variable, rate)[1].args[1].args[0])
         if kind == "fact":
             for fact, value, constant in _matches(inside, variable, rate):
                 found = body_at(fact, value)

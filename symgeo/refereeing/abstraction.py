@@ -1,9 +1,13 @@
 """Replaces each part of unknown meaning by a variable: what holds for all its values holds for the true one."""
 
+import re
 from collections.abc import Iterable
 from enum import Enum
 
 from symgeo.refereeing.kinds import COLUMN, MATRIX, NUMBER, ROW, Kinds, family, letter_of
+from symgeo.refereeing.matching import canonical, match
+from symgeo.refereeing.moments import law_of
+from symgeo.refereeing.premises import places, throughout
 from symgeo.refereeing.shannon import shannon_layout
 from symgeo.syntax.latex_reading.tree import (
     BINDERS,
@@ -29,47 +33,29 @@ _DISCRETE = ("sum", "product", "all")
 Bound = tuple[tuple[Node, str], ...]  # each running variable, with the operator that binds it
 
 
-def canonical(node: Node, depth: int = 0) -> Node:
-    """One form for those that differ in the names of bound variables, or in the order or grouping of a sum."""
-    if node.op in BINDERS:
-        name = symbol(f"@{depth}")
-        body, variable, *rest = node.args
-        ends = rest if node.op == "integrate" else [substitute(arg, {variable: name}) for arg in rest]
-        node = node.with_args(substitute(body, {variable: name}), name, *ends)
-    node = node.map(lambda arg: canonical(arg, depth + (node.op in BINDERS)))
-    if node.op in ("add", "mul"):
-        parts = [inner for arg in node.args for inner in (arg.args if arg.op == node.op else (arg,))]
-        return node.with_args(*(sorted(parts, key=describe) if node.op == "add" else parts))
-    return node
-
-
-def law_of(moment: Node) -> Node | None:
-    """What tells E_p from E_q. A subscript that only names the one thing that is random does not."""
-    count = 2 if moment.op == "Cov" else 1
-    law = moment.args[count] if len(moment.args) > count else None
-    is_redundant = law is not None and law.text == "_{#}" and law.args[0] in moment.args[0].free
-    return None if is_redundant else law
-
-
 class Detail(Enum):
     COARSE = "sums, integrals, expectations and norms are unknowns too"
+    SUMMED = "the same, but for sums"
     EXACT = "each value of an unknown function is an unknown of its own"
     INFORMED = "a function with a stated property stays a function, and H and I are Shannon's"
 
 
 class Abstraction:
-    """Names last from one formula to the next."""
+    """Names last from one formula to the next. The first formula is the goal."""
 
     def __init__(self, kinds: Kinds, formulas: Iterable[Node], detail: Detail) -> None:
         self.kinds, self.detail = kinds, detail
-        self.coarse = detail is Detail.COARSE
+        self.coarse = detail in (Detail.COARSE, Detail.SUMMED)
+        self._hidden = {Detail.COARSE: _ANALYTIC, Detail.SUMMED: _ANALYTIC - {"sum"}}.get(detail, frozenset())
         self.unknowns: dict[Node, Node] = {}  # each new symbol, with the part that it stands for
         self.arrays: dict[Node, tuple[str, Node]] = {}  # each vector and matrix, with its kind and its name as written
         self._symbols: dict[Node, Node] = {}
         self._sequences: set[Node] = set()
         formulas = list(formulas)
         parts = [part for formula in formulas for part in formula.walk()]
-        self._laws = {law_of(part) for part in parts if part.op in MOMENTS}
+        self._laws = {law_of(part) for part in formulas[0].walk() if part.op in MOMENTS} or {None}
+        moments = [part for part in formulas[0].walk() if part.op in MOMENTS]
+        self._keeps_conditions = len(self._laws) > 1 and all(map(_is_plainly_conditional, moments))
         self._whole = {part for formula in formulas for part in _outside_scripts(formula)}
         self._rooted = {part.args[0] for part in parts if self._is_root(part)}
         self.sizes = dict(kinds.sizes)
@@ -77,13 +63,20 @@ class Abstraction:
             for part in total.args[0].walk():  # a vector has as many entries as are summed
                 if part.op == "index" and part.args[1:] == (total.args[1],) and kinds.of(part.head) == COLUMN:
                     self.sizes.setdefault(part.head, total.args[3:])
-        if not self.coarse:
+        if detail is not Detail.COARSE:
             running = set().union(*map(bound_variables, formulas))
             self._sequences = {family(part) for part in parts if part.op == "index" and part.free & running}
+        terms = ((part, bound) for formula in formulas for part, bound in _terms(formula))
+        self._members: list[tuple[Node, tuple[Node, ...]]] = []  # unknown parts of sums, with their running indices
+        for part, indices in sorted(terms if detail is not Detail.COARSE else (), key=lambda term: term[0].size):
+            bound = tuple((index, "sum") for index in indices)
+            is_array = part.op == "index" and kinds.of(part) != NUMBER
+            if (is_array or self._is_unknown(part, bound)) and part.op != "mul" and not self._member(part):
+                self._members.append((part, indices))
 
     @property
     def is_conditional(self) -> bool:
-        return self._laws - {None} != set()
+        return self._laws != {None} and not self._keeps_conditions
 
     def _is_root(self, node: Node) -> bool:
         is_half = node.op == "pow" and node.args[1] in (_HALF, negative(_HALF))
@@ -107,6 +100,8 @@ class Abstraction:
             and shannon_layout(node)
         ):
             return self._shannon(node)
+        if node.op == "mul" and any(factor.op == "symbol" and letter_of(factor) == "0" for factor in node.args):
+            return ZERO
         if self._is_unknown(node, bound):
             return self._unknown(node, bound)
         match node.op:
@@ -124,6 +119,8 @@ class Abstraction:
                 return node.with_args(self(node.args[0], inside), node.args[1], *ends)
             case "diff":
                 return self._derivative(node, bound)
+            case op if op in MOMENTS and self._keeps_conditions and law_of(node):
+                return node.with_args(self(node.args[0], bound), Node("given", node.args[1].args))
             case op if op in MOMENTS:
                 return node.with_args(*(self(arg, bound) for arg in node.args[: 1 + (op == "Cov")]))
             case "function" if node.text == "abs" and self.kinds.of(node.args[0]) != NUMBER:
@@ -142,17 +139,20 @@ class Abstraction:
         kinds = self.kinds
         if node.op in ("call", "grad") and node.args[0] in kinds.functions and len(node.args) == 2:
             return self.detail is not Detail.INFORMED
-        if node.op in _UNKNOWN or (self.coarse and node.op in _ANALYTIC):
+        if node.op in _UNKNOWN or node.op in self._hidden:
             return True
         if node.op in MOMENTS:
-            return len(self._laws) > 1 or not is_plain_moment(node.with_args(*node.args[: 1 + (node.op == "Cov")]))
+            is_of_its_law = self._laws == {law_of(node)} or (self._keeps_conditions and _is_plainly_conditional(node))
+            return not is_of_its_law or not is_plain_moment(node.with_args(*node.args[: 1 + (node.op == "Cov")]))
         if node.op in ("norm", "dot"):
             shapes = {kinds.of(arg) for arg in node.args}
             return shapes != {COLUMN} and not (shapes == {MATRIX} and node.text in ("2", "fro"))
         if node.op == "div":
             return kinds.of(node.args[1]) != NUMBER
         if node.op == "diff":
-            return node.args[0].has(*_UNKNOWN) or kinds.of(node.args[0]) != NUMBER
+            return (
+                node.args[1] not in node.args[0].free or node.args[0].has(*_UNKNOWN) or kinds.of(node.args[0]) != NUMBER
+            )
         if node.op == "pow" and kinds.of(node.args[0]) != NUMBER:
             exponent = node.args[1]
             return kinds.of(node.args[0]) != MATRIX or not (exponent.text.isdigit() or exponent == number(-1))
@@ -183,7 +183,7 @@ class Abstraction:
         base, *indices = node.args
         if self.kinds.of(node) == MATRIX and letter_of(node) == "I":
             return Node("identity")
-        is_whole = all(part.op in ("symbol", "number", "add", "neg", "mul") for each in indices for part in each.walk())
+        is_whole = all(map(_is_whole, indices))
         runs_on_reals = any(variable in node.free and op not in _DISCRETE for variable, op in bound)
         kind = self.kinds.of(node)
         is_entry = kind == NUMBER and base in self._whole and base in self.sizes and not self.coarse
@@ -207,6 +207,10 @@ class Abstraction:
                 rest = combine("mul", [factor for factor in node.args if factor not in numbers])
                 return Node("mul", tuple(self(factor, bound) for factor in (*numbers, rest)))
         running = {variable: op for variable, op in bound if variable in node.free}
+        indices = tuple(running)
+        if all(op in _DISCRETE for op in running.values()) and (member := self._member(node)):
+            node, indices = member[0], member[2]
+            running = dict.fromkeys(member[1], "sum")
         key = canonical(substitute(node, {variable: symbol(f"@@{k}") for k, variable in enumerate(running)}))
         if key not in self._symbols:
             name = symbol(describe(node))
@@ -217,24 +221,67 @@ class Abstraction:
         if kind != NUMBER:
             self.arrays[name] = (COLUMN if kind == ROW else kind), node
         if running and all(op in _DISCRETE for op in running.values()):
-            name = Node("index", (name, *running), "_{" + ",".join("#" * len(running)) + "}")
+            name = Node("index", (name, *indices), "_{" + ",".join("#" * len(running)) + "}")
         elif running:
             name = Node("call", (name, *running), "(" + ",".join("#" * len(running)) + ")")
         return Node("transpose", (name,)) if kind == ROW else name
 
-    def signs(self, used: frozenset[Node]) -> list[Node]:
-        """What is known of the unknowns that stand alone, from their form: a norm is not negative."""
+    def _member(self, node: Node) -> tuple[Node, tuple[Node, ...], tuple[Node, ...]] | None:
+        """f(x_{t+1}) and f(x_1) are members of the sequence f(x_t). Returns that, its indices and their values."""
+        for term, indices in self._members:
+            binding = match(term, node, indices, {})
+            if binding is not None and all(map(_is_whole, binding.values())):
+                return term, indices, tuple(binding[index] for index in indices)
+        return None
+
+    def signs(self, formulas: Iterable[Node]) -> list[Node]:
+        """What is known of the unknowns in these formulas from their form: a norm is not negative."""
         known = []
-        for name, node in self.unknowns.items():
-            if name in used and self._is_root(node):
-                known.append(Node("property", (name,), "pd"))
-            elif name in used and self.kinds.of(node) == NUMBER:
-                kind = node.text if node.op == "function" else node.op
-                if kind in ("norm", "size", "P", "Var", "abs", "indicator"):
-                    known.append(relation(">=", name, ZERO))
-                if kind in ("P", "indicator"):
-                    known.append(relation("<=", name, ONE))
-        return known
+        for part, ranges in (place for formula in formulas for place in places(formula)):
+            node = self.unknowns.get(part.head) if part.op in ("symbol", "index") else None
+            if node is not None and self._is_root(node):
+                known.append(Node("property", (part,), "pd"))
+            elif node is not None and self.kinds.of(node) == NUMBER:
+                if self._is_nonnegative(node):
+                    known.append(throughout(relation(">=", part, ZERO), ranges))
+                if node.op == "P" or node.text == "indicator":
+                    known.append(throughout(relation("<=", part, ONE), ranges))
+        return list(dict.fromkeys(known))
+
+    def _is_nonnegative(self, node: Node) -> bool:
+        match node.op:
+            case "call":
+                return family(node.args[0]) in self.kinds.laws
+            case "pow":
+                return node.args[1] == TWO and self.kinds.of(node.args[0]) == NUMBER
+            case "E" | "sum":
+                return self._is_nonnegative(node.args[0])
+        return node.op in ("norm", "size", "P", "Var") or (
+            node.op == "function" and node.text in ("abs", "indicator", "exp")
+        )
+
+
+def _is_plainly_conditional(moment: Node) -> bool:
+    """As E[X] and Var[X | Y, Z] are, which the prover takes as they stand."""
+    law = law_of(moment)
+    return law is None or (moment.op in ("E", "Var") and bool(re.fullmatch(r"\|( ?#,?)+", law.text)))
+
+
+def _is_whole(index: Node) -> bool:
+    return all(part.op in ("symbol", "number", "add", "neg", "mul") and "." not in part.text for part in index.walk())
+
+
+def _terms(node: Node, running: tuple[Node, ...] = ()) -> Iterable[tuple[Node, tuple[Node, ...]]]:
+    """The parts that run through a sequence, with the indices of the sums that they have."""
+    own = tuple(index for index in running if index in node.free)
+    subscripts = {name for part in node.walk() if part.op == "index" for name in part.free} if own else set()
+    if own and subscripts.issuperset(own):
+        yield node, own
+    if node.op in _DISCRETE:
+        yield from _terms(node.args[0], (*running, node.args[1]))
+    elif node.op not in (*_UNKNOWN, *BINDERS, "index"):
+        for arg in node.args:
+            yield from _terms(arg, running)
 
 
 def _outside_scripts(node: Node) -> Iterable[Node]:

@@ -7,7 +7,8 @@ from typing import TypeVar
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
 from symgeo.refereeing.edits import Edit
-from symgeo.refereeing.questions import Posed, Question
+from symgeo.refereeing.posed import Posed
+from symgeo.refereeing.questions import Question
 from symgeo.syntax.latex_reading.tree import Node
 
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
-from symgeo.refereeing.edits import Edit
+from symgeo.refereeing.edits import Edit, edits
 from symgeo.refereeing.entries import NAMES, Entry, base_of
 from symgeo.refereeing.kinds import family
 from symgeo.refereeing.premises import quantities
@@ -17,7 +17,10 @@ from symgeo.syntax.latex_reading.tree import MOMENTS, Node, symbol
 from symgeo.syntax.latex_reading.writing import describe
 
 _NEAR = 12  # sentences
-_OTHER_ARITHMETIC = re.compile(r"contradict\w*|absurd|\bmodulo\b|\bcharacteristic (?:two|⟨|\d)|finite field")
+_DEGREES = {str(angle) for angle in range(15, 361, 15)}
+_OTHER_ARITHMETIC = re.compile(
+    r"contradict\w*|absurd|\bmodulo\b|\bcharacteristic (?:two|⟨|\d)|finite field|line to line|\bdegrees\b(?! of)"
+)
 _VAGUE = re.compile(
     r"\b(exists?|for some|sufficiently|enough|suitabl\w+|appropriate\w*|universal|absolute constants?|large|small)\b"
 )
@@ -128,6 +131,10 @@ class Case:
             yield f"the word {link.tentative!r} suggests that it is not asserted as it stands"
         if link.defined is not None and link.defined in link.value.walk() and not link.is_chained:
             yield "it may be an assignment, or an equation to be solved"
+        if not link.is_chained and any(
+            len(set(edit.goal.args)) == 1 for edit in edits(self.question.problem.goal)[:200]
+        ):
+            yield "it may be an equation to be solved"
         for sentence in link.scope.sentences:
             is_close = link.scope.is_argued or abs(sentence.number - link.sentence.number) <= _NEAR
             if is_close and (found := _OTHER_ARITHMETIC.search(sentence.text)):
@@ -147,6 +154,8 @@ class Case:
             yield "i or j may be the imaginary unit"
         if not is_beyond_rounding(question):
             yield "its decimals may be rounded, or cut short"
+        if any(part.text in ("sin", "cos", "tan") and part.args[0].text in _DEGREES for part in goal.walk()):
+            yield "the angle may be in degrees"
         if goal.has("diff") and self.edit is None:
             yield "another symbol may depend on the variable of the derivative"
         if any(
@@ -235,8 +244,9 @@ class Case:
         for sentence in (self.link.sentence, *(entry.sentence for entry in question.sources)):
             if found := _VAGUE.search(sentence.text):
                 yield f"the word {found.group()!r} may restrict it"
-        declared = {base_of(name) for entry in question.sources if entry.node for name in entry.node.free}
-        for name in sorted(self.letters - declared - self.link.quantified):
+        ranged = [entry.defined or entry.node for entry in question.sources]  # y = 2x gives x no range
+        declared = {base_of(name) for node in ranged if node for name in node.free}
+        for name in sorted(self.letters - declared - set(map(base_of, self.link.quantified))):
             yield f"the text gives no range for {name}"
         if question.problem.goal.text == "==" and question.loose and self.edit is None:
             yield "it may be an equation that the variables are meant to satisfy"

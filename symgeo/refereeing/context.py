@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from symgeo.refereeing import cues
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.entries import Entry, base_of
 from symgeo.refereeing.outline import Outline, Scope, Sentence
@@ -40,6 +41,7 @@ class Context:
         self.links = [entry for entry in entries if entry.is_link]
         for entry in entries:
             self._file(entry)
+        self._lapses = _ends_of_cases(outline)
 
     def _file(self, entry: Entry) -> None:
         scope = entry.scope
@@ -52,6 +54,8 @@ class Context:
             self._labelled[label].append(entry)
         if entry.role is not Role.CASE or scope.kind == "theorem":
             self._lasting[scope].append(entry)
+        if scope.kind == "section" and entry.role is Role.HYPOTHESIS and cues.is_standing(entry.sentence.text):
+            self._lasting[self.outline.root].append(entry)
         if scope.proves is not None and entry.role is not Role.CASE:
             self._in_proofs[scope.proves].append(entry)
         is_exported = {
@@ -73,12 +77,23 @@ class Context:
         for name, (first, *others) in by_name.items():
             is_general = first.scope.kind in ("section", "document", "definition") and is_usable(first)
             is_formal = first.sign in (":=", "=:") or first.scope.kind == "definition"
-            if is_general and is_formal and all(other.value == first.value for other in others):
+            is_distinctive = name.text != base_of(name) or first.defined != name or name.op == "index"  # no bare letter
+            if (
+                is_general
+                and (is_formal or (is_distinctive and first.value.free))
+                and all(other.value == first.value for other in others)
+            ):
                 notation[base_of(name.head)].append(first)
         return notation
 
     def facts_at(self, link: Entry) -> list[Entry]:
         """What holds at the link, the nearest first."""
+        found = self.statements_at(link)
+        hypotheses = {entry.node for entry in found if entry.role.is_given}
+        return _without_hidden(entry for entry in found if self._guards(entry) <= hypotheses)
+
+    def statements_at(self, link: Entry) -> list[Entry]:
+        """What may be used at the link, if the conditions under which it was stated are met."""
         own = self._in_sentence[link.sentence]
         found = [entry for entry in reversed(own) if entry.order < link.order and is_usable(entry)]
         found += [entry for entry in own if entry.order > link.order and entry.role.is_given and is_usable(entry)]
@@ -99,12 +114,18 @@ class Context:
         names = link.symbols.union(*(entry.symbols for entry in found[:20]))
         found += [entry for name in sorted(names) for entry in self._notation.get(name, ()) if entry.order < link.order]
         found = [entry for entry in dict.fromkeys(found) if self._may_serve(entry, link)]
-        hypotheses = {entry.node for entry in found if entry.role.is_given}
-        return _without_hidden(entry for entry in found if self._guards(entry) <= hypotheses)
+        return [entry for entry in found if entry in referenced or not self._has_lapsed(entry, link)]
+
+    def beside(self, entry: Entry) -> list[Entry]:
+        """All that is said in its sentence, or in its theorem if it is the conclusion of one."""
+        is_conclusion = entry.scope.kind == "theorem" and not entry.role.is_given
+        sentences = entry.scope.sentences if is_conclusion else [entry.sentence]
+        return [other for sentence in sentences for other in self._in_sentence[sentence] if other is not entry]
 
     def _referenced(self, link: Entry) -> list[Entry]:
         found = []
-        sentences = link.scope.sentences if link.scope.kind == "proof" else []
+        argued = [scope for scope in link.scope.chain() if scope.kind in ("theorem", "proof")]
+        sentences = [sentence for scope in argued[::-1] for sentence in scope.sentences]
         cited = [
             label for sentence in sentences if sentence.number < link.sentence.number for label in sentence.references
         ]
@@ -137,6 +158,11 @@ class Context:
         return passes_a_statement and any(
             other.formula is not entry.formula or other.line != entry.line for other in cases
         )
+
+    def _has_lapsed(self, entry: Entry, link: Entry) -> bool:
+        end = self._lapses.get(entry.sentence)
+        is_notation = entry.role is Role.DEFINITION or not entry.sign
+        return end is not None and not is_notation and (link.sentence.number >= end or link.scope is entry.scope.proves)
 
     def _may_serve(self, entry: Entry, link: Entry) -> bool:
         """No statement may prove itself, nor a step of its own proof."""
@@ -174,6 +200,20 @@ class Context:
                 if entry is not link and not entry.parts and not is_private:
                     found[entry] = None
         return sorted(found, key=lambda entry: abs(entry.order - link.order))
+
+
+def _ends_of_cases(outline: Outline) -> dict[Sentence, int]:
+    """For each sentence of a case, the number of the one that turns to the next case, as "Otherwise" does."""
+    ends: dict[Sentence, int] = {}
+    open_cases: dict[Scope, list[Sentence]] = {}
+    for sentence in (sentence for sentence in outline.sentences if not sentence.is_note):
+        if sentence.scope.kind not in ("theorem", "assumption") and cues.leaves_a_case(sentence.text):
+            ends |= dict.fromkeys(open_cases.pop(sentence.scope, []), sentence.number)
+        if cues.opens_a_case(sentence.text) and sentence.formulas:
+            open_cases[sentence.scope] = []
+        if sentence.scope in open_cases:
+            open_cases[sentence.scope].append(sentence)
+    return ends
 
 
 def _without_hidden(entries: Iterable[Entry]) -> list[Entry]:

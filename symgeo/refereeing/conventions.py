@@ -16,7 +16,7 @@ def definedness(formula: Node, integers: frozenset[Node] = frozenset()) -> list[
         if exponent and exponent.free and exponent.free <= running | integers and not exponent.has("div", "function"):
             continue  # a whole power of anything is defined
         for condition in _of_part(part):
-            if condition.free - running and not condition.has("integrate", "limit", "diff", "identity"):
+            if condition.free - running and not condition.has("integrate", "limit", "diff"):
                 found.append(throughout(condition, ranges))
     return list(dict.fromkeys(found))
 
@@ -33,6 +33,9 @@ def without_repeats(conditions: list[Node], stated: list[Node]) -> list[Node]:
 
     def is_repeat(condition: Node) -> bool:
         is_sign = condition.op == "relation" and condition.args[1] == ZERO
+        if is_sign and condition.args[0].op == "product":
+            factor, *span = condition.args[0].args
+            return Node("all", (relation(">", factor, ZERO), *span)) in (*conditions, *stated)
         return is_sign and any(name == condition.args[0] and other != condition for name, other in positive)
 
     return [condition for condition in dict.fromkeys(conditions) if not is_repeat(condition)]
@@ -60,7 +63,11 @@ def _of_part(node: Node) -> Iterator[Node]:
             yield relation(">=", node.args[0], ZERO)
         case "function" if node.text == "inv":
             yield Node("property", node.args, "invertible")
-        case "E" | "Var" | "Cov":
+        case "grad":
+            yield Node("property", node.args[:1], "differentiable")
+        case "E" | "Var" if node.args[-1].op == "given":
+            yield apply("finite", node.with_args(node.args[0]))
+        case "E" | "Var" | "Cov" if not node.has("given"):
             yield apply("finite", node)
         case "sum" | "product" if INFINITY not in (node.args[3], negative(node.args[2])):
             low, high = node.args[2:]

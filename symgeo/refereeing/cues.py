@@ -9,6 +9,7 @@ class Role(Enum):
     CASE = "a condition"  # holds for its own sentence
     DEFINITION = "a definition"
     CITED = "a cited result"
+    SHOWN = "shown"  # by the prover, on the way to a link
     ASSERTED = "asserted"
     MENTIONED = "mentioned"
 
@@ -21,13 +22,17 @@ _CUES = {
     Role.DEFINITION: r"defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|let(?:ting)?|set(?=\s*⟨)|setting"
     r"|put(?=\s*⟨)|putting(?=\s*⟨)"
     r"|writ(?:e|ing)(?=\s*⟨)|call(?:ed)?|introduc(?:e|ing)|substitut(?:e|ing|ion)(?=\s*⟨)|abbreviat\w+|where|here"
-    r"|choos(?:e|ing)|choice|pick(?:ing)?|tak(?:e|ing)(?=\s*⟨)|update(?: rule)?|notation",
+    r"|choos(?:e|ing)|choice|pick(?:ing)?|tak(?:e|ing)(?=\s*⟨)|notation"
+    r"|update(?: rule)?|(?:updates?|iterates|iterations?|recursion)"
+    r"(?: is| are| reads?| (?:is |are )?given by)?(?=[\s:]*⟨)",
     Role.HYPOTHESIS: r"suppos(?:e|ing)|assum(?:e|es|ed|ing|ption)|fix|consider|given(?! by)|such that|s\.t\.|satisfying"
     r"|subject to|requir(?:e|es|ing)|with(?=[\w\s-]{0,20}⟨)"
     r"|take(?= integers| real| any| an? )|following an?|constraints?",
-    Role.CASE: r"if|iff|when|whenever|unless|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
+    Role.CASE: r"if|iff|when|whenever|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
     r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)"
     r"|solv(?:e|ing)(?=\s*⟨)|solutions? (?:of|to)|roots? of|\\forall|\\exists",
+    Role.MENTIONED: r"unless|except(?: (?:if|when|for|at))?"
+    r"|(?:not|never|without)(?: need to)? (?:assum|requir|suppos)\w+",
     Role.CITED: r"recall(?:ing)?|well.known|it is known",
     Role.ASSERTED: r"then|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|know|arrive|compute|bound)|thus|hence"
     r"|one (?:\w+ )?(?:has|gets|obtains|finds)|therefore|so|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|follows"
@@ -42,7 +47,14 @@ _TENTATIVE = re.compile(
     r"|counterexample|whether"
     r"|contradict\w*|absurd|cannot|conjecture|either|or|up to|modulo|mod|approximat\w+|roughly"
     r"|(?:first|second|leading)[ -]order|heuristic\w*|ignoring"
-    r"|neglect\w*|abus\w+|with (?:high )?probability(?= at least| ⟨\d+⟩,)|solv(?:e|es)|equation for|condition)\b|n't",
+    r"|drop(?:ping|ped|s)?|absorb\w+|omit\w*|discard\w*|keeping|truncat\w+|is it true|disprove"
+    r"|neglect\w*|abus\w+|with (?:high )?probability(?= at least| ⟨\d+⟩,)|solv(?:e|es)"
+    r"|equation for|condition)\b|n't|\?",
+    re.I,
+)
+_TURN = re.compile(
+    r"^\W*(otherwise|conversely|in general|case)\b|\b(general|other|remaining|second|last|opposite) (case|direction)"
+    r"|\b(now|next|finally|instead)\b.{0,12}\b(suppose|assume|if)\b|\b(suppose|assume|if) (now|next|instead)\b",
     re.I,
 )
 
@@ -79,6 +91,28 @@ def tentative_word(words: str) -> str:
     """A word which shows that the author may not be asserting the formula as it stands."""
     found = _TENTATIVE.search(words)
     return found.group() if found else ""
+
+
+def quantifies(words: str) -> bool:
+    """Whether what follows these words ranges over all its values."""
+    return bool(
+        re.search(r"(\b(all|any|every|each)\b[\w\s-]{0,30}|\\forall\s*)(⟨\d+⟩(,| and|, and) ?[\w\s]{0,12})*$", words)
+    )
+
+
+def is_standing(words: str) -> bool:
+    return bool(
+        re.search(r"\b(throughout(?! this)|henceforth|from now on|in what follows|this (paper|work))\b", words, re.I)
+    )
+
+
+def opens_a_case(words: str) -> bool:
+    return bool(re.search(r"\b(suppos|assum)(e|ing)\b|\bcase\b", words, re.I))
+
+
+def leaves_a_case(words: str) -> bool:
+    """Whether the sentence turns from what was last supposed to what remains."""
+    return bool(_TURN.search(words))
 
 
 def names_a_value(words: str) -> bool:

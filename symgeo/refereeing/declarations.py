@@ -21,7 +21,8 @@ _MEANINGS = {
     "vector": r"vectors?|eigenvectors?",
     "matrix": r"matrix|matrices|operators?",
     "set": r"(sub)?sets?|(sub)?groups?|subspaces?|events?",
-    "function": r"functions?|maps?|measures?|kernels?|distributions?|density",
+    "function": r"functions?|maps?|kernels?",
+    "law": r"measures?|distributions?|density|densities",
     "symmetric": r"symmetric",
     "pd": r"pd",
     "psd": r"psd",
@@ -37,10 +38,11 @@ _IDIOMS = {
     r"positive[ -]semi-?definite": "psd",
     r"positive[ -]definite": "pd",
     r"independent,?( and)? identically distributed": "iid",
-    r"real-valued|pairwise independent|strictly|of the same size|with finite second moments?": "",
-    r"probability (measure|distribution|density|vector)": r"\1",
+    r"real-valued|pairwise independent|mutually|jointly|continuously|strictly": "",
+    r"(⟨\d+⟩-valued)|(?<=measure) on ⟨\d+⟩|(?<=measures) on ⟨\d+⟩|of the same size|with finite second moments?": "",
+    r"probability (measure|distribution|densit|vector)": r"\1",
 }
-_FILLERS = r"an?|the|any|all|each|every|some|two|three|arbitrary|fixed|given|variables?|finite|and"
+_FILLERS = r"an?|the|any|all|each|every|some|two|three|arbitrary|fixed|given|variables?|points?|finite|and"
 _BOUNDARY = (
     r"let|for|fix|take|given|consider|suppose|assume|be|is|are|of|with|where|if|that|then|when|here|to|in|on|by|as|over"
     r"|having|has|have|such|exists?|choose|pick|satisfying|whose|which|so|since"
@@ -48,7 +50,10 @@ _BOUNDARY = (
 _LIST = r"⟨\d+⟩(?:\s*(?:,|,? and)\s*⟨\d+⟩)*"
 _WITH_CONSTANT = r"-(?:smooth|strongly[ -]convex|lipschitz(?: continuous)?)"
 _ONLY_OF_MATRICES = {"symmetric", "orthogonal", "invertible"}
+_LAWS = {"gaussian", "bernoulli", "rademacher", "subgaussian", "sub-gaussian"}
 _RESTRICTING = {"even", "odd", "prime", "unit", "binary", "large", "small"}
+_QUALIFIER = re.compile(r"\w+ly|quasi|pseudo|log|almost|either|maybe|perhaps")  # "possibly negative" is not negative
+_KINDS = {"random", "vector", "matrix", "function", "set", "number"}
 _MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -78,12 +83,20 @@ def declarations(text: str) -> Iterator[Declaration]:
             continue
         meanings = [_meaning(word) for word in (*before, *after)]
         properties = frozenset(filter(None, meanings))
+        properties |= {"function"} if "law" in properties else set()
+        is_qualified = any(_QUALIFIER.fullmatch(word) and not _meaning(word) for word in (*before, *after))
+        if is_qualified:
+            properties &= _KINDS
         if {"not", "no"} & {*before, *after} or "or" in after or ("function" in properties and "random" in properties):
             properties = frozenset()
+        if {*before, *after} & _LAWS and not properties & {"function", "set"}:
+            properties |= {"random"}
         if properties & {"random", "iid", "independent"}:
             last_random = numbers[0]
         if before and after and len(numbers) > 1:  # in "a function ⟨0⟩, and ⟨1⟩ is ...", neither describes both
             properties = frozenset()
+        if None in meanings:
+            properties -= {"law"}  # it may be a signed measure, or a log density
         is_known = None not in meanings and ("matrix" in properties or not properties & _ONLY_OF_MATRICES)
         restricts = not is_known and bool(after or properties or _RESTRICTING & set(before))
         yield from (Declaration(number, properties, is_known and is_complete, restricts) for number in numbers)

@@ -1,17 +1,29 @@
 """The small changes that might mend a link, and the conditions that might save it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from symgeo.syntax.latex_reading.tree import BINDERS, ONE, TWO, ZERO, Node, combine, negative, number, relation
+from symgeo.syntax.latex_reading.tree import (
+    BINDERS,
+    ONE,
+    TWO,
+    ZERO,
+    Node,
+    combine,
+    negative,
+    number,
+    relation,
+    replaced,
+)
 from symgeo.syntax.latex_reading.writing import describe
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _KINDS = ("direction", "sign", "number", "exponent", "factor", "fraction", "order", "index", "name")
 _LEAVES = ("symbol", "index", "call")
+_UNKNOWN = ("call", "grad", "over", "opaque", "P")
 _UNQUANTIFIED = ("relation", "and", "range", "dots")
 
 
@@ -40,12 +52,36 @@ def edits(goal: Node) -> list[Edit]:
         for kind, new in _changes(part, parent, path[-1], sorted(numbers, key=describe), names):
             found.append(Edit(kind, _replaced_at(goal, path, new), part, new))
             if repeats[part] > 1 and part.op not in ("symbol", "number"):
-                side = _replaced(goal.args[path[0]], part, new)
+                side = replaced(goal.args[path[0]], part, new)
                 found.append(Edit(kind, _replaced_at(goal, path[:1], side), part, new))
     distinct: dict[Node, Edit] = {}
     for edit in sorted(found, key=lambda edit: _KINDS.index(edit.kind)):
         distinct.setdefault(edit.goal, edit)
     return [edit for edit in distinct.values() if edit.goal != goal]
+
+
+def reversal(goal: Node) -> list[Edit]:
+    changed = relation(_REVERSED.get(goal.text, goal.text), *goal.args)
+    return [Edit("direction", changed, goal, changed)] if changed != goal else []
+
+
+def likenesses(goal: Node, others: Sequence[Node]) -> Iterator[Edit]:
+    """Makes an unknown part the same as another, from which it differs in one sign or number."""
+    known = {part: None for formula in (goal, *others) for part in formula.walk() if part.op in _UNKNOWN}
+    for side, part in ((k, part) for k in (1, 0) for part in dict.fromkeys(goal.args[k].walk()) if part.op in _UNKNOWN):
+        for other in known:
+            if other != part and other.free == part.free and _slips_between(part, other) == 1:
+                yield Edit("name", _replaced_at(goal, (side,), replaced(goal.args[side], part, other)), part, other)
+
+
+def _slips_between(first: Node, second: Node) -> int:
+    """Two, if they differ in any other way. x_1 and x_2 are not alike."""
+    if first == second:
+        return 0
+    if first == negative(second) or first.op == second.op == "number":
+        return 1
+    is_alike = (first.op, first.text, len(first.args)) == (second.op, second.text, len(second.args))
+    return sum(map(_slips_between, first.args, second.args)) if is_alike and first.op != "index" else 2
 
 
 def _parts(node: Node, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Node, Node]]:
@@ -64,10 +100,6 @@ def _replaced_at(node: Node, path: tuple[int, ...], new: Node) -> Node:
     return node.with_args(
         *(_replaced_at(arg, path[1:], new) if k == path[0] else arg for k, arg in enumerate(node.args))
     )
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else node.map(lambda arg: _replaced(arg, old, new))
 
 
 def _shifted(node: Node) -> list[Node]:

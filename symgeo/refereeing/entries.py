@@ -1,15 +1,14 @@
 """Each thing that a document says about its symbols: one relation, or one property that the prose declares."""
 
-import re
 from dataclasses import dataclass, field
 
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.outline import Formula, Scope, Sentence
-from symgeo.syntax.latex_reading.tokens import spell
 from symgeo.syntax.latex_reading.tree import MOMENTS, Node
 from symgeo.syntax.latex_reading.usage import Vocabulary
 
 NAMES = ("symbol", "index", "call")
+Span = tuple[Node, Node]
 
 
 def base_of(name: Node) -> str:
@@ -40,8 +39,13 @@ class Entry:
     is_link: bool = False
     is_chained: bool = False  # it shares a side with a neighbouring relation
     tentative: str = ""  # a word that shows that the author may not be asserting it
-    span: tuple[Node, Node] | None = None  # the range of the index, in X_1, ..., X_n
-    parts: list["Entry"] = field(default_factory=list)  # the links, if this joins the two ends of a chain
+    span: Span | None = None  # the range of the index, in X_1, ..., X_n
+    general: dict[Node, Span | None] = field(default_factory=dict)  # the indices for all of whose values it holds
+    domain: list[Node] = field(default_factory=list)  # the conditions of its sentence, if it defines a function
+    quantified: frozenset[Node] = frozenset()  # the letters of which its sentence says "for all"
+    parts: list["Entry"] = field(default_factory=list)  # the links, if it joins the ends of a chain or applies a lemma
+    grounds: list["Entry"] = field(default_factory=list)  # what else was used to show it
+    caveats: list[str] = field(default_factory=list)  # what was not checked in applying it
 
     @property
     def scope(self) -> Scope:
@@ -50,17 +54,6 @@ class Entry:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
-
-    @property
-    def quantified(self) -> set[str]:
-        """The letters of which its sentence says "for all"."""
-        phrases = re.findall(
-            r"\b(?:all|any|every|each)\b[\w\s-]{0,30}((?:⟨\d+⟩(?:,| and|, and)? ?)+)", self.sentence.text
-        )
-        formulas = [self.sentence.formulas[int(number)] for number in re.findall(r"\d+", "".join(phrases))]
-        written = spell(self.formula.tokens)
-        bound = re.findall(r"\\forall[\s\\,;]*?(\\[a-z]{2,}|[A-Za-z])", written)
-        return {token.text for formula in formulas if not formula.is_display for token in formula.tokens} | set(bound)
 
     @property
     def defined(self) -> Node | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from symgeo.refereeing import float_arrays, float_calculus
 from symgeo.refereeing.float_arrays import Value
-from symgeo.syntax.latex_reading.tree import ONE, Node
+from symgeo.syntax.latex_reading.tree import Node
 
 _OUTCOMES = (0.2, 0.35, 0.45)  # the probabilities of the space on which random variables are drawn
 _MOST_STEPS = 40_000
@@ -37,7 +37,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     # Of a matrix that is 1 by 1.
     "det": float,
     "trace": float,
-    "inv": lambda a: 1 / a,
+    "inv": lambda a: 1 / float(a),
 }
 UNDEFINED = (ArithmeticError, ValueError, IndexError, TypeError)  # the last two come of arrays that do not fit
 
@@ -54,7 +54,6 @@ class Layout(NamedTuple):
     shapes: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # each array, with its sizes
     structures: tuple[tuple[Node, str], ...] = ()  # as "pd" or "symmetric"
     laws: tuple[Node, ...] = ()  # each says which a random variable follows
-    size: Node = ONE  # of an identity matrix
 
 
 class Point:
@@ -62,22 +61,24 @@ class Point:
 
     def __init__(self, seed: int, layout: Layout) -> None:
         self.seed, self.layout = seed, layout
-        self.values: dict[object, float] = {}
+        self.values: dict[object, Value] = {}
         self.tolerance = 1e-9
         self._shapes, self._structures = dict(layout.shapes), dict(layout.structures)
         self._outcome = 0
         self._steps = 0
         for name in {size for sizes in self._shapes.values() for size in sizes if size.op == "symbol"}:
-            self.values[name.text] = 1 + (seed + len(name.text) * (seed // 5)) % 5 % 3
+            self.values[name.text] = (
+                random.Random(f"{seed} {name.text}").choice((1, 2, 2, 3)) if seed % 4 else 1 + seed // 4 % 3
+            )
 
-    def _draw(self, key: object, *, is_integer: bool) -> float:
+    def _draw(self, key: object, *, is_integer: bool = False) -> float:
         if key not in self.values:
             source = random.Random(f"{self.seed} {key}")
             low, high = ((0.05, 0.95), (0.2, 3.0), (-3.0, 3.0), (1.0, 6.0), (0.0, 0.2), (-1.0, 2.0))[self.seed % 6]
             self.values[key] = source.randint(1 + (high > 3), 6) if is_integer else source.uniform(low, high)
         return self.values[key]
 
-    def evaluate(self, node: Node) -> float:
+    def evaluate(self, node: Node) -> Value:
         """Raises one of UNDEFINED, or NoValueError."""
         self._steps = 0
         return self._value(node, {})
@@ -99,10 +100,12 @@ class Point:
                 return float(node.text)
             case "constant":
                 return math.pi if node.text == "pi" else math.inf
+            case "E" | "Var" if node.args[-1].op == "given":
+                raise NoValueError
             case "sum" | "product" | "all" | "integrate" | "diff" | "E" | "P" | "Var" | "Cov" | "cases":
                 return self._operator(node, bound)
             case "identity":
-                return float_arrays.identity(round(self._value(self.layout.size, bound)))
+                return float_arrays.identity(round(self._value(node.args[0], bound)))
             case "property" if node.text == "invertible" or node.args[0].head in self._structures:
                 return True  # by the way that its value is built
             case "follows" if node in self.layout.laws:
@@ -114,33 +117,38 @@ class Point:
         if not has_array:
             return self._combined(node, values)
         with np.errstate(all="raise"):
-            return float_arrays.combined(node, values)
+            return float_arrays.combined(node, values, self.tolerance)
+
+    def key(self, name: Node, bound: dict[Node, float] | None = None) -> object:
+        """Under which `values` has this symbol, or this member of a sequence."""
+        indices = [self._value(index, bound or {}) for index in name.args[1:]]
+        outcome = [self._outcome] if name.head in self.layout.random else []
+        return (name.head.text, name.text, *map(float, indices), *outcome) if indices or outcome else name.text
 
     def _named(self, node: Node, bound: dict[Node, float]) -> Value:
         name = node.args[0] if node.args else node
-        indices = tuple(self._value(index, bound) for index in node.args[1:])
         if node.op == "entry":
-            array = np.atleast_2d(self._named(name, bound))
-            return float(array[round(indices[0]) - 1, round(indices[-1]) - 1 if len(indices) == 2 else 0])
-        outcome = (self._outcome,) if name in self.layout.random else ()
-        key = (name.text, node.text, *indices, *outcome) if indices or outcome else name.text
+            row, column, *_ = (*(round(self._value(index, bound)) - 1 for index in node.args[1:]), 0)
+            return float(np.atleast_2d(self._named(name, bound))[row, column])
+        key = self.key(node, bound)
         if name not in self._shapes:
             return self._draw(key, is_integer=name in self.layout.integers)
-        rows, columns, *_ = (*(round(self._value(size, bound)) for size in self._shapes[name]), 1)
-        if not 0 < rows * columns <= 100:
-            raise NoValueError
-        return float_arrays.build(
-            rows,
-            columns,
-            self._structures.get(name, ""),
-            lambda i, j: self._draw((key, i, j) if i or j else key, is_integer=False),
-        )
+        if key not in self.values:
+            rows, columns, *_ = (*(round(self._value(size, bound)) for size in self._shapes[name]), 1)
+            if not 0 < rows * columns <= 100:
+                raise NoValueError
+            structure = self._structures.get(name, "")
+            self.values[key] = float_arrays.build(rows, columns, structure, lambda *at: self._draw((key, *at)))
+        return self.values[key]
 
     def _combined(self, node: Node, values: list[float]) -> float:
         match node.op:
             case "add":
                 total = math.fsum(values)
-                return 0.0 if abs(total) < self.tolerance * 1e-3 * max(map(abs, values)) else total
+                size = max(map(abs, values))
+                if self.tolerance * 1e-3 * size <= abs(total) < 1e-6 * size:
+                    raise ValueError("too many digits are lost")
+                return 0.0 if abs(total) < self.tolerance * 1e-3 * size else total
             case "mul" | "dot" | "transpose":
                 return math.prod(values)
             case "neg":
@@ -172,7 +180,7 @@ class Point:
             raise ValueError("too small to compare")
         return sign == "!=" or (sign[0] == "<" and left < right) or (sign[0] == ">" and left > right)
 
-    def _operator(self, node: Node, bound: dict[Node, float]) -> float:
+    def _operator(self, node: Node, bound: dict[Node, float]) -> Value:
         if node.op == "cases":
             for value, guard in zip(node.args[::2], node.args[1::2], strict=True):
                 if self._value(guard, bound):
@@ -183,9 +191,12 @@ class Point:
         body, variable, *ends = node.args
         limits = [self._value(end, bound) for end in ends]
 
-        def at(x: float) -> float:
+        def at(x: Value) -> float:
             return self._value(body, {**bound, variable: x})
 
+        if node.op == "diff" and isinstance(limits[0], np.ndarray):
+            self.tolerance = 1e-4
+            return float_arrays.gradient(at, limits[0])
         if node.op in ("integrate", "diff"):
             self.tolerance = 1e-4
             return (

@@ -29,6 +29,11 @@ def identity(size: int) -> Value:
     return _plain(np.eye(size))
 
 
+def gradient(function: Callable[[Value], float], point: Value) -> Value:
+    steps = 1e-5 * np.eye(point.size).reshape(-1, *point.shape)
+    return np.array([(function(point + step) - function(point - step)) / 2e-5 for step in steps]).reshape(point.shape)
+
+
 def _plain(value: Value) -> Value:
     return float(value.item()) if isinstance(value, np.ndarray | np.generic) and value.size == 1 else value
 
@@ -47,7 +52,7 @@ def total(terms: list[Value]) -> Value:
     return reduce(_plus, terms, 0.0)
 
 
-def combined(node: Node, values: list[Value]) -> Value:
+def combined(node: Node, values: list[Value], tolerance: float) -> Value:
     """Raises ValueError where the shapes do not fit, or the operation is not one on arrays."""
     first = values[0]
     match node.op, node.text:
@@ -67,16 +72,18 @@ def combined(node: Node, values: list[Value]) -> Value:
             return float(np.vdot(*values))
         case "norm", kind:
             return float(np.linalg.norm(first.ravel() if 1 in first.shape and kind != "fro" else first, _NORMS[kind]))
+        case "function", "inv" if np.linalg.cond(first) > 1e6:
+            raise ValueError("the matrix is singular, or nearly")
         case "function", "det" | "trace" | "inv":
             return _plain(np.trace(first) if node.text == "trace" else getattr(np.linalg, node.text)(first))
         case "relation", sign:
-            return _compare(sign, *values)
+            return _compare(sign, values[0], values[1], tolerance)
     raise ValueError("not an operation on arrays")
 
 
-def _compare(sign: str, left: Value, right: Value) -> bool:
+def _compare(sign: str, left: Value, right: Value, tolerance: float) -> bool:
     gap = _plus(right, -left)
-    slack = 1e-8 * max(np.max(np.abs(left)), np.max(np.abs(right)), 1e-3)
+    slack = 10 * tolerance * max(np.max(np.abs(left)), np.max(np.abs(right)), 1e-3)
     if sign in ("==", "!="):
         return bool(np.max(np.abs(gap)) <= slack) == (sign == "==")
     return bool(np.linalg.eigvalsh(gap if sign[0] == "<" else -gap)[0] >= -slack)

@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
 
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
 from symgeo.refereeing.asking import Answers, Asking, Outcome
 from symgeo.refereeing.blame import Case
 from symgeo.refereeing.context import Context
+from symgeo.refereeing.cues import Role
+from symgeo.refereeing.edits import likenesses, reversal
 from symgeo.refereeing.entries import NAMES, Entry, base_of
 from symgeo.refereeing.kinds import Kinds
+from symgeo.refereeing.lemmas import bridges, further_premises
 from symgeo.refereeing.mending import mend, other_base, rescue
+from symgeo.refereeing.premises import Premise, quantities
 from symgeo.refereeing.questions import Problem, Question
 from symgeo.refereeing.rounding import rounded
-from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, negative, relation
+from symgeo.refereeing.shannon import MOST_VARIABLES
+from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, negative, relation, replaced
 from symgeo.syntax.latex_reading.writing import describe
 
 _LARGEST_GOAL = 600
+_MOST_NEIGHBOURS = 3  # links, one edit away, that are tried when nothing else settles it
 _MOST_ATTEMPTS = 4  # claims sent to the prover for the proof of one link
 
 
@@ -28,7 +36,8 @@ class Judge:
         self.context = context
         self._alone: dict[Entry, Question | None] = {}
 
-    def inquire(self, link: Entry) -> Asking[Outcome]:
+    def inquire(self, link: Entry, barred: Collection[Entry] = ()) -> Asking[Outcome]:
+        """The `barred` links may not serve as premises."""
         if link.formula.mark == "skip":
             return Outcome("unread", "a note says to skip it")
         if link.node is None and link.role.is_given and link.sign:
@@ -36,7 +45,7 @@ class Judge:
         if link.node is None:
             return Outcome("unread", link.trouble)
         try:
-            return (yield from _Inquiry(self, link, link.node).run())
+            return (yield from _Inquiry(self, link, link.node, barred).run())
         except InputError as error:
             return Outcome("undecided", str(error))
         except Exception as error:  # one link must not cost the rest of the paper
@@ -45,13 +54,13 @@ class Judge:
     def may_serve(self, entry: Entry) -> bool:
         """An earlier link is no premise if it looks like a false identity, and of no use if it is plain algebra."""
         if entry.parts:
-            return not any(map(self._is_suspect, entry.parts))
+            return not any(map(self.is_suspect, entry.parts))
         question = self._by_itself(entry)
-        return question is not None and not self._is_suspect(entry) and not question.look.holds
+        return question is not None and not self.is_suspect(entry) and not question.seems_true
 
-    def _is_suspect(self, entry: Entry) -> bool:
+    def is_suspect(self, entry: Entry) -> bool:
         question = self._by_itself(entry)
-        return question is None or (entry.sign == "=" and not question.loose and bool(question.look.failed))
+        return question is None or (entry.sign == "=" and not question.loose and question.fails_at_a_glance)
 
     def _by_itself(self, entry: Entry) -> Question | None:
         if entry not in self._alone:
@@ -64,10 +73,11 @@ class Judge:
 
 
 class _Inquiry:
-    def __init__(self, judge: Judge, link: Entry, goal: Node) -> None:
-        self.judge, self.link, self.goal = judge, link, goal
+    def __init__(self, judge: Judge, link: Entry, goal: Node, barred: Collection[Entry]) -> None:
+        self.judge, self.link, self.goal, self.barred = judge, link, goal, barred
         self.answers = Answers()
         facts = judge.context.facts_at(link) if not link.role.is_given or _gives_a_probability(goal) else []
+        facts = [entry for entry in facts if not any(part in barred for part in entry.parts or [entry])]
         # To say a thing again does not prove it.
         self.facts = [entry for entry in facts if entry.node != goal or entry.role.is_given or entry.order > link.order]
         self.given = [entry for entry in self.facts if entry.role.is_given]
@@ -84,13 +94,83 @@ class _Inquiry:
         for entry in self.given:
             if entry.node == self.goal:
                 return Outcome("given", f"it repeats {entry.place}")
-        problems = self.problems()
+        problems = self.problems(self.facts)
+        if outcome := (yield from self.establish(problems)):
+            return outcome
+        if problems[0].coarse.has_no_points:
+            return (yield from self.without_points(problems[0].coarse))
+        outcome = yield from self.diagnose([problem for problem in problems if not problem.coarse.has_no_points])
+        if outcome.status == "undecided":
+            return (yield from self.by_a_neighbour()) or (yield from self.against_an_earlier_link()) or outcome
+        return outcome
+
+    def establish(self, problems: list[Problem]) -> Asking[Outcome | None]:
+        """From the facts as they stand, or else with further premises."""
+        if outcome := (yield from self.prove(problems)):
+            return outcome
+        lemmas = yield from further_premises(self.judge.context, self.widest, self.show, self.barred)
+        return (yield from self.prove(self.problems([*lemmas, *self.facts], lemmas))) if lemmas else None
+
+    @cached_property
+    def widest(self) -> Problem:
+        return self.problem(self.goal, [e for e in self.facts if e.role.is_given or self.judge.may_serve(e)])
+
+    def by_a_neighbour(self) -> Asking[Outcome | None]:
+        """A link with unknown parts is in doubt if its reverse is proved, or the link with one part like another."""
+        earlier = [entry.node for entry in self.widest.facts[:_MOST_NEIGHBOURS] if entry.node]
+        for edit in islice(chain(reversal(self.goal), likenesses(self.goal, earlier)), _MOST_NEIGHBOURS):
+            other = _Inquiry(self.judge, self.link, edit.goal, self.barred)
+            with suppress(InputError):
+                proof = yield from other.establish(other.problems(other.facts))
+                if proof is None or proof.question is None:
+                    continue
+                question = proof.question.with_goal(self.goal) or self.problem(self.goal, self.given).coarse
+                if refutation := (yield from self.answers.seek(question, "refuted")):
+                    doubt = "it may rest on something that was not found, but with one change it is proved"
+                    return Outcome("query", doubt, question, refutation, edit)
+        return None
+
+    def against_an_earlier_link(self) -> Asking[Outcome | None]:
+        """After L = A, the link L = B is in doubt if one small edit to B is proved to give A."""
+        for entry, known, wanted in islice(bridges(self.widest), _MOST_NEIGHBOURS):
+            with suppress(InputError):
+                step = self.problem(relation("==", known, wanted), self.given, unfolds=False, is_narrow=True)
+                question = next((q for q in step.questions if q.fails_at_a_glance and not q.loose), None)
+                edit = (yield from mend(question, self.answers)) if question and wanted.size > 3 else None
+                if (
+                    question is None
+                    or edit is None
+                    or not (refutation := (yield from self.answers.seek(question, "refuted")))
+                ):
+                    continue
+                mended = edit._replace(goal=replaced(self.goal, wanted, edit.goal.args[1]))
+                doubt = f"it does not agree with {entry.place}, though either may be the one that is wrong"
+                return Outcome(
+                    "query",
+                    doubt,
+                    question,
+                    refutation,
+                    mended if edit.goal.args[0] == known and "=" in self.goal.text else None,
+                )
+        return None
+
+    def prove(self, problems: list[Problem]) -> Asking[Outcome | None]:
         for question in islice(self.worth_asking(problems), _MOST_ATTEMPTS):
             if verdict := (yield from self.answers.seek(question, "proved")):
                 return Outcome("proved", verdict.reason, question, verdict)
-        if problems[0].coarse.points == []:
-            return (yield from self.without_points(problems[0].coarse))
-        return (yield from self.diagnose([problem for problem in problems if problem.coarse.points != []]))
+        return None
+
+    def show(self, step: Node) -> Asking[Entry | None]:
+        """A step on the way to the link, if it is proved from the hypotheses."""
+        with suppress(InputError):
+            for unfolds in (False, True):
+                for question in self.problem(step, self.given, unfolds=unfolds, is_narrow=True).questions:
+                    question = question.pruned
+                    if question.seems_true and (verdict := (yield from self.answers.seek(question, "proved"))):
+                        caveats = [*verdict.assumes, *question.caveats, *question.implied_texts]
+                        shown = replace(self.link, node=step, role=Role.SHOWN, sign="", general={}, is_link=False)
+                        return replace(shown, grounds=question.sources, caveats=caveats)
+        return None
 
     def obstacle(self) -> str:
         goal = self.goal
@@ -108,15 +188,26 @@ class _Inquiry:
             return "a side is infinite"
         return ""
 
-    def problems(self) -> list[Problem]:
-        """From the hypotheses alone, then with the definitions, then with the earlier links."""
-        given = self.given
-        everything = [entry for entry in self.facts if entry.role.is_given or self.judge.may_serve(entry)]
-        near = [e for e in everything if e.role.is_given or abs(e.sentence.number - self.link.sentence.number) <= 2]
+    def problems(self, facts: list[Entry], lemmas: Sequence[Entry] = ()) -> list[Problem]:
+        """From the hypotheses alone, then with the definitions, then with one earlier link, then with all."""
+        given = [entry for entry in facts if entry.role.is_given]
+        everything = [entry for entry in facts if entry.role.is_given or entry in lemmas or self.judge.may_serve(entry)]
+        near = [
+            e
+            for e in everything
+            if e.role.is_given or e in lemmas or abs(e.sentence.number - self.link.sentence.number) <= 2
+        ]
         goal = rounded(self.goal)
         found = [self.problem(goal, given, unfolds=False, is_narrow=True)]
         found += [self.problem(goal, facts, is_narrow=True) for facts in (given, near, everything)]
-        found += [self.problem(goal, facts) for facts in (given, near, everything)]
+        found += [self.problem(goal, given), self.problem(goal, near, unfolds=False)]
+        found += [self.problem(goal, facts) for facts in (near, everything)]
+        sides = [quantities(side) for side in goal.args]
+        needed = sides[0] ^ sides[1]
+        costly = [entry for entry in everything if entry.node and Premise(entry.node, (entry,)).is_costly]
+        nearest = (e for e in costly if e.node and e not in lemmas and needed and needed <= quantities(e.node))
+        ranges = [entry for entry in everything if entry in lemmas or entry not in costly]
+        found[2:2] = [self.problem(goal, [entry, *ranges], unfolds=False) for entry in islice(nearest, 2)]
         distinct = {(p.selection.goal, tuple(premise.node for premise in p.selection.premises)): p for p in found[::-1]}
         return [problem for problem in found if problem in distinct.values()]
 
@@ -124,15 +215,18 @@ class _Inquiry:
         """More premises do not help a statement that seemed true without them, nor a search that ran out of time."""
         seemed_true: set[Node] = set()
         is_costly = False
-        for question in (question for problem in problems for question in problem.questions):
-            is_plain = question.is_coarse and not question.statement.has("shannon")
-            if question.statement in seemed_true or (is_costly and not is_plain) or not _may_be_provable(question):
+        for whole in (question for problem in problems for question in problem.questions):
+            is_plain = whole.is_coarse and not whole.statement.has("shannon")
+            if is_costly and not is_plain:
                 continue
-            yield question
-            answer = self.answers.to(question)
-            is_costly = is_costly or (isinstance(answer, Verdict) and answer.timed_out)
-            if question.look.holds and not self.answers.known(question, "refuted"):
-                seemed_true.add(question.statement)
+            for question in () if whole.statement in seemed_true else dict.fromkeys([whole.pruned, whole]):
+                if question.statement in seemed_true or not _may_be_provable(question):
+                    continue
+                yield question
+                answer = self.answers.to(question)
+                is_costly = is_costly or (isinstance(answer, Verdict) and answer.timed_out)
+                if question.seems_true and not self.answers.known(question, "refuted"):
+                    seemed_true.add(question.statement)
 
     def without_points(self, question: Question) -> Asking[Outcome]:
         if verdict := (yield from self.answers.seek(question, "proved")):
@@ -145,7 +239,7 @@ class _Inquiry:
     def diagnose(self, problems: list[Problem]) -> Asking[Outcome]:
         """A link with the same quantities on both sides is judged on its hypotheses and definitions alone."""
         fullest = problems[-1]
-        if any(question.look.holds and not self.answers.known(question, "refuted") for question in fullest.questions):
+        if any(question.seems_true and not self.answers.known(question, "refuted") for question in fullest.questions):
             return self.unsettled(fullest)
         own = [problem for problem in problems if not problem.has_derived_premises]
         narrow = [problem for problem in own if problem.is_narrow]
@@ -227,11 +321,15 @@ def _gives_a_probability(goal: Node) -> bool:
 
 
 def _may_be_provable(question: Question) -> bool:
+    if question.fails_at_a_glance:
+        return False
     look, problem = question.look, question.problem
-    is_untested = not look.passed and not look.failed and question.points != []
+    is_untested = not look.passed and not look.failed and not question.has_no_points
     is_faithful = question in (problem.exact, problem.informed)
-    if question.statement.has("shannon"):  # their linear programme doubles with each variable
-        return len(question.statement.free.union(*(condition.free for condition in question.conditions))) <= 5
+    if question.statement.has("shannon"):
+        return (
+            len(question.statement.free.union(*(condition.free for condition in question.conditions))) <= MOST_VARIABLES
+        )
     return look.holds or (is_untested and is_faithful and not question.hinges_on_unknowns)
 
 

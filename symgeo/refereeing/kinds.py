@@ -8,6 +8,7 @@ from symgeo.syntax.latex_reading.tree import MOMENTS, Node
 from symgeo.syntax.latex_reading.usage import Vocabulary
 
 NUMBER, COLUMN, ROW, MATRIX = "number", "column", "row", "matrix"
+USUALLY_RANDOM = ("X", "Y", "Z", "U", "V", "W")
 _PRODUCTS = {(ROW, COLUMN): NUMBER, (COLUMN, ROW): MATRIX, (MATRIX, COLUMN): COLUMN, (ROW, MATRIX): ROW}
 _LIKE_THEIR_FIRST_ARGUMENT = ("neg", "div", "pow", "sum", "product", "integrate", "limit", "diff", "E", "cases")
 
@@ -31,11 +32,34 @@ class Kinds:
         self.random: set[Node] = set()
         self.fixed: set[Node] = set()
         self.functions: set[Node] = set()  # those with a property, such as convexity
+        self.laws: set[Node] = set()  # densities and measures, whose values are not negative
+        facts = list(facts)
         for fact in facts:
             for part in fact.args if fact.op == "and" else (fact,):
                 self._learn(part)
         self.guessed = {name for part in goal.walk() if part.op == "mul" for name in self._likely_matrices(part)}
         self.declared |= dict.fromkeys(self.guessed, MATRIX)
+        for formula in (*reversed(facts), goal):
+            for part in formula.walk():
+                if part.op == "add" or (part.op == "relation" and part.text == "=="):
+                    self._spread(part.args)
+
+    def _spread(self, terms: tuple[Node, ...]) -> None:
+        """What is added to a vector, or equals one, ends in a vector. So too for a matrix."""
+        kind = next((kind for kind in map(self.of, terms) if kind in (COLUMN, MATRIX)), None)
+        for term in terms if kind else ():
+            last = term
+            while last.op in ("mul", "neg", "div"):
+                last = last.args[-1 if last.op == "mul" else 0]
+            is_open = last.op in ("symbol", "index") and family(last) not in self.declared
+            is_open = is_open and not self.vocabulary.shows("numbers", last.head.text, 3)
+            if (
+                kind
+                and is_open
+                and self.of(term) == NUMBER
+                and not any(p.op in ("opaque", "over") for t in terms for p in (t, *t.args))
+            ):
+                self.declared[family(last)] = kind
 
     def _likely_matrices(self, product: Node) -> list[Node]:
         """A capital that multiplies an array is taken for a matrix, which is the reading that proves less."""
@@ -58,6 +82,8 @@ class Kinds:
             self.fixed.add(name)
         elif fact.op == "follows" or (fact.op == "property" and fact.text in ("random", "iid", "independent")):
             self.random |= {family(subject) for subject in (fact.args if fact.op == "property" else fact.args[:1])}
+        elif fact.op == "property" and fact.text == "law":
+            self.laws.add(name)
         elif fact.op == "property" and fact.text in OF_FUNCTIONS:
             self.functions.add(name)
         elif fact.op == "property" and fact.text in ("vector", "matrix", "pd", "psd"):
@@ -94,6 +120,8 @@ class Kinds:
             case "opaque":
                 kinds = {self.of(arg) for arg in node.args}
                 return MATRIX if MATRIX in kinds or "matrix}" in node.text else COLUMN if COLUMN in kinds else NUMBER
+            case "diff" if self.of(node.args[0]) == NUMBER:
+                return self.of(node.args[1])
             case "Var" | "Cov":
                 return NUMBER if self.of(node.args[0]) == NUMBER else MATRIX
             case op if op in _LIKE_THEIR_FIRST_ARGUMENT or op == "over":

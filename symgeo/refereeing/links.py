@@ -8,12 +8,13 @@ from typing import Any
 
 from symgeo.refereeing.asking import Outcome
 from symgeo.refereeing.entries import Entry
-from symgeo.refereeing.questions import Posed, Question
+from symgeo.refereeing.posed import Posed
+from symgeo.refereeing.questions import Question
 from symgeo.syntax.latex_reading.tree import Node
 from symgeo.syntax.latex_reading.writing import Writer, describe
 
 STATUSES = ("error", "query", "proved", "supported", "undecided", "given", "unread")
-_NOT_FORMULAS = ("vector(", "matrix(")  # the sizes that these stand for are listed as implied
+_NOT_FORMULAS = ("vector(", "matrix(", "law(")  # the sizes and signs that these stand for are in the claim
 FINDINGS = ("error", "query")
 
 
@@ -70,7 +71,7 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
     reading = writer.text(entry.node) if entry.node else None
     conditions = [Condition(writer.text(s.node), s.role.value, s.file, s.line) for s in sources if s.node]
     conditions += _implied(question) if question else []
-    assumes = [*(verdict.assumes if verdict else ()), *(question.reduction.principles if question else ())]
+    assumes = [*(verdict.assumes if verdict else ()), *(question.caveats if question else ())]
     for part in (part for source in sources if not source.role.is_given for part in source.parts or [source]):
         if statuses.get(part) not in ("proved", "given"):
             assumes.append(f"{part.place}, which is {statuses.get(part, 'not checked')}")
@@ -115,6 +116,6 @@ def _unknowns(question: Question) -> list[tuple[Node, Node]]:
 
 def _implied(question: Question) -> list[Condition]:
     nodes = [*question.setting, *question.reduction.conditions, *question.implied]
-    texts = [question.writer.text(node) for node in nodes if not node.has("identity")]
+    texts = [question.writer.text(node) for node in nodes]
     texts += [f"{name} in Integers" for name in question.posed.integer]
     return [Condition(text, "implied") for text in texts]

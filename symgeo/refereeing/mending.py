@@ -1,5 +1,6 @@
 """Searches for what would put a failing link right. Floating point picks the candidates, and each must be proved."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +13,7 @@ from symgeo.refereeing.cues import Role
 from symgeo.refereeing.edits import Edit, edits, missing_conditions, rescaled
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.evaluation import UNDEFINED, NoValueError, Point
+from symgeo.refereeing.matching import canonical
 from symgeo.refereeing.premises import quantities
 from symgeo.refereeing.questions import Question
 from symgeo.refereeing.screening import is_slow, look_at
@@ -26,7 +28,9 @@ Rescue = tuple[tuple[Node, ...], Entry | None]  # conditions, and where the docu
 def mend(question: Question, answers: Answers) -> Asking[Edit | None]:
     """The first small edit that is proved to make the link true."""
     most_loose = 3 if question.problem.goal.text == "==" else 0
-    if question.hinges_on_unknowns or len(question.loose) > most_loose or _is_bare_name(question):
+    written = Counter(map(canonical, question.problem.selection.goal.walk()))
+    may_cancel = most_loose and all(written[canonical(part)] > 1 for part in question.loose)
+    if (question.hinges_on_unknowns and not may_cancel) or len(question.loose) > most_loose or _is_bare_name(question):
         return None
     if question.look.failed:
         candidates = _vetted(question)
@@ -35,7 +39,7 @@ def mend(question: Question, answers: Answers) -> Asking[Edit | None]:
         candidates = _spread(question.problem.goal) if is_refuted else []
     for edit in candidates:
         with suppress(InputError):
-            mended = question.problem.with_goal(edit.goal).ask(question.reduce, question.detail)
+            mended = question.with_goal(edit.goal)
             if mended is not None and (yield from answers.seek(mended, "proved")):
                 return edit
     return None
@@ -92,7 +96,8 @@ def _ratio(question: Question) -> float:
         return 0.0
     try:
         left, right = (question.look.failed[0].evaluate(side) for side in question.statement.args)
-        return left / right if abs(left / right) < 100 else 0.0
+        ratio = float(left) / float(right)
+        return ratio if abs(ratio) < 100 else 0.0
     except (*UNDEFINED, NoValueError):
         return 0.0
 
@@ -104,7 +109,7 @@ def rescue(case: Case, answers: Answers) -> Asking[Rescue]:
     values = [option for option in stated if option[1] and option[1].defined and not option[1].value.free]
     for conditions, source in (*(option for option in stated if option not in values), *_usual(case.question), *values):
         saved = case.question.given(*conditions)
-        if saved.look.holds or (saved.points is None and source is not None):
+        if saved.seems_true or (saved.points is None and source is not None):
             if (yield from answers.seek(saved, "proved")):
                 return conditions, source
             asked += 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from symgeo.errors import InputError
-from symgeo.refereeing.entries import NAMES
+from symgeo.refereeing.entries import NAMES, Span
 from symgeo.syntax.latex_reading.chains import Chain
 from symgeo.syntax.latex_reading.items import group
 from symgeo.syntax.latex_reading.statements import read_quantity
@@ -12,7 +12,6 @@ from symgeo.syntax.latex_reading.tokens import Token
 from symgeo.syntax.latex_reading.tree import ONE, TWO, ZERO, Node, relation, symbol
 from symgeo.syntax.latex_reading.usage import Vocabulary
 
-Span = tuple[Node, Node]
 ANY_INDEX = symbol("i")
 OF_MATRICES = ("symmetric", "pd", "psd", "orthogonal", "invertible")
 OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex")
@@ -71,7 +70,7 @@ def _of_one(properties: frozenset[str], subject: Node) -> Iterator[Node]:
     if "set" in properties:
         return
     if "function" in properties or properties & set(OF_FUNCTIONS):
-        yield from (Node("property", (subject,), word) for word in OF_FUNCTIONS if word in properties)
+        yield from (Node("property", (subject,), word) for word in (*OF_FUNCTIONS, "law") if word in properties)
         return
     if properties & {"random", "iid"}:
         yield Node("property", (subject,), "random")

@@ -3,54 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from symgeo.errors import InputError
 from symgeo.refereeing import reductions
 from symgeo.refereeing.abstraction import Abstraction, Detail
+from symgeo.refereeing.blocks import blockwise
 from symgeo.refereeing.conventions import definedness, without_repeats
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.evaluation import Layout, Point
-from symgeo.refereeing.kinds import COLUMN, Kinds, family, letter_of
+from symgeo.refereeing.kinds import USUALLY_RANDOM, Kinds, family, letter_of
+from symgeo.refereeing.moments import averaged, conditioned, law_of, outside_moments
+from symgeo.refereeing.posed import Posed, conjuncts
 from symgeo.refereeing.premises import Premise, Selection, admissibility, instances, places, quantities, throughout
 from symgeo.refereeing.properties import OF_FUNCTIONS, OF_MATRICES
-from symgeo.refereeing.reductions import Reduction
+from symgeo.refereeing.reductions import Reduction, whole
 from symgeo.refereeing.screening import Look, look_at, sample
-from symgeo.refereeing.shannon import shannon_layout
-from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node, apply, symbol
+from symgeo.refereeing.shannon import independence, relations_between, shannon_layout
+from symgeo.refereeing.shapes import Shapes
+from symgeo.refereeing.termwise import EXPECTATION, within
+from symgeo.syntax.latex_reading.tree import IMAGINARY, MOMENTS, Node
 from symgeo.syntax.latex_reading.writing import Writer, bound_variables, describe
 
-_SIZE = symbol(r"\mathrm{dim}")
 _GLANCE = 2
-_USUALLY_RANDOM = ("X", "Y", "Z", "U", "V", "W")
 _DECLARATIONS = ("real", "complex", "shape")
-_HINTS_OF_KIND = ("vector", "matrix", "random")
+_HINTS_OF_KIND = ("vector", "matrix", "random", "law")
 
 
-@dataclass(frozen=True)
-class Posed:
-    """A claim as text."""
-
-    statement: str
-    where: tuple[str, ...]
-    integer: tuple[str, ...]
-
-
-def _whole(goal: Node) -> Reduction:
-    return Reduction(goal)
-
-
-def _reduced(goal: Node) -> Reduction | None:
-    inner = reductions.inside(goal)
-    terms = reductions.termwise(inner.goal if inner else goal)
-    if inner and terms:
-        return Reduction(terms.goal, inner.conditions + terms.conditions, inner.principles + terms.principles)
-    return inner or terms
+Reducer = Callable[[Node, Kinds], Reduction | None]
 
 
 class Problem:
-    """A goal with the facts chosen for it. It can be put to the prover in up to four ways."""
+    """A goal with the facts chosen for it. It can be put to the prover in several ways."""
 
     def __init__(
         self, link: Entry, goal: Node, kinds: Kinds, facts: Sequence[Entry] = (), *, unfolds: bool, is_narrow: bool
@@ -66,23 +50,35 @@ class Problem:
     def with_goal(self, goal: Node) -> Problem:
         return Problem(self.link, goal, self.kinds, self.facts, unfolds=self.unfolds, is_narrow=self.is_narrow)
 
-    def ask(self, reduce: Callable[[Node], Reduction | None], detail: Detail) -> Question | None:
-        reduction = reduce(self.selection.goal)
+    def ask(self, reduce: Reducer, detail: Detail) -> Question | None:
+        reduction = reduce(self.selection.goal, self.kinds)
         return None if reduction is None else Question(self, reduce, reduction, detail)
 
     @cached_property
     def coarse(self) -> Question:
         """With sums, integrals and expectations as unknowns."""
-        return Question(self, _whole, Reduction(self.selection.goal), Detail.COARSE)
+        return Question(self, whole, Reduction(self.selection.goal), Detail.COARSE)
 
     @cached_property
     def reduced(self) -> Question | None:
-        """Inside the sums and integrals."""
-        return self.ask(_reduced, Detail.COARSE)
+        """Inside the sums, integrals and expectations."""
+        return self.ask(within, Detail.COARSE)
+
+    @cached_property
+    def written_out(self) -> Question | None:
+        """The same with the products of its vectors in view, or else block by block."""
+        question = self.ask(blockwise, Detail.EXACT) or self.ask(within, Detail.EXACT)
+        return None if question and self.reduced and question.statement == self.reduced.statement else question
+
+    @cached_property
+    def summed(self) -> Question | None:
+        """With only its sums in view, as where norms or expectations telescope."""
+        sums = [part for part in self.selection.goal.walk() if part.op == "sum"]
+        return self.ask(whole, Detail.SUMMED) if sums and self.selection.goal.has("norm", "dot", *MOMENTS) else None
 
     @cached_property
     def exact(self) -> Question:
-        exact = Question(self, _whole, Reduction(self.selection.goal), Detail.EXACT)
+        exact = Question(self, whole, Reduction(self.selection.goal), Detail.EXACT)
         return self.coarse if exact.statement == self.coarse.statement and not exact.abstraction.arrays else exact
 
     @cached_property
@@ -93,41 +89,59 @@ class Problem:
         )
         has_entropy = self.link.vocabulary.has_entropies and any(map(shannon_layout, goal.walk()))
         is_informed = has_known_function or has_entropy
-        return Question(self, _whole, Reduction(goal), Detail.INFORMED) if is_informed else self.exact
+        return Question(self, whole, Reduction(goal), Detail.INFORMED) if is_informed else self.exact
 
     @property
     def questions(self) -> list[Question]:
         """The cheapest first."""
-        return list(dict.fromkeys(filter(None, [self.coarse, self.reduced, self.exact, self.informed])))
+        return list(
+            dict.fromkeys(
+                filter(None, [self.coarse, self.reduced, self.written_out, self.summed, self.exact, self.informed])
+            )
+        )
 
 
 class Question:
     def __init__(
         self,
         problem: Problem,
-        reduce: Callable[[Node], Reduction | None],
+        reduce: Reducer,
         reduction: Reduction,
         detail: Detail,
         extra: tuple[Node, ...] = (),
+        left_out: frozenset[Premise] = frozenset(),
     ) -> None:
         self.problem, self.reduce, self.reduction, self.detail = problem, reduce, reduction, detail
-        self.is_coarse = detail is Detail.COARSE
-        stated = list(self._stated(reduction.goal))
+        self.is_coarse = detail in (Detail.COARSE, Detail.SUMMED)
+        stated = [(node, premise) for node, premise in self._stated(reduction.goal) if premise not in left_out]
         formulas = [reduction.goal, *(node for node, _ in stated)]
         self.abstraction = Abstraction(problem.kinds, formulas, detail)
         self._complex = {p.node.args[0] for p in problem.selection.premises if p.node.op == "complex"}
-        self.statement = self._abstracted(reduction.goal)
+        statement = self._abstracted(reduction.goal)
         has_arrays = bool(self.abstraction.arrays)
         self.premises: list[Premise] = []
-        conditions = [self.abstraction(node) for node in (*reduction.conditions, *extra)]
-        for node, premise in stated:
-            condition = self.abstraction(node)
+        conditions = [self.abstraction(node) for node in (*reduction.conditions, *problem.selection.domain, *extra)]
+        abstracted = [(node, self.abstraction(node), premise) for node, premise in stated]
+        arrays, sizes = self.abstraction.arrays, self.abstraction.sizes
+        self._shapes = Shapes(
+            {name: kind for name, (kind, _) in arrays.items()},
+            {name: sizes[family(written)] for name, (_, written) in arrays.items() if family(written) in sizes},
+        )
+        if arrays and not self._shapes.fits(statement):
+            raise InputError("the sizes of its vectors and matrices do not fit")
+        for node, condition, premise in abstracted:
             is_of_a_square = condition.op == "property" and condition.args[0].op == "mul"  # its root has the property
-            if not is_of_a_square and (has_arrays or not condition.free & set(self.abstraction.arrays)):
+            if condition.text == "independent" and statement.has("shannon"):
+                conditions += independence(node.args, statement, self.abstraction.unknowns)
+            elif is_of_a_square or (condition.free & set(arrays) and not (has_arrays and self._shapes.fits(condition))):
+                continue
+            else:
                 conditions.append(condition)
-                self.premises.append(premise)
-        names = self.statement.free.union(*(condition.free for condition in conditions))
-        self.conditions = tuple(dict.fromkeys([*conditions, *self.abstraction.signs(names)]))
+            self.premises.append(premise)
+        conditions += self.abstraction.signs([statement, *conditions])
+        conditions += relations_between([statement, *conditions], self.abstraction.unknowns)
+        self.statement = self._shapes.sized(statement)
+        self.conditions = tuple(dict.fromkeys(map(self._shapes.sized, conditions)))
 
     def _stated(self, goal: Node) -> Iterator[tuple[Node, Premise]]:
         for premise in self.problem.selection.premises:
@@ -135,14 +149,15 @@ class Question:
                 core = next(part for part in node.walk() if part.op != "all")
                 if core.op == "follows":
                     yield from ((condition, premise) for condition in admissibility(core.args[1]) if core is node)
-                if self._can_use(core, goal) and (core is node or not self.is_coarse):
+                if self._can_use(core, goal) and (core is node or self.detail is not Detail.COARSE):
                     yield node, premise
 
     def _can_use(self, fact: Node, goal: Node) -> bool:
         if fact.op in _DECLARATIONS or (fact.op == "property" and fact.text in _HINTS_OF_KIND):
             return False
         if fact.op == "follows" or fact.text in ("iid", "independent"):
-            return (goal.has(*MOMENTS) and not self.is_coarse) or self.detail is Detail.INFORMED
+            laws = {law_of(part) for part in goal.walk() if part.op in MOMENTS}
+            return (laws == {None} and not self.is_coarse) or (not laws and self.detail is Detail.INFORMED)
         if fact.op == "property" and fact.text in OF_FUNCTIONS:
             return self.detail is Detail.INFORMED
         return fact.op != "tends" or goal.has("order")
@@ -156,15 +171,35 @@ class Question:
 
     def restated(self, goal: Node) -> Node | None:
         """Another goal in the terms of this question, to be looked at on the same points."""
-        reduction = self.reduce(self.problem.selection.unfolded(goal)[0])
+        reduction = self.reduce(self.problem.selection.unfolded(goal)[0], self.problem.kinds)
         try:
-            return None if reduction is None else self._abstracted(reduction.goal)
+            return None if reduction is None else self._shapes.sized(self._abstracted(reduction.goal))
         except InputError:
             return None
+
+    def with_goal(self, goal: Node) -> Question | None:
+        """Another goal, put in the same way."""
+        return self.problem.with_goal(goal).ask(self.reduce, self.detail)
 
     def given(self, *extra: Node) -> Question:
         unfolded = tuple(self.problem.selection.unfolded(node)[0] for node in extra)
         return Question(self.problem, self.reduce, self.reduction, self.detail, extra=unfolded)
+
+    @cached_property
+    def pruned(self) -> Question:
+        """Without the equations and earlier links that it seems not to need: each makes a proof harder to find."""
+        spare = [premise for premise in dict.fromkeys(self.premises) if premise.is_costly]
+        if not spare or not (self.seems_true or self.has_no_points):
+            return self
+        bare = Question(self.problem, self.reduce, self.reduction, self.detail, left_out=frozenset(spare))
+        if bare.seems_true:
+            return bare
+        best, left_out = self, frozenset[Premise]()
+        for premise in reversed(spare) if self.seems_true and len(spare) > 1 else ():
+            trial = Question(self.problem, self.reduce, self.reduction, self.detail, left_out=left_out | {premise})
+            if trial.seems_true:
+                best, left_out = trial, left_out | {premise}
+        return best
 
     @cached_property
     def sources(self) -> list[Entry]:
@@ -172,6 +207,7 @@ class Question:
         selection = self.problem.selection
         declared = [p for p in selection.premises if p.node.op in _DECLARATIONS or p.node.text in _HINTS_OF_KIND]
         entries = [entry for premise in (*self.premises, *declared) for entry in premise.sources]
+        entries += [ground for entry in entries for ground in entry.grounds]
         return sorted({*selection.definitions, *entries}, key=lambda entry: entry.order)
 
     @cached_property
@@ -204,18 +240,43 @@ class Question:
         """What is declared random, and what occurs only inside expectations and may be."""
         kinds, formulas = self.problem.kinds, (self.statement, *self.conditions)
         moments = [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
-        outside = set().union(*(_outside_moments(formula) for formula in formulas if formula.op == "relation"))
-        found = set()
+        outside = set().union(*(outside_moments(formula) for formula in formulas if formula.op == "relation"))
+        found = {name for part in self.reduction.goal.walk() if part.op in MOMENTS for name in averaged(part)}
+        found |= {name for moment in moments if moment.args[-1].op == "given" for name in moment.args[-1].args}
         for moment in moments:
             leaves = [part for part, _ in places(moment) if part.op in ("symbol", "index") and part.head in moment.free]
             declared = {leaf.head for leaf in leaves if kinds.is_random(self._original(leaf))}
             found |= declared
             for leaf in leaves:
                 is_parameter = declared and self._original(leaf).op == "symbol" and not letter_of(leaf).isupper()
-                is_constant = leaf.head in outside and letter_of(leaf) not in _USUALLY_RANDOM
+                is_constant = leaf.head in outside and letter_of(leaf) not in USUALLY_RANDOM
                 is_fixed = family(leaf) in kinds.fixed or is_constant or leaf in self.integers
                 found |= set() if is_parameter or is_fixed else {leaf.head}
         return frozenset(found)
+
+    @cached_property
+    def taken_as_fixed(self) -> list[Node]:
+        """What stands both inside and outside an expectation, and is not declared to be a constant."""
+        goal = self.problem.selection.goal
+        inside = {
+            name
+            for moment in goal.walk()
+            if moment.op in MOMENTS
+            for name in outside_moments(moment.args[0]) - conditioned(moment)
+        }
+        declared = self.problem.kinds.fixed | self.integers | self.random
+        is_used = self.statement.has(*MOMENTS) or EXPECTATION in self.reduction.principles
+        return sorted((inside & outside_moments(goal)) - declared, key=describe) if is_used else []
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a verdict on it takes on trust, beyond what the prover names."""
+        own = [f"{describe(name)} is not random" for name in self.taken_as_fixed]
+        return [*self.reduction.principles, *own, *(caveat for source in self.sources for caveat in source.caveats)]
+
+    @property
+    def implied_texts(self) -> list[str]:
+        return [self.writer.text(node) for node in self.implied]
 
     @cached_property
     def integers(self) -> frozenset[Node]:
@@ -239,39 +300,47 @@ class Question:
         conditions = [c for formula in (self.statement, *self.conditions) for c in definedness(formula, self.integers)]
         kept = [c for c in conditions if not (c.free <= free and c.op == "relation") and c not in self.conditions]
         kept = [c for c in kept if not (c.op == "relation" and c.args[0] in arrays) and not c.free & moving]
-        return without_repeats(kept, [part for condition in self.conditions for part in _conjuncts(condition)])
+        return without_repeats(kept, [part for condition in self.conditions for part in conjuncts(condition)])
 
     @cached_property
-    def shapes(self) -> tuple[list[Node], Node, bool]:
-        """The declarations of the arrays, the size of an identity matrix, and whether the sizes are the text's own."""
-        arrays, sizes = self.abstraction.arrays, self.abstraction.sizes
-        leaves = [(leaf, ranges) for leaf, ranges in self._leaves if leaf.head in arrays]
-        stated = {leaf: sizes.get(family(arrays[leaf.head][1])) for leaf, _ in leaves}
-        is_stated = all(stated.values()) and not self.statement.has("identity")
-        known = {size for shape in stated.values() for size in shape or ()}
-        size = known.pop() if len(known) == 1 else _SIZE
-        declarations = []
-        for leaf, ranges in leaves:
-            square = (size,) * (1 if arrays[leaf.head][0] == COLUMN else 2)
-            declarations.append(throughout(Node("shape", (leaf, *((is_stated and stated[leaf]) or square))), ranges))
-        return declarations, size, is_stated
+    def shapes(self) -> list[Node]:
+        """The declarations of the arrays."""
+        leaves = [(leaf, ranges) for leaf, ranges in self._leaves if leaf.head in self.abstraction.arrays]
+        return [throughout(Node("shape", (leaf, *self._shapes.of(leaf.head))), ranges) for leaf, ranges in leaves]
 
     @cached_property
     def _layout(self) -> Layout:
-        declared = [next(part for part in node.walk() if part.op == "shape") for node in self.shapes[0]]
+        declared = [next(part for part in node.walk() if part.op == "shape") for node in self.shapes]
         shapes = tuple((node.args[0].head, node.args[1:]) for node in declared)
         properties = [node for node in self.conditions if node.op == "property" and node.args[0].op == "symbol"]
         structures = tuple((node.args[0], node.text) for node in properties if node.text in OF_MATRICES)
         laws = tuple(node for node in self.conditions if node.op == "follows" and node.args[0].op == "symbol")
         sizes = frozenset().union(*(size.free for _, shape in shapes for size in shape))
-        return Layout(self.integers | sizes, self.random, shapes, structures, laws, self.shapes[1])
+        sizes = sizes.union(*(part.free for part in self.statement.walk() if part.op == "identity"))
+        return Layout(self.integers | sizes, self.random, shapes, structures, laws)
+
+    @cached_property
+    def _first_points(self) -> list[Point] | None:
+        return sample(self.conditions, self._layout, _GLANCE)
+
+    @property
+    def has_no_points(self) -> bool:
+        """Whether none was found that meets the conditions."""
+        return self._first_points == []
+
+    @cached_property
+    def fails_at_a_glance(self) -> bool:
+        return bool(look_at(self.statement, self._first_points or (), is_quick=True).failed)
+
+    @property
+    def seems_true(self) -> bool:
+        return not self.fails_at_a_glance and self.look.holds
 
     @cached_property
     def points(self) -> list[Point] | None:
         """A few are enough where the first of them show that an unknown quantity matters."""
-        first = sample(self.conditions, self._layout, _GLANCE)
-        is_settled = not first or (self.hinges_on_unknowns and look_at(self.statement, first).failed)
-        return first if is_settled else sample(self.conditions, self._layout)
+        is_settled = not self._first_points or (self.fails_at_a_glance and self.hinges_on_unknowns)
+        return self._first_points if is_settled else sample(self.conditions, self._layout)
 
     @cached_property
     def look(self) -> Look:
@@ -286,7 +355,7 @@ class Question:
         tying = [
             c for c in self.conditions if not is_equation or c.op == "follows" or any(p.text == "==" for p in c.walk())
         ]
-        tying = [c for c in tying if c not in self.abstraction.signs(c.free)]
+        tying = [c for c in tying if c not in self.abstraction.signs([c])]
         ends = {size for shape in self.abstraction.sizes.values() for size in shape}
         loose = (quantities(left) ^ quantities(right)).difference(
             *map(quantities, tying), self.integers - left.free - right.free, ends
@@ -294,7 +363,7 @@ class Question:
         defining = (entry.value.free for entry in self.problem.selection.definitions)
         loose -= self.problem.goal.free & frozenset().union(*defining)  # these may well cancel
         quantified = self.problem.link.quantified
-        return sorted((self._original(name.head) for name in loose if name.head.text not in quantified), key=describe)
+        return sorted((self._original(name.head) for name in loose if name.head not in quantified), key=describe)
 
     @property
     def hinges_on_unknowns(self) -> bool:
@@ -317,30 +386,14 @@ class Question:
         parts = (part for formula in (self.statement, *self.conditions) for part in formula.walk())
         discrete = tuple(dict.fromkeys(name for part in parts if part.op == "shannon" for name in part.args))
         finite = [Node("property", discrete, "discrete")] if discrete else []
-        return list(dict.fromkeys([*self.shapes[0], *random, *unknown, *finite]))
+        return list(dict.fromkeys([*self.shapes, *random, *unknown, *finite]))
 
     @cached_property
     def posed(self) -> Posed:
-        def written(node: Node) -> str:
-            return self.writer.text(_with_size(node, self.shapes[1]))
-
-        conditions = [part for c in (*self.setting, *self.conditions, *self.implied) for part in _conjuncts(c)]
+        written = self.writer.text
+        conditions = [part for c in (*self.setting, *self.conditions, *self.implied) for part in conjuncts(c)]
         listed = [c for c in conditions if not (c.op == "integer" and c.args[0] in self.integers)]
         used = self.statement.free.union(*(condition.free for condition in listed))
         ranging = {part.args[0] for condition in listed for part in condition.walk() if part.op == "range"}
         integers = sorted(written(name) for name in (self.integers & used) - ranging)
         return Posed(written(self.statement), tuple(dict.fromkeys(map(written, listed))), tuple(integers))
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    return [part for arg in node.args for part in _conjuncts(arg)] if node.op == "and" else [node]
-
-
-def _with_size(node: Node, size: Node) -> Node:
-    return apply("eye", size) if node.op == "identity" else node.map(lambda arg: _with_size(arg, size))
-
-
-def _outside_moments(node: Node) -> set[Node]:
-    if node.op in ("symbol", "index"):
-        return {node.head}
-    return set() if node.op in MOMENTS else set().union(*map(_outside_moments, node.args))

@@ -11,6 +11,7 @@ from symgeo.refereeing import cues
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.declarations import Declaration, declarations
 from symgeo.refereeing.entries import NAMES, Entry, base_of
+from symgeo.refereeing.generality import mark_general_indices
 from symgeo.refereeing.outline import Formula, Outline, Scope, Sentence
 from symgeo.refereeing.properties import declared_facts, subjects_of
 from symgeo.refereeing.vocabularies import Vocabularies
@@ -20,7 +21,7 @@ from symgeo.syntax.latex_reading.commands import DEFINING, LETTERS
 from symgeo.syntax.latex_reading.items import Item, group, symbols_in
 from symgeo.syntax.latex_reading.statements import read_relation
 from symgeo.syntax.latex_reading.tokens import Token, spell, tokenize
-from symgeo.syntax.latex_reading.tree import MOMENTS, Node, relation
+from symgeo.syntax.latex_reading.tree import MOMENTS, ZERO, Node, relation, replaced, symbol
 from symgeo.syntax.latex_reading.usage import Usage, Vocabulary
 
 _IMPLYING = (r"\implies", r"\iff", r"\impliedby")
@@ -59,6 +60,7 @@ def read_entries(outline: Outline) -> list[Entry]:
         entry.order = order
     _mark_introductions(entries)
     _keep_ranges_of_definitions(entries)
+    mark_general_indices(entries)
     return entries
 
 
@@ -71,7 +73,10 @@ def _mark_introductions(entries: list[Entry]) -> None:
             is_new = seen[base_of(name.head)].isdisjoint(entry.scope.chain()) and name.head not in entry.value.free
             # In a theorem, median(X) = ... is a claim about something that is defined elsewhere.
             is_function = name.op == "call" and not entry.scope.is_argued and not name.head.text.startswith(r"\math")
-            if is_new and (name.op == "symbol" or (is_function and name.free - {name.head} <= entry.value.free)):
+            is_sequence = name.op == "index" and not entry.scope.is_argued and not entry.is_chained
+            if is_new and (
+                name.op == "symbol" or is_sequence or (is_function and name.free - {name.head} <= entry.value.free)
+            ):
                 entry.role = Role.DEFINITION
         for letter in entry.symbols:
             seen[letter].add(entry.scope)
@@ -82,6 +87,8 @@ def _keep_ranges_of_definitions(entries: list[Entry]) -> None:
     for sentence, group_of_entries in groupby(entries, key=lambda entry: entry.sentence):
         own = list(group_of_entries)
         defining = [entry for entry in own if entry.role is Role.DEFINITION and entry.defined]
+        for entry in defining:
+            entry.domain = [e.node for e in own if e.role is Role.CASE and e.node and e.node.has("relation")]
         letters = frozenset().union(*(e.symbols for e in defining if e.defined and e.defined.op == "symbol"))
         if re.match(r"\s*For\b", sentence.text) and not any(entry.role is Role.ASSERTED for entry in own):
             for entry in own:
@@ -132,14 +139,27 @@ class _SentenceReader:
 
     def entries(self, described: list[Declaration]) -> Iterator[Entry]:
         by_formula = {declaration.formula: declaration for declaration in described}
+        quantified = frozenset(self._quantified(by_formula))
         for number, formula in enumerate(self.sentence.formulas):
             found = list(self._formula(number))
+            for entry in found:
+                entry.quantified = quantified
             if number in by_formula and not formula.is_display:
                 yield from self._described(by_formula[number], found)
             yield from found
             if formula.is_display and not any(entry.is_link for entry in found):
                 trouble = self.splits[formula].trouble or "the display states no relation"
                 yield self._entry(formula, formula.tokens, Role.MENTIONED, trouble=trouble, is_link=True)
+
+    def _quantified(self, described: dict[int, Declaration]) -> Iterator[Node]:
+        """The x of "for all x > 0" and "for any vector x", but not of "for any minimiser x"."""
+        for number, formula in enumerate(self.sentence.formulas):
+            is_announced = cues.quantifies(self.words_before(number)) and not formula.is_display
+            is_announced = is_announced and (number not in described or described[number].is_understood)
+            for chain in self.splits[formula].chains:
+                if is_announced or cues.quantifies(chain.lead):
+                    names = subjects_of([chain], self.vocabulary[formula])[0]
+                    yield from (name for name in (names if len(chain.sides) < 3 else names[:1]) if name.op == "symbol")
 
     def _entry(self, formula: Formula, tokens: Sequence[Token], role: Role, **fields: object) -> Entry:
         shown = [token for token in tokens if token.text != " "] or [formula.start]
@@ -174,6 +194,8 @@ class _SentenceReader:
         chains = _with_shared_bounds(self.splits[formula].chains)
         role = self._role(formula, words)
         after = self.sentence.text.partition(f"⟨{number}⟩")[2][:200]
+        if role.is_given and (re.search(r"⟩,? or\s*$", words) or re.match(r",? or (if )?⟨", after)):
+            role = Role.MENTIONED  # neither of two alternatives is known
         asides = " ".join(chain.lead for chain in chains)
         tentative = cues.tentative_word(f"{words} {after} {asides}")
         for chain, following in pairwise([*chains, Chain()]):
@@ -182,6 +204,8 @@ class _SentenceReader:
             own = _role_in_display(chain, following, role)
             if own is Role.CASE and role in (Role.HYPOTHESIS, Role.DEFINITION) and chain.aside:
                 own = Role.HYPOTHESIS
+            if "Markov" in self.sentence.text and (markov := self._markov_chain(formula, chain, own)):
+                yield markov
             links = list(self._chain(formula, chain, own, words))
             for link in links:
                 link.tentative = link.tentative or tentative
@@ -189,6 +213,19 @@ class _SentenceReader:
                 link.is_link = formula.is_display or (is_argued and link.sign in {"=", *_ORDERINGS})
             yield from links
             yield from _ends(links)
+
+    def _markov_chain(self, formula: Formula, chain: Chain, role: Role) -> Entry | None:
+        """X → Y → Z says that I(X; Z | Y) = 0."""
+        if [sign.text for sign in chain.relations] != [r"\to"] * 2 or not role.is_given:
+            return None
+        names = [
+            name for side in chain.sides for name in subjects_of([Chain(sides=[side])], self.vocabulary[formula])[0]
+        ]
+        if len(names) != 3:
+            return None
+        information = Node("call", (symbol("I"), names[0], names[2], names[1]), "(#; #| #)")
+        role = Role.CASE if role is Role.CASE else Role.HYPOTHESIS
+        return self._entry(formula, chain.tokens, role, node=relation("==", information, ZERO), sign=r"\to")
 
     def _role(self, formula: Formula, words: str) -> Role:
         kind = self.sentence.scope.kind
@@ -212,6 +249,8 @@ class _SentenceReader:
         for subject in chain.subjects:
             if subject[0].text != r"\dots":
                 yield self._link(formula, subject, chain.relations[0], chain.sides[1], role, vocabulary)
+            elif role.is_given:
+                yield from self._each_member(formula, chain, role)
         for count, sign in enumerate(chain.relations):
             left, right = chain.sides[count : count + 2]
             link = self._link(formula, left, sign, right, role, vocabulary)
@@ -220,6 +259,15 @@ class _SentenceReader:
                 link.line = sign.line if sign.file == link.file else link.line
             _settle_role(link, count, words)
             yield link
+
+    def _each_member(self, formula: Formula, chain: Chain, role: Role) -> Iterator[Entry]:
+        """x_1, ..., x_n > 0 says that each x_i > 0."""
+        vocabulary = self.vocabulary[formula]
+        members, span = subjects_of([chain], vocabulary)
+        entry = self._link(formula, chain.sides[0], chain.relations[0], chain.sides[1], role, vocabulary)
+        if span and entry.node:
+            last = members[-1].with_args(members[-1].head, span[1])
+            yield replace(entry, node=replaced(entry.node, last, members[-1]), span=span)
 
     def _link(
         self, formula: Formula, left: list[Token], sign: Token, right: list[Token], role: Role, vocabulary: Vocabulary

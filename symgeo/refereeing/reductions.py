@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from symgeo.errors import InputError
-from symgeo.refereeing.abstraction import canonical
+from symgeo.refereeing.kinds import Kinds
 from symgeo.syntax.latex_reading.tree import (
     BINDERS,
     IMAGINARY,
@@ -21,8 +21,10 @@ from symgeo.syntax.latex_reading.tree import (
 )
 
 _OUTER = frozenset({*BINDERS, *MOMENTS, "call", "over", "norm", "size", "dot", "grad"})
-LINEARITY = "sums and integrals that exist are linear and monotone in their terms"
 CONGRUENCE = "equal arguments give equal values"
+MONOTONY = "extremes, expectations and probabilities grow with their arguments"
+_GROWING = ("add", "neg", "sum", "sup", "inf", "E", "P")
+_EXTREMES = ("max", "min", "sup", "inf", "limsup", "liminf", "sum", "int", "exp", "log", "sqrt")
 
 
 class Reduction(NamedTuple):
@@ -31,12 +33,16 @@ class Reduction(NamedTuple):
     principles: tuple[str, ...] = ()
 
 
+def whole(goal: Node, _: Kinds) -> Reduction:
+    return Reduction(goal)
+
+
 def _inner(variable: Node) -> Node:
     """A variable that runs inside an operator is not the one of that name outside it."""
     return symbol(variable.text + "_{any}")
 
 
-def _range(node: Node, variable: Node) -> list[Node]:
+def range_of(node: Node, variable: Node) -> list[Node]:
     if node.op not in ("sum", "product", "integrate"):
         return []
     low, high = node.args[2:]
@@ -48,9 +54,9 @@ def _range(node: Node, variable: Node) -> list[Node]:
 
 def inside(goal: Node) -> Reduction | None:
     """Where two sides differ only within one argument of a function or an operator, the relation between those."""
-    if goal.op != "relation" or goal.text != "==":
+    if goal.op != "relation" or goal.text not in ("==", "<=", ">="):
         return None
-    left, right = goal.args
+    (left, right), sign = goal.args, goal.text
     found: Reduction | None = None
     conditions: list[Node] = []
     while left != right and (left.op, left.text, len(left.args)) == (right.op, right.text, len(right.args)):
@@ -59,6 +65,12 @@ def inside(goal: Node) -> Reduction | None:
                 substitute(right.args[0], {right.args[1]: left.args[1]}), left.args[1], *right.args[2:]
             )
         differing = [k for k, (a, b) in enumerate(zip(left.args, right.args, strict=True)) if a != b]
+        if len(differing) > 1 and differing[0] and left.op == "call" and sign == "==":
+            pairs = tuple(relation("==", left.args[k], right.args[k]) for k in differing)
+            return Reduction(Node("and", pairs), tuple(conditions), (CONGRUENCE,))
+        if sign != "==" and not (len(differing) == 1 and _grows(left, differing[0])):
+            break
+        sign = {"<=": ">=", ">=": "<="}.get(sign, sign) if left.op == "neg" else sign
         if len(differing) != 1 or left.op in ("opaque", "index", "diff", "relation", "and", "cases"):
             break
         outer, (position,) = left, differing
@@ -67,75 +79,39 @@ def inside(goal: Node) -> Reduction | None:
         running = {outer.args[1]} if outer.op in BINDERS else outer.args[1].free if outer.op == "over" else set()
         renamed = {variable: _inner(variable) for variable in running}
         left, right = (substitute(side.args[position], renamed) for side in (left, right))
-        conditions += _range(outer, _inner(outer.args[1])) if outer.op in BINDERS else []
+        conditions += range_of(outer, _inner(outer.args[1])) if outer.op in BINDERS else []
         if outer.op in _OUTER and not (outer.op == "call" and position == 0):
-            same = _same(left, right)
-            found = None if same is None else Reduction(same, tuple(conditions), (CONGRUENCE,))
+            same = _compared(left, sign, right)
+            found = (
+                None
+                if same is None
+                else Reduction(same, tuple(conditions), (CONGRUENCE if sign == "==" else MONOTONY,))
+            )
     return found
 
 
-def _same(left: Node, right: Node) -> Node | None:
-    events = [side.op in ("relation", "and") for side in (left, right)]
+def _grows(node: Node, position: int) -> bool:
+    """Whether it rises with this argument, or falls if it is a negation."""
+    if node.op in ("mul", "div"):
+        others = (arg for k, arg in enumerate(node.args) if k != position)
+        return (node.op == "mul" or position == 0) and all(map(_is_positive, others))
+    return node.op in _GROWING or (
+        node.op in ("over", "function") and node.text in _EXTREMES and len(node.args) < 3 and position == 0
+    )
+
+
+def _is_positive(node: Node) -> bool:
+    if node.op in ("mul", "div"):
+        return all(map(_is_positive, node.args))
+    return node.op == "number" or (node.op == "function" and node.text == "exp")
+
+
+def _compared(left: Node, sign: str, right: Node) -> Node | None:
+    events = [side.op in ("relation", "and", "or") for side in (left, right)]
     if all(events):
-        return Node("and", (apply("implies", left, right), apply("implies", right, left)))
-    return None if any(events) else relation("==", left, right)
-
-
-class _Termwise:
-    """Writes each sum or integral as its term times a positive weight, which is the same for the same range.
-
-    If the relation then holds for every weight, it holds for the terms alone and for the rest alone.
-    """
-
-    def __init__(self) -> None:
-        self.ranges: dict[tuple[Node, int], tuple[Node, dict[Node, Node]]] = {}
-        self.conditions: list[Node] = []
-        self.count = 0
-
-    def __call__(self, node: Node, open_ranges: tuple[Node, ...] = ()) -> Node:
-        linear = [k for k, arg in enumerate(node.args) if _has_linear_part(arg)]
-        if _is_linear(node):
-            return self._term(node, open_ranges)
-        if node.op in ("add", "neg", "relation") or (node.op in ("mul", "div") and len(linear) == 1):
-            changed = linear if node.op != "div" else [0]
-            return node.with_args(*(self(arg, open_ranges) if k in changed else arg for k, arg in enumerate(node.args)))
-        return node
-
-    def _term(self, node: Node, open_ranges: tuple[Node, ...]) -> Node:
-        self.count += 1
-        extent = canonical(node.with_args(ONE, *node.args[1:]))
-        key = extent, open_ranges.count(extent)
-        running = sorted(node.args[1].free, key=lambda name: name.text)
-        if key not in self.ranges:
-            number = len(self.ranges) + 1
-            copies = {variable: symbol(f"{variable.text}_{{any{number}}}") for variable in running}
-            self.ranges[key] = symbol(rf"\mathrm{{weight{number}}}"), copies
-            self.conditions += [
-                relation(">", self.ranges[key][0], ZERO),
-                *_range(node, next(iter(copies.values()), ONE)),
-            ]
-        weight, copies = self.ranges[key]
-        body = substitute(node.args[0], dict(zip(running, copies.values(), strict=True)))
-        return Node("mul", (weight, self(body, (*open_ranges, extent))))
-
-
-def _is_linear(node: Node) -> bool:
-    return node.op in ("sum", "integrate") or (node.op == "over" and node.text in ("sum", "int"))
-
-
-def _has_linear_part(node: Node) -> bool:
-    return _is_linear(node) or (node.op in ("add", "neg", "mul", "div") and any(map(_has_linear_part, node.args)))
-
-
-def termwise(goal: Node) -> Reduction | None:
-    """The relation between the terms of sums and integrals over the same range."""
-    if goal.op != "relation" or goal.text not in ("==", "<=", ">="):
-        return None
-    rewrite = _Termwise()
-    reduced = rewrite(goal)
-    if rewrite.count <= len(rewrite.ranges):
-        return None
-    return Reduction(reduced, tuple(rewrite.conditions), (LINEARITY,))
+        ways = {"<=": apply("implies", left, right), ">=": apply("implies", right, left)}
+        return ways.get(sign) or Node("and", tuple(ways.values()))
+    return None if any(events) else relation(sign, left, right)
 
 
 def real_and_imaginary(goal: Node, complex_names: set[Node]) -> Node:
@@ -148,11 +124,11 @@ def real_and_imaginary(goal: Node, complex_names: set[Node]) -> Node:
     return Node("and", tuple(relation("==", *pair) for pair in zip(left, right, strict=True)))
 
 
-def _sum(*terms: Node) -> Node:
+def sum_of(*terms: Node) -> Node:
     return combine("add", [term for term in terms if ZERO not in (term, negative(term))] or [ZERO])
 
 
-def _times(*factors: Node) -> Node:
+def product_of(*factors: Node) -> Node:
     return ZERO if ZERO in factors else combine("mul", [factor for factor in factors if factor != ONE] or [ONE])
 
 
@@ -160,7 +136,7 @@ def _product(first: tuple[Node, Node], second: tuple[Node, Node]) -> tuple[Node,
     (a, b), (c, d) = first, second
     if a.size + b.size + c.size + d.size > 2000:
         raise InputError("the complex product is too large to write out")
-    return _sum(_times(a, c), negative(_times(b, d))), _sum(_times(a, d), _times(b, c))
+    return sum_of(product_of(a, c), negative(product_of(b, d))), sum_of(product_of(a, d), product_of(b, c))
 
 
 def _parts(node: Node, complex_names: set[Node]) -> tuple[Node, Node]:
@@ -176,22 +152,22 @@ def _parts(node: Node, complex_names: set[Node]) -> tuple[Node, Node]:
     real, imaginary = parts[0]
     match node.op, node.text:
         case "add", _:
-            return _sum(*(part[0] for part in parts)), _sum(*(part[1] for part in parts))
+            return sum_of(*(part[0] for part in parts)), sum_of(*(part[1] for part in parts))
         case "neg", _:
-            return _sum(negative(real)), _sum(negative(imaginary))
+            return sum_of(negative(real)), sum_of(negative(imaginary))
         case "mul", _:
             for factor in parts[1:]:
                 real, imaginary = _product((real, imaginary), factor)
             return real, imaginary
         case "div", _:
-            conjugate = parts[1][0], _sum(negative(parts[1][1]))
+            conjugate = parts[1][0], sum_of(negative(parts[1][1]))
             size = _product(parts[1], conjugate)[0]
             real, imaginary = _product(parts[0], conjugate)
             return Node("div", (real, size)), Node("div", (imaginary, size))
         case "function", "exp":
-            return _times(apply("exp", real), apply("cos", imaginary)), _times(
+            return product_of(apply("exp", real), apply("cos", imaginary)), product_of(
                 apply("exp", real), apply("sin", imaginary)
             )
         case "function", "abs":
-            return apply("sqrt", _sum(_times(real, real), _times(imaginary, imaginary))), ZERO
+            return apply("sqrt", sum_of(product_of(real, real), product_of(imaginary, imaginary))), ZERO
     raise InputError("complex numbers are checked only in sums, products, whole powers, exp and moduli")

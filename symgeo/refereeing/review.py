@@ -9,7 +9,7 @@ from pathlib import Path
 
 from symgeo.claims.claim import Claim
 from symgeo.errors import InputError
-from symgeo.refereeing.asking import Answer, Outcome
+from symgeo.refereeing.asking import Answer, Asking, Outcome
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.expansion import Expander
@@ -17,7 +17,7 @@ from symgeo.refereeing.judging import Judge
 from symgeo.refereeing.links import FINDINGS, Link, link_of
 from symgeo.refereeing.notes import Notes
 from symgeo.refereeing.outline import Outline
-from symgeo.refereeing.questions import Posed
+from symgeo.refereeing.posed import Posed
 from symgeo.refereeing.reading import read_entries
 from symgeo.refereeing.sources import Sources
 from symgeo.running import runner
@@ -96,9 +96,27 @@ def judge_links(
     """
     judge = Judge(context)
     entries = context.links if chosen is None else list(chosen)
+    outcomes = _conclude({entry: judge.inquire(entry) for entry in entries}, prover, settled)
+    # A link that was proved from a doubtful one is judged again without it.
+    doubted = {entry for entry, outcome in outcomes.items() if outcome.status in FINDINGS}
+    unproved = {entry for entry, outcome in outcomes.items() if outcome.status not in ("proved", "given")}
+    again = {}
+    for entry, outcome in outcomes.items():
+        premises = _premises(outcome) if outcome.status in ("proved", "supported") else set()
+        barred = unproved if premises & unproved and entry.is_chained and judge.is_suspect(entry) else doubted
+        if premises & barred:
+            again[entry] = judge.inquire(entry, barred)
+    outcomes |= _conclude(again, prover)
+    _withdraw_unsound(outcomes)
+    statuses = {entry: outcome.status for entry, outcome in outcomes.items()}
+    return [link_of(entry, outcomes[entry], statuses) for entry in entries]
+
+
+def _conclude(
+    inquiries: Mapping[Entry, Asking[Outcome]], prover: Prover, settled: Callable[[int], None] | None = None
+) -> dict[Entry, Outcome]:
     outcomes: dict[Entry, Outcome] = {}
-    inquiries = {entry: judge.inquire(entry) for entry in entries}
-    replies: dict[Entry, Answer | None] = dict.fromkeys(entries)
+    replies: dict[Entry, Answer | None] = dict.fromkeys(inquiries)
     while replies:
         waiting = {}
         for entry, reply in replies.items():
@@ -110,9 +128,12 @@ def judge_links(
                     settled(1)
         answers = prover(list(waiting.values()))
         replies = {entry: answers[posed] for entry, posed in waiting.items()}
-    _withdraw_unsound(outcomes)
-    statuses = {entry: outcome.status for entry, outcome in outcomes.items()}
-    return [link_of(entry, outcomes[entry], statuses) for entry in entries]
+    return outcomes
+
+
+def _premises(outcome: Outcome) -> set[Entry]:
+    sources = outcome.question.sources if outcome.question else []
+    return {part for source in sources for part in source.parts or [source]}
 
 
 def _withdraw_unsound(outcomes: dict[Entry, Outcome]) -> None:
@@ -120,9 +141,8 @@ def _withdraw_unsound(outcomes: dict[Entry, Outcome]) -> None:
     tainted = {entry for entry, outcome in outcomes.items() if outcome.status in FINDINGS}
     for entry in sorted(outcomes, key=lambda entry: (entry.scope.kind == "theorem", entry.order)):
         outcome = outcomes[entry]
-        if outcome.status not in ("proved", "supported") or outcome.question is None:
-            continue
-        for premise in (part for source in outcome.question.sources for part in source.parts or [source]):
+        premises = _premises(outcome) if outcome.status in ("proved", "supported") else set()
+        for premise in sorted(premises, key=lambda premise: premise.order):
             status = (
                 outcomes[premise].status if premise in outcomes else "given" if premise.role.is_given else "not checked"
             )

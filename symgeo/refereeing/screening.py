@@ -1,14 +1,17 @@
 """A quick numerical look at a claim, so that the prover is asked only what it may be able to answer."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from symgeo.refereeing.evaluation import UNDEFINED, Layout, NoValueError, Point
-from symgeo.syntax.latex_reading.tree import Node
+import numpy as np
 
-_TRIES, _FRUITLESS_TRIES, _POINTS, _SLOW_POINTS = 120, 48, 36, 6
+from symgeo.refereeing.evaluation import UNDEFINED, Layout, NoValueError, Point
+from symgeo.syntax.latex_reading.tree import Node, number, substitute
+
+_TRIES, _FRUITLESS_TRIES, _POINTS, _SLOW_POINTS = 120, 24, 36, 6
 
 
 class Look(NamedTuple):
@@ -68,28 +71,63 @@ def sample(conditions: tuple[Node, ...], layout: Layout, count: int = _POINTS) -
 
 
 def _settle(point: Point, conditions: Sequence[Node]) -> bool:
-    """Meet each condition in turn, by moving a variable that no earlier one has, or failing that, any."""
-    fixed: set[Node] = set()
-    for condition in conditions:
-        if not point.holds(condition):
+    """Meet each condition in turn, by moving a value that no earlier one has, or failing that, any."""
+    uses: Counter[object] = Counter()
+    for condition in (case for whole in conditions for case in _cases(point, whole)):
+        holds = point.holds(condition)
+        names = {
+            point.key(name): name
+            for name in _names(condition)
+            if name.head not in point.layout.integers | point.layout.random
+        }
+        if not holds:
             movable = sorted(
-                condition.free - point.layout.integers - point.layout.random, key=lambda x: (x in fixed, x.text)
-            )
-            if condition.op != "relation" or not any(_solve(point, condition, name) for name in movable[:3]):
+                names, key=lambda key: (uses[key], names[key] not in condition.args, names[key].head.text)
+            )[:3]
+            if condition.op != "relation" or not any(_solve(point, condition, names[key]) for key in movable):
                 return False
-        fixed |= condition.free
+        uses.update(names.keys())
     return all(map(point.holds, conditions))
+
+
+def _cases(point: Point, condition: Node) -> Iterator[Node]:
+    """The parts of a conjunction, or of a condition on each index of a range."""
+    if condition.op == "and":
+        yield from (case for part in condition.args for case in _cases(point, part))
+    elif condition.op == "all" and not point.holds(condition):
+        body, index, *ends = condition.args
+        low, high = (round(point.evaluate(end)) for end in ends)
+        yield from (case for k in range(low, high + 1) for case in _cases(point, substitute(body, {index: number(k)})))
+    else:
+        yield condition
+
+
+@lru_cache(maxsize=4096)
+def _names(node: Node) -> tuple[Node, ...]:
+    """Its symbols and members of sequences. Of a sum, those of the first term."""
+    if node.op in ("symbol", "index"):
+        return (node,)
+    if node.op == "sum":
+        return _names(substitute(node.args[0], {node.args[1]: node.args[2]}))
+    names = (name for arg in node.args for name in _names(arg))
+    return tuple(dict.fromkeys(name for name in names if name.free <= node.free))
 
 
 def _solve(point: Point, condition: Node, name: Node) -> bool:
     """By the secant method. An inequality is met with a little to spare."""
-    if name.text not in point.values:
+    key = point.key(name)
+    start = point.values.get(key)
+    if condition.text == "==" and name in condition.args and start is not None:
+        point.values[key] = point.evaluate(condition.args[condition.args[0] == name])
+        if point.holds(condition):
+            return True
+        point.values[key] = start
+    if not isinstance(start, float) or isinstance(point.evaluate(condition.args[0]), np.ndarray):
         return False
-    start = point.values[name.text]
     spare = {"<": -1, ">": 1, "!": 1, "=": 0}[condition.text[0]] * abs(start) * (0.01, 0.3, 1.0)[point.seed // 6 % 3]
 
     def gap(x: float) -> float:
-        point.values[name.text] = x
+        point.values[key] = x
         return float(point.evaluate(condition.args[0]) - point.evaluate(condition.args[1])) - spare
 
     with suppress(*UNDEFINED):
@@ -104,5 +142,5 @@ def _solve(point: Point, condition: Node, name: Node) -> bool:
         is_degenerate = abs(current) < 1e-9 and len(condition.free) > 1
         if point.holds(condition) and not is_degenerate:
             return True
-    point.values[name.text] = start
+    point.values[key] = start
     return False

@@ -24,6 +24,7 @@ _FINITE = (
     r"finite (abelian )?(field|group)|abelian[^.]{0,12}group|\\mathbb ?\{F\}|\\mathbb ?\{Z\} ?(/|_\{?[pn2])|\bGF\("
 )
 _COMMUTATIVE = r"(?<!non-)\b(abelian|commutative)"
+_OTHER_NORMS = r"\b(any|arbitrary|general|some|dual) norm\b|\bbe a norm\b|normed (vector )?space|Banach"
 _CONTINUOUS = r"differential entrop|von Neumann|continuous random|density"
 _SPECIAL = {
     r"\Gamma": r"[gG]amma (function|distribution)|\\Gamma ?(\\left)?\([^()]*[-+/\d]",
@@ -114,6 +115,7 @@ class Vocabularies:
             has_groups=bool(re.search(r"\b(group|ring|monoid)s?\b", text)) and not self._speaks_of(_COMMUTATIVE),
             has_torsion=self._speaks_of(_FINITE),
             has_entropies=self._speaks_of(r"\bentrop(y|ies)|mutual information") and not self._speaks_of(_CONTINUOUS),
+            has_other_norms=self._speaks_of(_OTHER_NORMS),
             angles_are_means=bool(re.search(r"expect(ation|ed)", text)),
             gamma_law=_gamma_law(text) or self._usual_gamma_law,
         )

@@ -1,5 +1,7 @@
 """Small documents for the referee's tests."""
 
+import pytest
+
 from symgeo.refereeing.review import judge_links, new_prover, read_document
 
 PREAMBLE = r"\documentclass{article}\newtheorem{lemma}{Lemma}\newtheorem{definition}{Definition}"
@@ -19,6 +21,12 @@ def entries(path, **options):
 
 def review(path, **options):
     return judge_links(read_document(path, **options)[0], new_prover(jobs=1, timeout=60))
+
+
+def mostly_slow(cases):
+    """Every third is run each time, and all of them in CI."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [pytest.param(*row, marks=[pytest.mark.slow] if k % 3 else []) for k, row in enumerate(rows)]
 
 
 def statuses(links):

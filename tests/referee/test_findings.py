@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from referee.papers import review, statuses, write
+from referee.papers import mostly_slow, review, statuses, write
 
 PROVED = [
     (r"We have \[ (a+b)^2 = a^2 + 2ab + b^2 . \]", "proved"),
@@ -115,12 +115,6 @@ NO_PROOF = [
     r"So \[ \int_0^1 x^2 \, dx = x \int_0^1 x \, dx . \]",
     r"We have \[ (a+b)^2 = a^2 + b^2 . \] Hence \[ 2ab = 0 . \]",
 ]
-
-
-def mostly_slow(cases):
-    """Every third is run each time, and all of them in CI."""
-    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
-    return [pytest.param(*row, marks=[pytest.mark.slow] if k % 3 else []) for k, row in enumerate(rows)]
 
 
 @pytest.mark.parametrize(("body", "expected"), mostly_slow(PROVED + ERRORS))

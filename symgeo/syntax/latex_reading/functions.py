@@ -74,6 +74,12 @@ def read_chance(cursor: Cursor) -> Node | None:
         return _moment(cursor, _SPREADS[name])
     if name in _PROBABILITIES and (is_event or (name in ("Pr", r"\mathbb{P}") and bracket.is_group(*BRACKETED))):
         return _probability(cursor)
+    if (name in _INDICATORS or name == "1") and ahead == 2 and cursor.peek(1).text == "_":
+        below = cursor.peek(1).items[0].items
+        below = below[0].items if len(below) == 1 and below[0].is_group(*BRACKETED) else below
+        if any(item.text in RELATIONS for item in below):
+            cursor.position += 2
+            return apply("indicator", _event(cursor, below))
     if name in _INDICATORS and is_event and ahead == 1:
         cursor.position += 2
         return apply("indicator", _event(cursor, bracket.items))
@@ -123,6 +129,8 @@ def _probability(cursor: Cursor) -> Node:
 
 def _event(cursor: Cursor, items: Items) -> Node:
     try:
-        return combine("and", [cursor.condition(part) for part in split(items, {","})[0]])
+        parts, signs = split(items, {",", r"\land", r"\wedge", r"\lor", r"\vee"})
+        joins = {"or" if sign in (r"\lor", r"\vee") else "and" for sign in signs}
+        return opaque(items) if len(joins) > 1 else combine(min(joins, default=""), list(map(cursor.condition, parts)))
     except InputError:
         return opaque(items)

@@ -8,7 +8,8 @@ from symgeo.syntax.latex_reading.ellipses import fill_dots
 from symgeo.syntax.latex_reading.functions import read_chance, read_function
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split
 from symgeo.syntax.latex_reading.names import is_doubtful_call, raised, read_name
-from symgeo.syntax.latex_reading.tree import INFINITY, ONE, TWO, Node, apply, combine, number, relation
+from symgeo.syntax.latex_reading.tree import ARRAY, INFINITY, ONE, TWO, Node, apply, combine, number, relation
+from symgeo.syntax.latex_reading.usage import is_argument_list
 
 _ROUNDINGS = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
 _NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "fro", r"\mathrm{F}": "fro"}
@@ -89,7 +90,7 @@ class Reader(Cursor):
 
     def _primary(self) -> Node:
         item = self.next
-        if item.kind in ("symbol", "operator") and (chance := read_chance(self)):
+        if item.kind in ("symbol", "operator", "number") and (chance := read_chance(self)):
             return chance
         match item.kind:
             case "symbol" if self._at_differential():
@@ -119,22 +120,42 @@ class Reader(Cursor):
         return mark == r"\mathrm{d}" or (mark == "d" and self.vocabulary.shows("integrated", following.text, 3))
 
     def _sign(self) -> Node:
-        start, item = self.position, self.next
+        item = self.next
         if item.text in (r"\sum", r"\prod"):
             return operators.read_series(self)
         if item.text in (r"\int", r"\iint", r"\oint"):
             return operators.read_integral(self)
         if self.take(r"\infty"):
             return INFINITY
-        if self.take(r"\nabla", r"\partial"):
-            scripts = self.scripts()
-            operand = self._primary()
-            if item.text == r"\nabla" and not scripts and operand.op == "call" and len(operand.args) == 2:
-                return Node("grad", operand.args)
-            return opaque(self.items[start : self.position])
+        if item.text in (r"\nabla", r"\partial"):
+            return self._gradient()
         if item is END:
             raise InputError(f"a quantity is missing{' after ' + latex_of(self.items[-3:]) if self.items else ''}")
         raise InputError(f"{item.text} has no known meaning here")
+
+    def _gradient(self) -> Node:
+        start = self.position
+        is_nabla = self.advance().text == r"\nabla"
+        scripts = self.scripts()
+        is_bracketed = self.next.kind == "group"
+        operand = self.factor() if is_bracketed else self._primary()
+        variable = self.read_or_opaque(scripts["_"]) if set(scripts) == {"_"} else None
+        is_call = operand.op == "call" and len(operand.args) == 2
+        if is_nabla and is_call and (not scripts or variable == operand.args[1]):
+            return Node("grad", operand.args)
+        is_whole = (is_bracketed or operand.op in ("call", "function")) and not self.at_factor
+        if is_nabla and is_whole and variable is not None and variable.op == "symbol":
+            return Node("diff", (operand, variable, variable), "1")
+        return opaque(self.items[start : self.position])
+
+    def _array(self, item: Item) -> Node:
+        """A matrix that is written out is opaque, with its entries for arguments."""
+        rows = [split(row, {"&"})[0] for row in split(item.items, {"\\\\"})[0] if row]
+        try:
+            entries = tuple(self.read(entry) for row in rows for entry in row)
+        except InputError:
+            return opaque([item])
+        return Node("opaque", entries, ARRAY + "\\\\".join("&".join("#" * len(row)) for row in rows) + r"\end{pmatrix}")
 
     def _command(self) -> Node:
         item = self.advance()
@@ -142,6 +163,13 @@ class Reader(Cursor):
         match item.text:
             case r"\frac":
                 derivative = operators.read_derivative(self, *parts)
+                if (
+                    derivative
+                    and derivative.op != "call"
+                    and self.next.is_group("(")
+                    and is_argument_list(self.next.items)
+                ):
+                    return Node("call", (opaque([item]), opaque(self.advance().items)), "(#)")  # at that point
                 return derivative or Node("div", tuple(map(self.read, parts)))
             case r"\binom":
                 return apply("binomial", *map(self.read, parts))
@@ -159,6 +187,8 @@ class Reader(Cursor):
             raise ambiguity(latex_of([item, self.next]), "a power of the sum", "of its last term, as it is printed")
         if item.text == r"\begin{cases}":
             return self._cases(item)
+        if item.text in (ARRAY, r"\begin{bmatrix}"):
+            return self._array(item)
         if item.text == r"\lVert":
             return self._norm(item)
         parts, signs = split(item.items, SEPARATORS)
@@ -206,7 +236,7 @@ class Reader(Cursor):
         start = self.position - 1
         scripts = self.scripts()
         kind = _NORMS.get(latex_of(scripts.get("_", ())))
-        if kind is None:
+        if kind is None or (not kind and self.vocabulary.has_other_norms):
             marks = [script for script in self.items[start + 1 : self.position] if script.text == "_"]
             node = Node("size", (self.read_or_opaque(item.items), opaque(marks)))
         else:

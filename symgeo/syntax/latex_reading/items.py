@@ -10,6 +10,8 @@ from symgeo.syntax.latex_reading.commands import BRACKETS, DECORATIONS, LETTERS,
 from symgeo.syntax.latex_reading.tokens import Token, join
 
 SEPARATORS = {",", ";", ":", r"\mid", "|", r"\|"}
+_JOINING = {"and": r"\land", "or": r"\lor"}
+_BLACKBOARD = {"IE": r"\mathbb{E}", "IP": r"\mathbb{P}", "IR": r"\mathbb{R}"}  # drawn as {\rm I\!E}
 _CLOSERS = {*BRACKETS.values(), "}"}
 _BARE_WORDS = re.compile(r"(log|ln|exp|max|min|sin|cos|tan|det|Var|Cov|KL|Pr|Tr)$")
 
@@ -127,7 +129,7 @@ def _next_item(raw: Items, position: int) -> tuple[list[Item], int]:
         end = position + len(letters)
         return _letters(letters, end < len(raw) and raw[end].is_group("(", "[", r"\{")), end
     if word := re.fullmatch(r"\\text\{ ?([A-Za-z][\w-]*) ?\}", text):
-        return [_word(word[1])], position + 1
+        return [Item("sign", _JOINING[word[1]]) if word[1] in _JOINING else _word(word[1])], position + 1
     if text[1:] in OPERATOR_WORDS and text[0] == "\\":
         return [Item("operator", text[1:])], position + 1
     return ([] if text == " " else [Item("symbol", text) if text in LETTERS else item]), position + 1
@@ -143,7 +145,11 @@ def _letters(letters: str, before_bracket: bool) -> list[Item]:
 
 
 def _word(word: str) -> Item:
-    return Item("operator", word) if word in OPERATOR_WORDS else Item("symbol", rf"\mathrm{{{word}}}")
+    return (
+        Item("operator", word)
+        if word in OPERATOR_WORDS
+        else Item("symbol", _BLACKBOARD.get(word, rf"\mathrm{{{word}}}"))
+    )
 
 
 def _command(name: str, arguments: tuple[Item, ...]) -> list[Item]:

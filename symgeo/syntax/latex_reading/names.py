@@ -5,6 +5,7 @@ import re
 from symgeo.errors import InputError
 from symgeo.syntax.latex_reading.commands import RELATIONS
 from symgeo.syntax.latex_reading.cursor import Cursor, ambiguity, opaque
+from symgeo.syntax.latex_reading.densities import density
 from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of, split
 from symgeo.syntax.latex_reading.tree import IMAGINARY, ONE, PI, Node, apply, number, symbol
 from symgeo.syntax.latex_reading.usage import TRANSPOSES, is_argument_list, key_of, shields_a_script
@@ -112,7 +113,13 @@ def _is_label(cursor: Cursor, base: str, items: Items, *, has_subscript: bool) -
     if len(items) == 1 and vocabulary.is_called(base):
         return True  # Q^m, where Q is a function or a law
     is_step = re.fullmatch(r"[ktn]([+-]1)?", written)
-    return bool(is_step) and vocabulary.shows("iterates", base, 3)
+    is_vector = (
+        not has_subscript
+        and not base[-1].isupper()
+        and base.lstrip("\\")[0].islower()
+        and vocabulary.shows("arrays", base, 3)
+    )
+    return bool(is_step) and (is_vector or vocabulary.shows("iterates", base, 3))
 
 
 def raised(cursor: Cursor, base: Node, script: Items) -> Node:
@@ -185,6 +192,8 @@ def _call(cursor: Cursor, name: Node) -> Node:
         raise InputError(f"{latex_of([bracket])} makes a function, not a quantity")
     layout = "(#" + "".join(f"{sign} #" for sign in signs).replace(r"\mid", "|") + ")"
     call = Node("call", (name, *map(cursor.read_or_opaque, parts)), layout)
+    if formula := density(call, cursor.vocabulary):
+        return formula
     while cursor.next.is_group("(") and _is_second_list(cursor.next):
         call = Node("call", (call, opaque(cursor.advance().items)), "(#)")
     return call

@@ -11,6 +11,7 @@ from symgeo.syntax.latex_reading.tree import INFINITY, ONE, Node, apply, negativ
 
 _APPROACHES = {r"\to": "+-", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _BOUNDS = {"sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}  # writing max says that it is attained
+_PLAIN_D = DIFFERENTIALS - {r"\partial"}
 _REALS = r"\mathbb{R}"
 
 
@@ -97,7 +98,8 @@ def _differential(items: Items, start: int) -> tuple[int, int] | None:
     inner = 0
     for position in range(start, len(items) - 1):
         inner += items[position].text == r"\int"
-        if items[position].text not in DIFFERENTIALS - {r"\partial"} or items[position].kind != "symbol":
+        is_measure = items[position].text == r"\partial" and not any(item.text in _PLAIN_D for item in items[position:])
+        if not is_measure and (items[position].text not in _PLAIN_D or items[position].kind != "symbol"):
             continue
         end = position + 2
         while end < len(items) and items[end].is_script:
@@ -105,7 +107,9 @@ def _differential(items: Items, start: int) -> tuple[int, int] | None:
         measure = items[position + 1]
         if measure.kind == "symbol" and end < len(items) and items[end].is_group("(") and len(items[end].items) < 4:
             end += 1
-        if measure.kind == "symbol" or (measure.is_group("(") and items[position].text != "d"):
+        if measure.kind == "symbol" or (
+            measure.is_group("(", "[") and (items[position].text != "d" or end == len(items))
+        ):
             if inner == 0:
                 return position, end
             inner -= 1
@@ -117,22 +121,43 @@ def read_integral(cursor: Cursor) -> Node:
     sign = cursor.advance().text
     scripts = cursor.scripts()
     place = _differential(cursor.items, cursor.position)
-    if place is None or sign != r"\int" or (place[0] == cursor.position and place[1] < len(cursor.items)):
+    if place is None or sign != r"\int":
         cursor.position += len(split(cursor.items[cursor.position :], {"+", "-"})[0][0])
         return opaque(cursor.items[start : cursor.position])
     head, integrand = cursor.items[start : cursor.position], cursor.items[cursor.position : place[0]]
     measure = cursor.items[place[0] + 1 : place[1]]
     cursor.position = place[1]
+    if not integrand and cursor.at_factor:  # the differential comes first, and the term after it is the integrand
+        integrand = split(cursor.items[cursor.position :], {"+", "-"})[0][0]
+        cursor.position += len(integrand)
     while integrand and integrand[-1].text == r"\cdot":
         integrand = integrand[:-1]
     variable = _variable(measure)
+    outer = cursor.vocabulary
+    if latex_of(scripts.get("_", ())) in (_REALS, r"-\infty"):
+        cursor.vocabulary = replace(outer, gamma_law="")  # the formula of that density holds for x > 0 alone
     body = cursor.read(integrand, variable) if integrand else ONE
+    cursor.vocabulary = outer
+    if len(scripts) == 2 and len(measure) == 1 and measure[0].kind == "group":
+        ends = _end(cursor, scripts["_"]), _end(cursor, scripts["^"])
+        weight = cursor.read_or_opaque(measure[0].items)
+        if variable := _running(cursor, weight, ends):
+            body = Node("mul", (body, Node("diff", (weight, variable, variable), "1")))
     depends = variable in body.free or not body.free
     if variable and len(scripts) == 2 and (depends or not body.has("call", "opaque")):
         return Node("integrate", (body, variable, _end(cursor, scripts["_"]), _end(cursor, scripts["^"])))
     if variable and depends and latex_of(scripts.get("_", ())) == _REALS:
         return Node("integrate", (body, variable, negative(INFINITY), INFINITY))
     return Node("over", (body, opaque([*head, Item("sign", r"\,d"), *measure])), "int")
+
+
+def _running(cursor: Cursor, weight: Node, ends: tuple[Node, Node]) -> Node | None:
+    """The variable of an integral with respect to d(2u) or d(σu + μ)."""
+    names = weight.free - ends[0].free - ends[1].free
+    if len(weight.free) > 1:
+        names = frozenset(name for name in names if cursor.vocabulary.shows("integrated", name.text, 2))
+    is_plain = all(INFINITY in (end, negative(end)) or INFINITY not in end.walk() for end in ends)
+    return next(iter(names)) if len(names) == 1 and is_plain and weight.op != "opaque" else None
 
 
 def _end(cursor: Cursor, items: Items) -> Node:
@@ -200,11 +225,11 @@ def read_derivative(cursor: Cursor, above: Items, below: Items) -> Node | None:
     operand = above[1 + has_order :]
     variable = _variable(below[1:-1] if has_order else below[1:])
     body = cursor.read_or_opaque(operand) if operand else cursor.term()
-    if variable is not None and variable in body.free and order.isdigit():
-        is_scalar = not cursor.vocabulary.is_array(variable.text)
-        if is_scalar and not operand and body.op == "mul" and body.args[0].op in ("call", "add"):
+    is_named = cursor.vocabulary.in_document and body.op == "symbol"  # its definition may show the variable
+    if variable is not None and (variable in body.free or is_named) and order.isdigit():
+        if not operand and body.op == "mul" and body.args[0].op in ("call", "add"):
             raise ambiguity(cursor.since(start), "the derivative of the product", "that of its first factor")
-        if is_scalar:
+        if order == "1" or not cursor.vocabulary.is_array(variable.text):
             return Node("diff", (body, variable, variable), order)
     if not cursor.vocabulary.in_document and above[0].text == "d":
         raise ambiguity(cursor.since(start), "a derivative", "a quotient of products with d")

@@ -8,6 +8,7 @@ from functools import cached_property
 
 # The arguments of each start with the body and the variable that it binds.
 BINDERS = frozenset({"sum", "product", "integrate", "limit", "sup", "inf", "argmax", "argmin", "all"})
+ARRAY = r"\begin{pmatrix}"  # how the text of a matrix that is written out starts
 MOMENTS = frozenset({"E", "Var", "Cov", "P"})
 
 
@@ -89,6 +90,10 @@ def combine(op: str, parts: list[Node]) -> Node:
 
 def negative(node: Node) -> Node:
     return node.args[0] if node.op == "neg" else Node("neg", (node,))
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else node.map(lambda arg: replaced(arg, old, new))
 
 
 def substitute(node: Node, values: Mapping[Node, Node]) -> Node:

@@ -43,7 +43,7 @@ class Usage:
             elif item.text == "_":
                 self.variables |= symbols_in(item.items) if len(item.items[0].items) < 8 else set()
                 continue
-            elif item.is_group(r"\lVert", r"\langle"):
+            elif item.is_group(r"\lVert") or (item.is_group(r"\langle") and Item("sign", ",") in item.items):
                 self._vectors(item.items)
             if item.kind == "command" and latex_of([item]) not in ("^{T}", "^{-T}"):
                 for part in item.items:
@@ -139,6 +139,7 @@ class Vocabulary:
     has_groups: bool = False  # the text speaks of groups or rings, and does not call them abelian
     has_torsion: bool = False  # the text works in a finite group or field, where 2x may be 0
     has_entropies: bool = False  # the text speaks of entropy, and not of differential entropy
+    has_other_norms: bool = False  # a norm with no subscript need not be Euclidean
     angles_are_means: bool = False  # ⟨X⟩ is an expectation
 
     def is_called(self, key: str) -> bool | None:

@@ -44,7 +44,16 @@ _BUILT_IN = {*FUNCTIONS.values(), *BINDERS, *MOMENTS} | {
     "sinc",
     "function",
 }
-_OF_FUNCTIONS = ("function", "convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex")
+_OF_FUNCTIONS = (
+    "function",
+    "convex",
+    "concave",
+    "increasing",
+    "smooth",
+    "lipschitz",
+    "strongly_convex",
+    "differentiable",
+)
 _WORDS = {"'": "_prime", "*": "_star", "+": "p", "-": "m", "^": "_sup_", "|": "_given_"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _DEFAULT = relation("<", ONE, TWO)
@@ -160,6 +169,8 @@ class Writer:
                 return self.name(node, node.text)
             case "function" | "order":
                 return f"{node.text}({self._listed(args)})"
+            case "identity":
+                return f"eye({self._listed(args)})"
             case "entry":
                 return f"{self.text(args[0])}[{self._listed(args[1:])}]"
             case "shannon":
@@ -180,9 +191,11 @@ class Writer:
                 return f"Piecewise({', '.join(branches)})"
             case op if op in BINDERS:
                 return self._binder(node)
+            case "E" | "Var" if args[-1].op == "given":
+                return f"{node.op}[{self.text(args[0])} | {self._listed(args[1].args)}]"
             case op if op in MOMENTS and is_plain_moment(node):
                 return f"P({self._listed(args)})" if op == "P" else f"{op}[{self._listed(args)}]"
-            case "diff" if args[1] == args[2]:
+            case "diff" if args[1] == args[2] and args[1] in args[0].free:
                 return f"diff({self._listed(args[:2])}{'' if node.text == '1' else ', ' + node.text})"
         return self._unknown(node)
 

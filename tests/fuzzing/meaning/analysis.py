@@ -58,7 +58,7 @@ def _blows_up(function, end, side):
     except Unsure:
         return False
     is_steady = all(size * sizes[0] > 0 for size in sizes) and abs(sizes[0]) > 1e-12
-    return is_steady and all(abs(later) > 0.99 * abs(earlier) for earlier, later in pairwise(sizes))
+    return is_steady and all(abs(later) > (1 - 1e-9) * abs(earlier) for earlier, later in pairwise(sizes))
 
 
 def integral(function, low, high, marks=()):
@@ -103,7 +103,7 @@ def series(member, first, op="add"):
         entry = float(member(float(first + count - 1)))
         total = applied(op, [total, entry], True)
         sizes.append(abs(entry - neutral))
-        if count >= 40 and max(sizes[-20:]) < 1e-16 * abs(total) and sizes[-1] <= sizes[-2]:
+        if count >= 40 and max(sizes[-20:]) < 1e-16 * (neutral or abs(total)) and sizes[-1] <= sizes[-2]:
             return total
         if count >= 4 and count & (count - 1) == 0:
             marks.append(total)
@@ -147,7 +147,7 @@ def settled(numbers):
     if max(map(abs, steps[1:])) < ACCURACY * (1 + abs(numbers[-1])) and abs(steps[-1]) <= abs(steps[0]) / 2 + 1e-50:
         surely(abs(numbers[-1]) < 1e100)
         return float(numbers[-1])
-    surely(all(step * steps[0] > 0 for step in steps) and abs(steps[-1]) > max(0.01, 0.99 * abs(steps[0])))
+    surely(all(step * steps[0] > 0 for step in steps) and abs(steps[-1]) > max(2, 0.99 * abs(steps[0])))
     return math.inf if steps[0] > 0 else -math.inf
 
 

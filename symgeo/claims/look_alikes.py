@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from symgeo.syntax.formula.abbreviations import definition_name
+from symgeo.syntax.formula.sequences import is_index
 from symgeo.syntax.latex import latex
 from symgeo.terms import Abbreviation, Term, abbreviations_in, order, subterms, transform, unfold
+from symgeo.terms.probability import RANGES
 
 _MEANT = {
     "inf": "infinity is oo", "Inf": "infinity is oo", "infinity": "infinity is oo", "infty": "infinity is oo",
@@ -78,7 +80,19 @@ def probable_slips(statement: Term, conditions: Sequence[Term]) -> list[str]:
         slips.append("e is a variable here; Euler's number is E, or write exp(x)")
     if "I" in free:
         slips.append("I is a real variable here; the identity matrix is eye(d), and there is no imaginary unit")
-    return slips + _half_bounded(list(conditions))
+    return slips + _half_bounded(list(conditions)) + _about_one_index(formulas[0], conditions)
+
+
+def _about_one_index(statement: Term, conditions: Sequence[Term]) -> list[str]:
+    """Beside `sum(a[i], (i, 1, n))`, the condition `a[i] >= 0` has an i of its own."""
+    ranges = (node for node in subterms(statement, bound=True) if node.op in RANGES)
+    indices = {node.args[1] for node in ranges} - statement.free
+    return [
+        f"{condition} is about one {index}; for each {index} write all({condition}, ({index}, first, last))"
+        for condition in conditions
+        for index in sorted(indices & condition.free, key=order)
+        if is_index(index, condition)
+    ]
 
 
 def _half_bounded(conditions: list[Term]) -> list[str]:

@@ -77,3 +77,11 @@ def test_an_equation_of_random_vectors_is_not_taken_for_an_event(statement):
 
 def test_a_point_from_z3_may_have_thousands_of_digits():
     assert decide(read("x < 10^4400; x > 10^4399"), {}, seconds=60, seed=0, depth=3).outcome == "refuted"
+
+
+def test_a_condition_on_one_index_is_pointed_out():
+    statement = "sum(a[i], (i, 1, n)) >= 0; n >= 1"
+    assert read(f"{statement}; a[i] >= 0").hints_for_reader == [
+        "a[i] >= 0 is about one i; for each i write all(a[i] >= 0, (i, first, last))"
+    ]
+    assert read(f"{statement}; all(a[i] >= 0, (i, 1, n))").hints_for_reader == []

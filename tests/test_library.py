@@ -15,9 +15,13 @@ PROVED = [id for id in IDS if "cited" not in library.entries()[id]]
 SIMPLEX = "n >= 1, all(p[i] > 0 and q[i] > 0, (i, 1, n)), sum(p[i], (i, 1, n)) == 1, sum(q[i], (i, 1, n)) == 1"
 
 
+def replayed(id):
+    return checked(theorem(id).claim, library.certificate_path(id).read_text(encoding="utf-8"), {})
+
+
 @pytest.mark.parametrize("id", PROVED)
 def test_a_theorem_that_is_not_cited_has_a_certificate_without_z3(id):
-    verdict = checked(theorem(id).claim, library.certificate_path(id).read_text(encoding="utf-8"), {})
+    verdict = replayed(id)
     assert verdict.outcome == "proved"
     assert TRUSTS_Z3 not in verdict.assumes
 
@@ -35,7 +39,7 @@ def test_a_cited_theorem_has_a_domain_and_no_counterexample(id):
 def test_the_manual_lists_the_theorems():
     page = (Path(__file__).parents[1] / "docs" / "library.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `([\w-]+)` \|.*\| (proved|cited) \|$", page, re.MULTILINE)
-    assert rows == [(id, "proved" if id in PROVED else "cited") for id in IDS]
+    assert rows == [(id, "proved" if id in PROVED and not replayed(id).assumes else "cited") for id in IDS]
 
 
 def test_a_theorem_is_applied_unasked_and_a_cited_one_is_shown_as_assumed():

@@ -4,7 +4,7 @@ With u = x + iy = -1/v, Silverstein's equation makes the sample eigenvalue the m
 over the true eigenvalues tau. That is real, with y > 0, on the curve where alpha tau^2 `closeness` has the mean 1.
 """
 
-from sympy import Expr, log, pi, sqrt
+from sympy import Expr, pi, sqrt
 
 
 def closeness(x: Expr, y: Expr, tau: Expr) -> Expr:
@@ -25,11 +25,6 @@ def sample_eigenvalue(x: Expr, y: Expr, variance: Expr) -> Expr:
 def sample_density(x: Expr, y: Expr, alpha: Expr) -> Expr:
     """Im v/(alpha pi): the density of the sample eigenvalues there."""
     return y / (alpha * pi * (x**2 + y**2))
-
-
-def break_even(lam: Expr, epsilon: Expr) -> Expr:
-    """L: the true variance of a direction that its sample eigenvalue and the floor fit equally well."""
-    return lam * epsilon * log(lam / epsilon) / (lam - epsilon)
 
 
 def gavish_donoho(alpha: Expr) -> Expr:

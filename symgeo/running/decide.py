@@ -12,7 +12,7 @@ from symgeo.claims.verdict import Verdict
 from symgeo.kernel import verdicts
 from symgeo.kernel.errors import Rejected
 from symgeo.strategies import structures
-from symgeo.strategies.lemmas import prove_claim
+from symgeo.strategies.lemmas import by_library, prove_claim
 from symgeo.strategies.points.domain_points import find_point
 from symgeo.strategies.points.probing import Status
 from symgeo.strategies.points.refuting import Refuter
@@ -20,7 +20,7 @@ from symgeo.strategies.points.sides import sides_at
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.pruning import pruned
 from symgeo.strategies.remedies import holds_where_defined, settling_condition
-from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
+from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof, Search
 from symgeo.terms import IllFormed, Term, conjuncts, unfold
 
 _DEEPEST = 7
@@ -151,6 +151,7 @@ class _Attempt:
             (0, first_moves, partial(self._prove, 0)),
             (0, _SOME_MOVES, self.refuter.quick),
             (1, _FEW_MOVES, partial(self._prove, 1)),
+            (1, _FEW_MOVES, partial(self._prove, 0, by_library)),
             (3, _MANY_MOVES, self.refuter.thorough),
             (2, _FEW_MOVES, partial(self._prove, 2)),
             (0, _SOME_MOVES, partial(self._last_resort, min(depth, 2))),
@@ -172,9 +173,9 @@ class _Attempt:
     def _locate(self, depth: int) -> None:
         self.point = self.point or find_point(self.search, self.claim, depth)
 
-    def _prove(self, depth: int) -> Verdict | None:
+    def _prove(self, depth: int, method: Callable[[Search, Claim, int], Proof] = prove_claim) -> Verdict | None:
         looks_false = any(status is Status.FAILS for _, status in self.refuter.suspects)
-        proof = None if self.obstacle or looks_false else prove_claim(self.search, self.claim, depth)
+        proof = None if self.obstacle or looks_false else method(self.search, self.claim, depth)
         if proof is None:
             return None
         self._locate(2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from symgeo import library
 from symgeo.claims.claim import Claim, Theorem, Use, theorem
@@ -22,31 +23,35 @@ _MOST_SINGLY = 4
 
 
 def prove_claim(search: Search, claim: Claim, depth: int) -> Proof:
-    def using(goal: Goal, uses: Sequence[Use], depth: int = depth) -> Proof:
-        for index, use in enumerate(uses):
-            subgoals = search.subgoals(logic.lemma, goal, use)
-            # A lemma whose conditions cannot be shown here is left out.
-            if subgoals and all(search.prove(condition, depth) for condition in subgoals[:-1]):
-                rest = uses[index + 1 :]
-                return search.by(
-                    logic.lemma, goal, use, depth=depth, plans={-1: lambda more, rest=rest: using(more, rest, depth)}
-                )
-        return _by_chain(search, goal, claim.steps) or _with_derivatives(search, goal, depth)
-
-    goal = truth_goal(claim)
-    named = [use.lemma for use in claim.uses if isinstance(use.lemma, Theorem) and not use.values]
-    uses = [*instances(goal, named), *claim.uses, *map(Use, claim.steps)]
     if is_outlined(search):
-        return by_outline(search, goal, uses, depth)
-    if proof := using(goal, uses):
-        return proof
-    if depth == 0:
-        return None
-    # A theorem with a certificate is preferred, since one that is only cited shows under `assumes`.
+        return by_outline(search, truth_goal(claim), _listed(claim), depth)
+    proof = _using(search, claim, truth_goal(claim), _listed(claim), depth)
+    return proof or (by_library(search, claim, depth - 1) if depth else None)
+
+
+def by_library(search: Search, claim: Claim, depth: int) -> Proof:
+    """With the theorems that fit, unasked. One with a certificate is preferred, since a cited one is an assumption."""
+    goal = truth_goal(claim)
     fitting = instances(goal, (theorem(id) for id in claim.theorem_ids if "applies_to" in library.entries()[id]))
     proved = [use for use in fitting if isinstance(use.lemma, Theorem) and not use.lemma.is_cited]
     choices = dict.fromkeys([*((use,) for use in fitting[:_MOST_SINGLY]), tuple(proved), tuple(fitting)])
-    return first(using(goal, [*uses, *more], depth - 1) for more in sorted(filter(None, choices), key=_cites))
+    ranked = sorted(filter(None, choices), key=_cites)
+    return first(_using(search, claim, goal, [*_listed(claim), *more], depth) for more in ranked)
+
+
+def _listed(claim: Claim) -> list[Use]:
+    named = [use.lemma for use in claim.uses if isinstance(use.lemma, Theorem) and not use.values]
+    return [*instances(truth_goal(claim), named), *claim.uses, *map(Use, claim.steps)]
+
+
+def _using(search: Search, claim: Claim, goal: Goal, uses: Sequence[Use], depth: int) -> Proof:
+    for index, use in enumerate(uses):
+        subgoals = search.subgoals(logic.lemma, goal, use)
+        # A lemma whose conditions cannot be shown here is left out.
+        if subgoals and all(search.prove(condition, depth) for condition in subgoals[:-1]):
+            onward = partial(_using, search, claim, uses=uses[index + 1 :], depth=depth)
+            return search.by(logic.lemma, goal, use, depth=depth, plans={-1: onward})
+    return _by_chain(search, goal, claim.steps) or _with_derivatives(search, goal, depth)
 
 
 def _cites(uses: Sequence[Use]) -> bool:

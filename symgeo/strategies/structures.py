@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symgeo.claims.claim import Claim
 from symgeo.claims.verdict import Verdict
 from symgeo.strategies import matrices, measures
+from symgeo.strategies.probability import constants
 from symgeo.strategies.probability.examples import Examples
 from symgeo.strategies.prover import new_search
 from symgeo.terms import Term
@@ -31,6 +32,7 @@ class Structure(NamedTuple):
 LAWS = Examples(lambda: new_search(seconds=float("inf")))
 # An earlier subject has the last word on a symbol, and the first on the evidence.
 STRUCTURES = (
+    Structure(constants.instances, lambda claim, seed: None),
     Structure(LAWS.instances, LAWS.evidence),
     Structure(matrices.instances, matrices.evidence),
     Structure(measures.instances, measures.evidence),

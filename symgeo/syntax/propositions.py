@@ -105,7 +105,10 @@ def witness_text(witness: Mapping[str, Term]) -> str:
 
 
 def witness_latex(verdict: Any) -> list[str]:
+    formulas = (verdict.claim.statement, *verdict.claim.conditions)
+    spelled = [node for formula in formulas for node in subterms(formula, bound=True) if node.op == "spelled"]
     symbols = {symbol.data: latex(symbol) for symbol in verdict.claim.symbols}
+    symbols |= {node.args[0].data: latex(node) for node in spelled}
     witness = verdict.witness or {}
     plain = _not_in_tables(witness)
     parts = [f"{symbols.get(name) or name_latex(name)} = {latex(value, SUM)}" for name, value in plain.items()]

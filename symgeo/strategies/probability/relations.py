@@ -13,7 +13,7 @@ from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.strategies.probability import bounds
 from symgeo.strategies.probability.entropies import Entropies
 from symgeo.strategies.probability.exponentials import hoeffding_lemmas, instances, of_sums, stated_means
-from symgeo.strategies.probability.handing_over import pointwise
+from symgeo.strategies.probability.handing_over import plainly, pointwise
 from symgeo.strategies.probability.normal_form import in_normal_form, normal_forms, reducible
 from symgeo.strategies.probability.steps import Equality, Lemma, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
@@ -21,7 +21,7 @@ from symgeo.strategies.probability.tangents import tangent_planes
 from symgeo.strategies.probability.vectors import means_that_exist
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, carried, once_defined, subtracting
-from symgeo.terms import RELATIONS, Term, conjuncts, is_random, subterms
+from symgeo.terms import RELATIONS, Term, call, conjuncts, is_random, subterms
 from symgeo.terms.operators.logic import opposite
 from symgeo.terms.probability import event_of, has_chance, indicator, mean
 
@@ -193,6 +193,17 @@ class _Attempt:
         pairs = tuple((term, mean(Term(term.op, (term.args[0].args[0], *term.args[1:])))) for term in sums)
         return self.by_tangents(exchanged(self.statement, pairs), normalised=True) if pairs else None
 
+    def _below_exponential(self) -> Proof:
+        """An expectation is at most exp(u) if it is at most 1 + u, which is linear where u is."""
+        small, large = self.statement.args[::-1] if self.statement.op[0] == ">" else self.statement.args
+        if large.op != "exp" or not has_chance(large):
+            return None
+        line = 1 + large.args[0]
+        plane = next(filter(None, tangent_planes(self.search, self.context, call("<=", small, line), self.depth)), None)
+        tangent = call("<=", line, large)
+        proof = plane and plainly(self.search, Goal(self.context, valid(tangent)), 1)
+        return proof and self.finish([plane, Lemma(tangent, proof)], normalised=False)
+
     def run(self) -> Proof:
         known = list(_of_families(self.search, self.goal))
         if self.statement.op not in RELATIONS:
@@ -208,6 +219,7 @@ class _Attempt:
             return self.by_markov(known) if normal.free else None
         return (
             self._by_gathered_tangents()
+            or self._below_exponential()
             or self.by_markov(known)
             or self.by_tangents(self.statement, normalised=False)
             or (self.by_tangents(normal, normalised=True) if normal is not self.statement else None)

@@ -78,3 +78,26 @@ def test_a_theorem_cannot_rest_on_itself():
     assert checked(Claim("user", own.statement, where=own.conditions), json.dumps(forged), {}).outcome == "proved"
     with pytest.raises(Rejected):
         checked(own, json.dumps(forged), {})
+
+
+IID = "n >= 1, iid(X[i], (i, 1, n))"
+NOISY = "random(G), G in R^d, x in R^d, E[G] == grad(f, x), E[norm(G)^2] <= B, 0 < eta <= 1"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("true", "false", "where"),
+    [
+        ("P(max(X[i], (i, 1, n)) <= 0) == P(X[1] <= 0)^n", "P(max(X[i], (i, 1, n)) <= 0) == P(X[1] <= 0)", IID),
+        ("E[exp(Y)] <= exp((E - 1)*E[Y])", "E[exp(Y)] <= exp(E[Y])", "random(Y), 0 <= Y <= 1"),
+        ("trace(inv(M)) >= d^2/trace(M)", "trace(inv(M)) <= d^2/trace(M)", "M in R^(d, d), pd(M)"),
+        ("E[f(x - eta*G)] <= f(x) + eta^2*B", "E[f(x - eta*G)] <= f(x) - eta*B", f"{NOISY}, smooth(f, 2)"),
+        (
+            "E[norm(x - eta*G)^2] <= norm(x)^2 - 2*eta*(f(x) - f(0*x)) + eta^2*B",
+            "E[norm(x - eta*G)^2] <= norm(x)^2 - 4*eta*(f(x) - f(0*x))",
+            f"{NOISY}, convex(f), differentiable(f)",
+        ),
+    ],
+)
+def test_a_textbook_step_is_proved_and_its_neighbour_refuted(true, false, where):
+    assert [check(statement, where=where, timeout=60).outcome for statement in (true, false)] == ["proved", "refuted"]

@@ -11,15 +11,18 @@ from symgeo.kernel.context import Context
 from symgeo.kernel.errors import Rejected
 from symgeo.kernel.matrices.normal_form import Algebra
 from symgeo.kernel.rules.logic import replaced
+from symgeo.kernel.rules.matrices import derivative_at
 from symgeo.strategies import operators
+from symgeo.strategies.optima.over_vectors import likely_value
 from symgeo.strategies.probability.normal_form import in_normal_form
 from symgeo.strategies.proposals import propose
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.search import OutOfTime, Search
 from symgeo.strategies.subjects import is_operator
 from symgeo.syntax.tidying import length, tidied
-from symgeo.terms import BINDERS, Sort, Term, is_infinite, is_random, subterms, unfold
+from symgeo.terms import BINDERS, Sort, Term, is_infinite, is_random, substitute, subterms, unfold
 from symgeo.terms.matrices import has_matrices
+from symgeo.terms.operators.calculus import OPTIMA
 from symgeo.terms.probability import has_chance
 
 _DEEPEST = 3
@@ -91,7 +94,22 @@ def _by_matrix_algebra(search: Search, context: Context, term: Term) -> Term:
     return algebra.tidy(algebra.matrix(term)).term if term.sort is Sort.MATRIX else algebra.scalar(term)
 
 
+def _with_gradients(search: Search, context: Context, term: Term) -> Term:
+    for part in subterms(term):
+        if part.op in ("diff", "matrix_gradient") and has_matrices(part):
+            return _with_gradients(search, context, substitute(term, {part: derivative_at(part)[1].args[1]}))
+    return term
+
+
+def _at_best_vectors(search: Search, context: Context, term: Term) -> Term:
+    optima = (part for part in subterms(term) if part.op in OPTIMA and part.args[1].op == "matrix")
+    values = {part: value for part in optima if (value := likely_value(context, part))}
+    return substitute(term, values) if values else term
+
+
 _NORMAL_FORMS = (
+    (_with_gradients, "Differentiate."),
+    (_at_best_vectors, "Find the optimum."),
     (_under_the_laws, "Evaluate the expectations under their laws."),
     (_by_matrix_algebra, "Expand the matrices, and use what is given of them."),
 )
@@ -103,7 +121,9 @@ def _evaluated(search: Search, context: Context, start: Term, evaluator: Evaluat
     lines = [Line(tidied(current), "Write out the definitions.")] if has_names and not has_matrices(current) else []
     for normal_form, why in _NORMAL_FORMS:
         with suppress(Rejected):
-            if (reduced := normal_form(search, context, current)) is not current:
+            reduced = normal_form(search, context, current)
+            is_swollen = lines and current.sort is Sort.MATRIX and length(reduced) > length(current)
+            if reduced is not current and not is_swollen:
                 current = _tidied(context, reduced)
                 lines.append(Line(current, why))
     for _ in range(_MOST_ROUNDS):

@@ -6,7 +6,7 @@ import pytest
 import sympy
 from click.testing import CliRunner
 
-from symgeo import InputError, verify
+from symgeo import InputError, check, verify
 from symgeo.cli.closed_form import closed_form as command
 from symgeo.deriving import lines
 from symgeo.deriving.closed_form import closed_form, derive_closed_form
@@ -86,3 +86,17 @@ def test_the_command_exits_with_1_unless_the_value_is_proved():
 
     assert run("-summation(k, (k, 1, n))", "--where", "n >= 0", "--integer", "n") == (0, "-n*(n + 1)/2", "proved")
     assert run("integrate(x^x, (x, 0, 1))") == (1, None, "undecided")
+
+
+@pytest.mark.parametrize(
+    ("expression", "known"),
+    [
+        ("diff(norm(A*x - y)^2, x)", "2*A.T*(A*x - y)"),
+        ("inf(norm(z - y)^2/2 + norm(z)^2, z, z in R^d)", "norm(y)^2/3"),
+    ],
+)
+def test_gradients_and_optima_over_vectors(expression, known):
+    where = "A in R^(d, d), x in R^d, y in R^d"
+    result = closed_form(expression, where=where)
+    assert result.verdict.outcome == "proved"
+    assert check(f"{result.text} == {known}", where=where).outcome == "proved"

@@ -108,6 +108,12 @@ def _guesses(optimum: Optimum) -> list[Term]:
     return list(dict.fromkeys(found))[:_MOST_POINTS]
 
 
+def likely_value(context: Context, term: Term) -> Term | None:
+    """Of an optimum over a vector, or of its place."""
+    optimum = Optimum.of(context, term)
+    return next((point if optimum.is_place else optimum.at(point) for point in _guesses(optimum)), None)
+
+
 def attack(search: Search, goal: Goal, depth: int) -> Proof:
     """Tried on every goal; returns at once unless it asks for a relation with an optimum over a vector."""
     if goal.proposition.op != "valid" or goal.proposition.args[0].op not in (*RELATIONS, "is_equal"):

@@ -18,7 +18,7 @@ from symgeo.strategies.probability.normal_form import in_normal_form, normal_for
 from symgeo.strategies.probability.steps import Equality, Lemma, pairs_of, restating, with_lemmas
 from symgeo.strategies.probability.tails import Tail
 from symgeo.strategies.probability.tangents import tangent_planes
-from symgeo.strategies.probability.vectors import means_that_exist
+from symgeo.strategies.probability.vectors import at_stated_means, means_that_exist
 from symgeo.strategies.search import Proof, Search, first
 from symgeo.strategies.steps import at_once, carried, once_defined, subtracting
 from symgeo.terms import RELATIONS, Term, call, conjuncts, is_random, subterms
@@ -99,6 +99,8 @@ class _Attempt:
 
         def with_values(goal: Goal) -> Proof:
             stated = [Equality(*pair, Certificate(logic.assumption)) for pair in stated_means(goal.context)]
+            if _stated(goal).op != "==":
+                stated += at_stated_means(self.search, goal.context, _stated(goal))
             return restating(self.search, goal, stated, lambda plain: pointwise(self.search, plain, self.depth))
 
         return with_lemmas(self.search, self.goal, used, restated)

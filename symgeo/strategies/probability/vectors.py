@@ -1,7 +1,7 @@
 """Random vectors and matrices: traces as sums of words, their means, and small explicit cases as plain numbers."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeAlias
 
 from symgeo.kernel.context import Context
@@ -9,10 +9,12 @@ from symgeo.kernel.errors import require
 from symgeo.kernel.goals import Goal, valid
 from symgeo.kernel.matrices.entries import Entries
 from symgeo.kernel.probability.facts import law_of
-from symgeo.kernel.rules import random_vectors
+from symgeo.kernel.rules import matrices, random_vectors
+from symgeo.kernel.rules.outcomes import exchanged
 from symgeo.kernel.rules.random_vectors import gaussian_moment, last_averaged, letters_of
 from symgeo.strategies.probability.steps import Equality, Lemma, equation
 from symgeo.strategies.search import Search
+from symgeo.strategies.steps import once_defined
 from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, is_random, order, subterms
 from symgeo.terms.matrices import has_matrices, product, transposed
 
@@ -75,6 +77,22 @@ def means_that_exist(search: Search, context: Context, statement: Term) -> Itera
             proof := search.by(random_vectors.integrable_matrix, Goal(context, valid(fact)))
         ):
             yield Lemma(fact, proof)
+
+
+def _holds_randomness(term: Term) -> bool:
+    return any(map(is_random, subterms(term, bound=True)))
+
+
+def at_stated_means(search: Search, context: Context, formula: Term) -> Iterator[Equality]:
+    """Each inner product with a mean that a fact gives, as in `E[G] == grad(f, x)`, with that value in its place."""
+    equations = (fact.args for fact in context.facts if fact.op == "is_equal")
+    stated = tuple((a, b) for a, b in equations if a.op == "matrix_expectation" and not _holds_randomness(b))
+    for old in (node for node in subterms(formula) if node.op == "trace" and stated):
+        new = exchanged(old, stated)
+        by_algebra = partial(search.by, matrices.matrix_algebra)
+        is_plainer = new is not old and not _holds_randomness(new)
+        if is_plainer and (proof := once_defined(search, equation(context, old, new), 0, then=by_algebra)):
+            yield Equality(old, new, proof)
 
 
 def by_entries(formula: Term) -> Term:

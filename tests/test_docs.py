@@ -46,6 +46,7 @@ def test_examples(page, tmp_path, monkeypatch):
             namespace = example.globs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.parent.name)
 def test_a_worked_example_runs_as_a_project_of_its_own(example, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(example.parent, tmp_path / "project", ignore=shutil.ignore_patterns(".*")))

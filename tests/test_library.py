@@ -81,6 +81,7 @@ def test_a_theorem_cannot_rest_on_itself():
 
 
 IID = "n >= 1, iid(X[i], (i, 1, n))"
+MOMENTS = "random(X), X in R^d, u in R^d, S in R^(d, d), E[X*X.T] == S"
 NOISY = "random(G), G in R^d, x in R^d, E[G] == grad(f, x), E[norm(G)^2] <= B, 0 < eta <= 1"
 
 
@@ -90,6 +91,8 @@ NOISY = "random(G), G in R^d, x in R^d, E[G] == grad(f, x), E[norm(G)^2] <= B, 0
     [
         ("P(max(X[i], (i, 1, n)) <= 0) == P(X[1] <= 0)^n", "P(max(X[i], (i, 1, n)) <= 0) == P(X[1] <= 0)", IID),
         ("E[exp(Y)] <= exp((E - 1)*E[Y])", "E[exp(Y)] <= exp(E[Y])", "random(Y), 0 <= Y <= 1"),
+        ("E[dot(u, X)^2] == u.T*S*u", "E[dot(u, X)^2] == trace(S)*norm(u)^2", MOMENTS),
+        ("E[norm(X)^2] == trace(S)", "E[norm(X)^2] == trace(S*S)", MOMENTS),
         ("trace(inv(M)) >= d^2/trace(M)", "trace(inv(M)) <= d^2/trace(M)", "M in R^(d, d), pd(M)"),
         ("E[f(x - eta*G)] <= f(x) + eta^2*B", "E[f(x - eta*G)] <= f(x) - eta*B", f"{NOISY}, smooth(f, 2)"),
         (

@@ -31,6 +31,7 @@ def test_eigen_pca_has_negative_bias():
     assert split.bias_offset == 0
 
 
+@pytest.mark.slow
 def test_only_the_total_transfers_between_rotated_and_diagonal_models():
     rotated, diagonal = (
         decompose(Gaussian(np.eye(64)), family(64, rank=40, epsilon=0.5), samples=96, trials=150, seed=0)

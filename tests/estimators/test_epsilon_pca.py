@@ -134,6 +134,7 @@ TRUTHS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRUTHS)
 def test_as_accurate_as_the_better_peer(name):
     truth = TRUTHS[name]

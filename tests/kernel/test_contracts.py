@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+import pytest
 from flint import ctx
 from formulas import VALUES, domains, expressions, fuzzing, points
 from hypothesis import given
@@ -102,6 +103,7 @@ def test_the_normal_form_is_defined_and_equal_wherever_the_term_is_defined(text,
                 assert gap_sign(value(form, point), number) == 0
 
 
+@pytest.mark.slow
 @fuzzing(200)
 @given(expressions)
 def test_the_conditions_suffice_and_the_violations_are_fatal(text):

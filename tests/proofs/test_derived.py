@@ -29,6 +29,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("derived", "name", "body"), CHANGES, ids=[claim.id for claim, *_ in CHANGES])
 def test_a_derived_form_changes_with_its_definition(derived, name, body):
     start, before = changed(derived, name, body).statement.args

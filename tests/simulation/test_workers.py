@@ -26,6 +26,7 @@ def test_worker_processes_change_no_bit():
     np.testing.assert_equal(asdict(one), asdict(two))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker_changes_no_bit():
     distributed = pytest.importorskip("distributed")
     run = {"dim": 64, "samples": 96, "epsilon": 0.5, "trials": 12_000, "seed": 1}
@@ -84,6 +85,7 @@ def test_a_local_worker_that_dies_is_named_and_the_next_run_works():
     assert list(blocks.run_blocks(lambda generator, count: count, 5, 2, seed=0, jobs=2)) == [2, 2, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two cores")
 def test_ctrl_c_leaves_no_process_and_no_file(tmp_path):
     plot = tmp_path / "plot.png"

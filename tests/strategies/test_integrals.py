@@ -125,11 +125,13 @@ def term(text):
     return unfold(parse_expression(text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("statement", "where", "integer"), TRUE)
 def test_true_claims_are_proved(statement, where, integer):
     assert verdict(statement, where, integer).outcome == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("statement", "where", "integer"), FALSE)
 def test_false_claims_are_refuted(statement, where, integer):
     assert verdict(statement, where, integer).outcome == "refuted"

@@ -19,6 +19,7 @@ def common_claims():
         )
 
 
+@pytest.mark.slow
 def test_common_claims_are_all_decided():
     assert [(verdict.claim, verdict) for verdict in verify(list(common_claims())) if not verdict.ok] == []
 
@@ -36,12 +37,14 @@ HARD = {
 FIELD = load([DATA / "field-claims.toml"]).claims
 
 
+@pytest.mark.slow
 def test_field_claims_are_decided_rightly():
     verdicts = verify([claim for claim in FIELD if claim.id not in HARD])
     right = {"holds": "proved", "refuted": "refuted"}
     assert [(verdict.claim.id, verdict) for verdict in verdicts if verdict.outcome != right[verdict.claim.expect]] == []
 
 
+@pytest.mark.slow
 def test_hard_field_claims_are_not_refuted():
     verdicts = verify([claim for claim in FIELD if claim.id in HARD], timeout=1.5)
     assert len(verdicts) == len(HARD)

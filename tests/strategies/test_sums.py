@@ -106,6 +106,7 @@ CLAIMS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("outcome", "statement", "where", "whole"), CLAIMS)
 def test_claim(outcome, statement, where, whole):
     claim = Claim("claim", statement, where=where or (), integer=whole.split())

@@ -17,7 +17,7 @@ from symgeo.kernel.probability.laws import FAMILIES, Law
 from symgeo.kernel.probability.outcome import Outcome
 from symgeo.kernel.rules.measure_ranges import body_at, enter
 from symgeo.terms import BINDERS, ONE, Sort, Term, call, is_infinite, is_random, up_to_renaming
-from symgeo.terms.matrices import has_matrices, squared_part
+from symgeo.terms.matrices import has_matrices, squared_part, transposed
 from symgeo.terms.probability import RANGES, branches, event_of, is_atom
 
 Weight: TypeAlias = Fraction | float
@@ -115,6 +115,8 @@ class Integrability:
         fixed = [part for part in term.args if not is_random(part)]
         if (root := squared_part(term)) is not None:
             self._note(root, weight / 2)
+        elif term.op == "matrix_mul" and term.args[1:] == (transposed(term.args[0]),):
+            self._note(term.args[0], weight / 2)  # the trace of V V' is the squared norm of V
         elif (
             term.op in ("abs", "neg")
             or (term.op == "matrix_add" and len(moving) == 1)

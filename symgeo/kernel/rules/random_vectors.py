@@ -29,19 +29,26 @@ def integrable_matrix(goal: Goal) -> Iterator[Goal]:
     yield goal.then(defined(mean(size_of(term.args[0]))))
 
 
-def last_averaged(term: Term, is_apart: bool) -> Term:
+def front_and_last(term: Term, is_turned: bool) -> tuple[list[Term], Term]:
+    """A trace is cyclic, so one that `is_turned` has its first factor joined to its last: x' A x ends in x x'."""
     *front, last = letters_of(term)
+    require(front or not is_turned, "there is only one factor")
+    return (front[1:], product(last, front[0])) if is_turned else (front, last)
+
+
+def last_averaged(term: Term, is_apart: bool, is_turned: bool = False) -> Term:
+    front, last = front_and_last(term, is_turned)
     given = () if is_apart else given_in(term)
     body = call("trace", product(*front, call("matrix_expectation", last, *given)))
     return body if is_known(body, given_in(term)) else average(body, given_in(term))
 
 
 @rule("linearity and monotonicity of expectation")
-def through_trace(goal: Goal, is_apart: bool) -> Iterator[Goal]:
+def through_trace(goal: Goal, is_apart: bool, is_turned: bool = False) -> Iterator[Goal]:
     """The last factor is averaged by itself: the others are known or, if it `is_apart`, it is independent of them."""
     left, right = claimed(goal)
-    (*front, last), given = letters_of(left), given_in(left)
-    require(right is last_averaged(left, is_apart), "not the trace with its last factor averaged")
+    (front, last), given = front_and_last(left, is_turned), given_in(left)
+    require(right is last_averaged(left, is_apart, is_turned), "not the trace with its last factor averaged")
     if is_apart:
         require(are_independent(goal.context, [last], [*front, *given]), "the factors are not known to be independent")
     else:

@@ -21,7 +21,7 @@ from symgeo.strategies.probability import laws
 from symgeo.strategies.probability.handing_over import pointwise
 from symgeo.strategies.probability.monomials import Expansion, Monomial
 from symgeo.strategies.probability.steps import Equality, continued, equation, pairs_of, restating
-from symgeo.strategies.probability.vectors import of_a_trace
+from symgeo.strategies.probability.vectors import as_one_form, of_a_trace
 from symgeo.strategies.search import OutOfTime, Plan, Proof, Search
 from symgeo.terms import BINDERS, ONE, ZERO, Term, call, is_random, mul, subterms
 from symgeo.terms.probability import (
@@ -123,6 +123,7 @@ class _Reducer:
         (monomial,) = parts
         steps = (
             partial(of_a_trace, self.search, self.context, self.term),
+            self._as_one_form,
             self._apart,
             self._through_sum,
             self._of_product,
@@ -181,6 +182,13 @@ class _Reducer:
             return normal(self.search, context, term)
 
         return laws.of_several_variables(self.search, self.context, self.term, simplified)
+
+    def _as_one_form(self) -> Equality | None:
+        if (form := as_one_form(self.context, self.body)) is None:
+            return None
+        weighted = ((ONE, form),)
+        value = combination(self.given, weighted, ZERO)
+        return self._by(value, expectation.averaged, self.given, weighted, ZERO, last=self._identity)
 
     def _apart(self) -> Equality | None:
         factors = factors_of(self.body)

@@ -99,8 +99,7 @@ class _Attempt:
 
         def with_values(goal: Goal) -> Proof:
             stated = [Equality(*pair, Certificate(logic.assumption)) for pair in stated_means(goal.context)]
-            if _stated(goal).op != "==":
-                stated += at_stated_means(self.search, goal.context, _stated(goal))
+            stated += at_stated_means(self.search, goal.context, _stated(goal))
             return restating(self.search, goal, stated, lambda plain: pointwise(self.search, plain, self.depth))
 
         return with_lemmas(self.search, self.goal, used, restated)

@@ -15,8 +15,8 @@ from symgeo.kernel.rules.random_vectors import gaussian_moment, last_averaged, l
 from symgeo.strategies.probability.steps import Equality, Lemma, equation
 from symgeo.strategies.search import Search
 from symgeo.strategies.steps import once_defined
-from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, is_random, order, subterms
-from symgeo.terms.matrices import has_matrices, product, transposed
+from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, is_random, num, order, subterms
+from symgeo.terms.matrices import has_matrices, product, sizes, transposed
 
 Word: TypeAlias = tuple[Term, ...]
 _MOST_WORDS = 64
@@ -61,11 +61,31 @@ def of_a_trace(search: Search, context: Context, term: Term) -> Equality | None:
             value = gaussian_moment(term, law)
             proof = search.by(random_vectors.gaussian_form, equation(context, term, value), law)
             return proof and Equality(term, value, proof)
-    for is_apart in (True, False):
-        value = last_averaged(term, is_apart)
-        if proof := search.by(random_vectors.through_trace, equation(context, term, value), is_apart):
+    is_quadratic = letters_of(term)[0] is transposed(last) and has_stated_moments(context, last)
+    for way in [(False, True)] if is_quadratic else [(True, False), (False, False)]:
+        value = last_averaged(term, *way)
+        if proof := search.by(random_vectors.through_trace, equation(context, term, value), *way):
             return Equality(term, value, proof)
     return None
+
+
+def has_stated_moments(context: Context, vector: Term) -> bool:
+    """Whether a fact speaks of the mean of x x'."""
+    parts = (part for fact in context.facts for part in subterms(fact) if part.op == "matrix_expectation")
+    return any(part.args[0] is product(vector, transposed(vector)) for part in parts)
+
+
+def as_one_form(context: Context, body: Term) -> Term | None:
+    """(a' x)(b' x) as x' a b' x, where the second moments of x are stated."""
+    is_square = body.op == "pow" and body.args[1] is num(2)
+    factors = [body.args[0]] * 2 if is_square else list(body.args) if body.op == "mul" else []
+    if len(factors) != 2 or any(factor.op != "trace" or factor.args[0].op != "matrix_mul" for factor in factors):
+        return None
+    first, second = (factor.args[0].args for factor in factors)
+    is_vector = first[-1] is second[-1] and sizes(first[-1])[1] is ONE
+    if not (is_vector and has_stated_moments(context, first[-1])):
+        return None
+    return call("trace", product(*_mirrored(first), *second))
 
 
 def means_that_exist(search: Search, context: Context, statement: Term) -> Iterator[Lemma]:

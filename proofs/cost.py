@@ -9,7 +9,9 @@ from .papers import as_printed, kl_paper
 
 t, epsilon = symbols("t epsilon")
 
-f = define("f(t)", pca.cost(t), about="A direction of true variance 1 that is given the variance t costs (f(t) - 1)/2.")
+f = define(
+    "f(t)", pca.cost(t), about="A direction of true variance 1 that is given the variance t costs `(f(t) - 1)/2`."
+)
 conjugate = define(
     "conjugate(epsilon)",
     pca.conjugate_above(epsilon),

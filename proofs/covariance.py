@@ -85,7 +85,7 @@ real_eigenvalue = Claim(
     integer=["n"],
     expect="proved",
     about="For any number of true eigenvalues, the sample eigenvalue is real on one curve, where it is a sum of "
-    "positive terms. So the true variance along its eigenvector is 1 over the mean of `alpha*tau*kappa(tau)`.",
+    "positive terms. So the true variance along its eigenvector is 1 over the mean of α·τ·κ(τ).",
 )
 
 variance_between = Claim(

@@ -37,7 +37,9 @@ DATA = Space(((v, mu),))
 _Q, _mixture, _mass = DATA.trained, DATA.mixture, DATA.mass
 _error, _bias, _variance = DATA.error, DATA.bias, DATA.variance
 
-_to_mixture = DATA.named("KL_PQbar", DATA.from_truth(_mixture), r"\mathrm{KL}(P\|\bar{Q})")
+_to_mixture = DATA.named(
+    "KL_PQbar", DATA.from_truth(_mixture), r"\mathrm{KL}(P\|\bar{Q})", "The error of the e-mixture."
+)
 _algebraic = DATA.named(
     "Bias_alg",
     theory.algebraic_bias(P(v), Q0(v), _mixture, integral),
@@ -48,7 +50,9 @@ _data_error = DATA.named("DE", _error - model_error(), r"\mathrm{DE}", "The data
 _code_length = DATA.named(
     "CE", average(theory.cross_entropy(P(v), _Q, integral)), r"\mathrm{CE}", "The mean cross-entropy."
 )
-_least_length = DATA.named("H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)")
+_least_length = DATA.named(
+    "H_PQ0", theory.cross_entropy(P(v), Q0(v), integral), "H(P;Q_0)", "The cross-entropy of the projection."
+)
 
 TRAINED = [
     equal(average(1), 1),

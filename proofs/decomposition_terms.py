@@ -43,7 +43,10 @@ class Space:
 
     def named(self, name: str, body: Expr, latex: str, about: str = "") -> Expr:
         mark = f"_{{{self.mark}}}" * bool(self.mark)
-        return define(name + self.mark, body, latex=latex.replace("@", mark), about=about * (not self.mark))()
+        return define(name + self.mark, body, latex=latex.replace("@", mark), about=self._on_this_space(about))()
+
+    def _on_this_space(self, about: str) -> str:
+        return f"{about.removesuffix('.')}, on pairs (v, h)." if about and self.mark else about
 
     @property
     def truth(self) -> Expr:
@@ -69,7 +72,7 @@ class Space:
             f"Q_bar{self.mark}({', '.join(map(str, points))})",
             theory.geometric_mean(self.trained, average) / self.mass,
             latex=r"\bar{Q}" + f"_{{{self.mark}}}" * bool(self.mark),
-            about="The e-mixture of the trained models." * (not self.mark),
+            about=self._on_this_space("The e-mixture of the trained models."),
         )(*points)
 
     def from_truth(self, model: Expr) -> Expr:

@@ -46,7 +46,12 @@ _variance = _trained[m, _i]
 _harmonic = define(
     "d_bar(i)", theory.harmonic_mean(_variance, average), about="The harmonic mean over training sets of a variance."
 )(_i)
-_constant = define("F_diamond", _over(average(log(_variance)) - log(_harmonic)) / 2, latex=r"\bar{F}_{\diamond}")()
+_constant = define(
+    "F_diamond",
+    _over(average(log(_variance)) - log(_harmonic)) / 2,
+    latex=r"\bar{F}_{\diamond}",
+    about="The constant of eq. 6 for these models.",
+)()
 
 harmonic_mean = Claim(
     "harmonic-mean",

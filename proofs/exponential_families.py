@@ -60,7 +60,12 @@ to_model = define("KL_PR", from_truth(R(v)), latex=r"\mathrm{KL}(P\|R)", about="
 model_error = define(
     "KL_PQ0", from_truth(Q0(v)), latex=r"\mathrm{KL}(P\|Q_0)", about="The model error, when Q₀ is the projection."
 )
-along = define("KL_Q0R", theory.divergence(Q0(v), R(v), integral), latex=r"\mathrm{KL}(Q_0\|R)")
+along = define(
+    "KL_Q0R",
+    theory.divergence(Q0(v), R(v), integral),
+    latex=r"\mathrm{KL}(Q_0\|R)",
+    about="The divergence between the two models.",
+)
 
 TRUTH = [mu.everywhere(P(v) >= 0, v), equal(integral(P(v)), 1)]
 MODEL = [mu.everywhere(R(v) > 0, v), equal(integral(R(v)), 1)]

@@ -32,7 +32,11 @@ _field = define(
     about="The field on the visible unit i of a restricted Boltzmann machine, when the hidden units y are in state h.",
 )(_i, _h)
 _hidden_energy = Sum(_c[_j] * _unit[_h, _j], (_j, 1, _hidden))
-_weight = define("omega(h)", exp(_hidden_energy + _over_visible(log(1 + exp(_field)))))(_h)
+_weight = define(
+    "omega(h)",
+    exp(_hidden_energy + _over_visible(log(1 + exp(_field)))),
+    about="The weight of the hidden state h, summed over the visible ones.",
+)(_h)
 _Z = define("Z_RBM", _over_states(_weight), about="The partition function.")()
 _on = define(
     "sigma(i, h)", 1 / (1 + exp(-_field)), latex=r"p_{\mathrm{on}}", about="The probability that the unit i is on."
@@ -93,7 +97,11 @@ _trained = define(
     (1 + 14 * _two_products(Rational(1, 2), _SAMPLE, [1 - seen for seen in _SAMPLE])) / 22,
     about="The model learnt from the one sample s: 4/11 on s and on its complement, and 1/22 on each other string.",
 )
-_geometric = define("G_T(x, y, z)", exp(_mean(lambda *sample: log(_trained(*sample, *_BITS)))))
+_geometric = define(
+    "G_T(x, y, z)",
+    exp(_mean(lambda *sample: log(_trained(*sample, *_BITS)))),
+    about="The geometric mean of the trained models.",
+)
 _mixture = define(
     "T_bar(x, y, z)", _geometric(*_BITS) / _total(_geometric(*_BITS)), about="The e-mixture of the trained models."
 )
@@ -106,7 +114,7 @@ _projection = define(
 _model_error = define(
     "ME_3", _from_truth(_projection), latex=r"\mathrm{ME}_3", about="Its divergence from the truth."
 )()
-_misfit = define("KL_M", _from_truth(_model), latex=r"\mathrm{KL}(P\|M)")()
+_misfit = define("KL_M", _from_truth(_model), latex=r"\mathrm{KL}(P\|M)", about="The error of a mixture.")()
 
 _sure = define(
     "kappa",
@@ -273,8 +281,20 @@ _nearby = define(
 negative = Claim(
     "negative-bias-hidden",
     [
-        define("KL_Tbar", _from_truth(_mixture), latex=r"\mathrm{KL}(P\|\bar{T})")() < _misfit,
-        equal(Limit(define("KL_Mt", _from_truth(_nearby), latex=r"\mathrm{KL}(P\|M_{t})")(), _t, 0), _model_error),
+        define(
+            "KL_Tbar", _from_truth(_mixture), latex=r"\mathrm{KL}(P\|\bar{T})", about="The error of the e-mixture."
+        )()
+        < _misfit,
+        equal(
+            Limit(
+                define(
+                    "KL_Mt", _from_truth(_nearby), latex=r"\mathrm{KL}(P\|M_{t})", about="The error of that mixture."
+                )(),
+                _t,
+                0,
+            ),
+            _model_error,
+        ),
         equal(_algebraic, log(Rational(686, 729)) / 3),
         _algebraic < 0,
     ],

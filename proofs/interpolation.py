@@ -25,9 +25,14 @@ x, noise, fresh_noise = RandomMatrix("x", p, 1), RandomMatrix("eps", n, 1), Rand
 lam, coefficient = IndexedBase("lambda"), IndexedBase("b")
 
 A = define("A", theory.right_inverse(X))()
-P = define("P_X", theory.projector(X))()
+P = define("P_X", theory.projector(X), about="The projection on the row space of the design.")()
 fit = define("beta_hat(y)", theory.interpolator(X, y), about="The interpolator of the responses y.")
-missed = define("beta_perp", theory.unobserved_signal(X, beta), latex=r"\beta_{\perp}")()
+missed = define(
+    "beta_perp",
+    theory.unobserved_signal(X, beta),
+    latex=r"\beta_{\perp}",
+    about="The part of the signal that the design misses.",
+)()
 delta = define("delta", fit(X * beta + noise) - beta, about="The error of the fit to the noisy responses.")()
 R = define(
     "R",

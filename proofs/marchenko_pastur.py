@@ -31,8 +31,18 @@ r = define(
     _tail(law.tail_mass_integral(lambda_cut, alpha)),
     about="The fraction of the eigenvalues above the cutoff.",
 )
-inverse_tail = define("I_inv(lambda_cut)", _tail(law.tail_inverse_integral(lambda_cut, alpha)), latex="I_{-1}")
-log_tail = define("I_log(lambda_cut)", _tail(law.tail_log_integral(lambda_cut, alpha)), latex=r"I_{\log}")
+inverse_tail = define(
+    "I_inv(lambda_cut)",
+    _tail(law.tail_inverse_integral(lambda_cut, alpha)),
+    latex="I_{-1}",
+    about="The sum of the inverses of the kept eigenvalues, per dimension.",
+)
+log_tail = define(
+    "I_log(lambda_cut)",
+    _tail(law.tail_log_integral(lambda_cut, alpha)),
+    latex=r"I_{\log}",
+    about="The sum of their logarithms, per dimension.",
+)
 
 eigenvalue = define("lam(t)", law.eigenvalue(t, alpha), latex=r"\lambda", about="The point of the support at angle t.")
 phase = define("phi(t)", law.phase(t, alpha))

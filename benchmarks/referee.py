@@ -11,6 +11,8 @@ import re
 import shutil
 import tempfile
 from collections import Counter
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import sympy
@@ -28,7 +30,18 @@ SLIPS = [
     (r"\\le(q|qslant)?\b", r"\ge"),
     (r"\\ge(q|qslant)?\b", r"\le"),
 ]
+SECTION = r"""
+\section{Step @}
+Let $0 < \eta < 1/@$, and define $x_{t+1} = x_t - @\eta g_t$. Then
+\begin{align}
+  \|x_{t+1} - u\|^2 &= \|x_t - u\|^2 - 2 \cdot @\eta \langle g_t, x_t - u \rangle + (@\eta)^2 \|g_t\|^2 \\
+                    &\le \|x_t - u\|^2 - @\eta (f(x_t) - f(u)) .
+\end{align}
+Summing, \[ @\eta \sum_{t=1}^T (f(x_t) - f(u)) \le \|x_1 - u\|^2 . \]
+Also \[ \log(1 - @\eta) \le -@\eta , \qquad (1 - @\eta)^2 = 1 - @\eta (2 - @\eta) . \]
+"""
 LINES_BETWEEN_SLIPS = 25
+_SEVERITY = (*FINDINGS, "undecided", "unread", "supported", "proved", "given")
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -40,6 +53,7 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
+@cache
 def review(main: Path, root: Path, prover: Prover) -> list[Link]:
     return judge_links(read_document(main, allow=[root])[0], prover)
 
@@ -137,8 +151,9 @@ def documents(folder: Path, prover: Prover) -> None:
     print(f"proved {total['proved'] / (total['links'] - total['given']):.0%} of those not given")
 
 
-def plant(links: list[Link], source: random.Random) -> None:
+def plant(links: list[Link], source: random.Random) -> list[tuple[str, int]]:
     """Changes one sign, number or relation on a line of some proved links, far enough apart not to meet."""
+    planted = []
     last: dict[str, int] = {}
     for link in links:
         if link.status != "proved" or link.line < last.get(link.file, 0):
@@ -151,43 +166,46 @@ def plant(links: list[Link], source: random.Random) -> None:
             lines[link.end_line - 1] = line[: match.start()] + new + line[match.end() :]
             Path(link.file).write_text("\n".join(lines), encoding="utf-8")
             last[link.file] = link.end_line + LINES_BETWEEN_SLIPS
+            planted.append((link.file, link.end_line))
+    return planted
 
 
 def slips(folder: Path, prover: Prover) -> None:
+    """A slip counts if it changes a proved link. It is caught if a link that it changes is an error or a query."""
     counts: Counter[str] = Counter()
     for row in rows(folder / "SOURCES.tsv"):
+        original = folder / row["name"]
         with tempfile.TemporaryDirectory() as scratch:
-            root = Path(shutil.copytree(folder / row["name"], Path(scratch, "copy"), copy_function=shutil.copyfile))
-            before = review(root / row["main"], root, prover)
-            plant(before, random.Random(0))
+            root = Path(shutil.copytree(original, Path(scratch, "copy"), copy_function=shutil.copyfile))
+            links = review(original / row["main"], original, prover)
+            before = [replace(link, file=str(root / Path(link.file).relative_to(original))) for link in links]
+            planted = plant(before, random.Random(0))
             context = read_document(root / row["main"], allow=[root])[0]
             kept = {(entry.file, entry.line, entry.latex) for entry in context.links}
-            spoilt = {
-                (x.file, x.end_line) for x in before if x.status == "proved" and (x.file, x.line, x.latex) not in kept
-            }
+            spoilt = [x for x in before if x.status == "proved" and (x.file, x.line, x.latex) not in kept]
             old = {(link.file, link.line, link.latex) for link in before}
             changed = [entry for entry in context.links if (entry.file, entry.line, entry.latex) not in old]
             after = judge_links(context, prover, changed)
-        for file, line in sorted(spoilt):
-            here = [link for link in after if link.file == file and link.line <= line <= link.end_line]
-            status = min((link.status for link in here), key=STATUSES.index, default="unread")
+        for file, line in planted:
+            if not any(link.file == file and link.line <= line <= link.end_line for link in spoilt):
+                continue
+            here = [link for link in after if link.file == file and line <= link.end_line and link.line <= line + 1]
+            status = min((link.status for link in here), key=_SEVERITY.index, default="unread")
             counts[status] += 1
             for link in here if status not in FINDINGS else ():
                 print(f"  {link.status}: {Path(file).name}:{line}: {link.reading}: {link.reason}", flush=True)
     print(f"slips: {dict(counts)}; caught {sum(counts[status] for status in FINDINGS) / counts.total():.0%}")
 
 
-def scaling(folder: Path, _: Prover) -> None:
-    """The first tenth of the longest document of one file, then all of it, each with nothing remembered."""
-    mains = [folder / row["name"] / row["main"] for row in rows(folder / "SOURCES.tsv")]
-    lines = max((main.read_text(encoding="utf-8") for main in mains), key=lambda text: text.count("=")).split("\n")
-    for share in (10, 1):
+def scaling(*_: object) -> None:
+    """A generated paper, then one ten times as long. No two of its sections have a claim in common."""
+    for sections in (4, 40):
         with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, "part.tex")
-            path.write_text("\n".join(lines[: len(lines) // share]), encoding="utf-8")
+            path = Path(scratch, "paper.tex")
+            path.write_text("".join(SECTION.replace("@", str(k + 3)) for k in range(sections)), encoding="utf-8")
             start = cpu_seconds()
             links = review(path, path.parent, new_prover(jobs=1))
-            print(f"scaling: {len(lines) // share} lines, {len(links)} links, {cpu_seconds() - start:.0f} s of CPU")
+            print(f"scaling: {len(links)} links, {cpu_seconds() - start:.1f} s of CPU")
 
 
 def main() -> None:

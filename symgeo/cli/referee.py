@@ -10,7 +10,7 @@ from symgeo.errors import InputError
 from symgeo.files import replacing
 
 _PATH = click.Path(path_type=Path)
-PAGE, CLAIMS = "referee.html", "referee-claims.toml"
+PAGE, CLAIMS = "referee.html", "referee_claims.toml"
 
 
 @click.command()

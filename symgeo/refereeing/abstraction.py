@@ -24,7 +24,7 @@ from symgeo.syntax.latex_reading.tree import (
     substitute,
     symbol,
 )
-from symgeo.syntax.latex_reading.writing import bound_variables, describe, is_plain_moment
+from symgeo.syntax.latex_reading.writing import bound_variables, describe, fill, is_plain_moment
 
 _UNKNOWN = ("opaque", "call", "over", "size", "grad")
 _ANALYTIC = frozenset({*BINDERS, *MOMENTS, "diff", "norm", "dot"}) - {"all"}
@@ -36,8 +36,12 @@ Bound = tuple[tuple[Node, str], ...]  # each running variable, with the operator
 class Detail(Enum):
     COARSE = "sums, integrals, expectations and norms are unknowns too"
     SUMMED = "the same, but for sums"
+    AVERAGED = "the same, but for expectations and probabilities"
     EXACT = "each value of an unknown function is an unknown of its own"
     INFORMED = "a function with a stated property stays a function, and H and I are Shannon's"
+
+
+_HIDDEN = {Detail.COARSE: _ANALYTIC, Detail.SUMMED: _ANALYTIC - {"sum"}, Detail.AVERAGED: _ANALYTIC - MOMENTS}
 
 
 class Abstraction:
@@ -45,8 +49,7 @@ class Abstraction:
 
     def __init__(self, kinds: Kinds, formulas: Iterable[Node], detail: Detail) -> None:
         self.kinds, self.detail = kinds, detail
-        self.coarse = detail in (Detail.COARSE, Detail.SUMMED)
-        self._hidden = {Detail.COARSE: _ANALYTIC, Detail.SUMMED: _ANALYTIC - {"sum"}}.get(detail, frozenset())
+        self.coarse, self._hidden = detail in _HIDDEN, _HIDDEN.get(detail, frozenset())
         self.unknowns: dict[Node, Node] = {}  # each new symbol, with the part that it stands for
         self.arrays: dict[Node, tuple[str, Node]] = {}  # each vector and matrix, with its kind and its name as written
         self._symbols: dict[Node, Node] = {}
@@ -63,16 +66,20 @@ class Abstraction:
             for part in total.args[0].walk():  # a vector has as many entries as are summed
                 if part.op == "index" and part.args[1:] == (total.args[1],) and kinds.of(part.head) == COLUMN:
                     self.sizes.setdefault(part.head, total.args[3:])
-        if detail is not Detail.COARSE:
+        if self.keeps_sums:
             running = set().union(*map(bound_variables, formulas))
             self._sequences = {family(part) for part in parts if part.op == "index" and part.free & running}
         terms = ((part, bound) for formula in formulas for part, bound in _terms(formula))
         self._members: list[tuple[Node, tuple[Node, ...]]] = []  # unknown parts of sums, with their running indices
-        for part, indices in sorted(terms if detail is not Detail.COARSE else (), key=lambda term: term[0].size):
+        for part, indices in sorted(terms if self.keeps_sums else (), key=lambda term: term[0].size):
             bound = tuple((index, "sum") for index in indices)
             is_array = part.op == "index" and kinds.of(part) != NUMBER
             if (is_array or self._is_unknown(part, bound)) and part.op != "mul" and not self._member(part):
                 self._members.append((part, indices))
+
+    @property
+    def keeps_sums(self) -> bool:
+        return "sum" not in self._hidden
 
     @property
     def is_conditional(self) -> bool:
@@ -131,8 +138,15 @@ class Abstraction:
         return node.map(lambda arg: self(arg, bound))
 
     def _shannon(self, call: Node) -> Node:
-        variables = tuple(arg if arg.op == "symbol" else self._unknown(arg, ()) for arg in call.args[1:])
-        nats, base = Node("shannon", variables, shannon_layout(call) or ""), self.kinds.vocabulary.log_base
+        groups = [
+            arg.args if re.fullmatch(r"\(( ?#,?)+\)", arg.text) and arg.op == "opaque" else (arg,)
+            for arg in call.args[1:]
+        ]
+        variables = tuple(x if x.op == "symbol" else self._unknown(x, ()) for group in groups for x in group)
+        layout = fill(
+            shannon_layout(call) or "", ("#" if len(g) == 1 else f"({', '.join('#' * len(g))})" for g in groups)
+        )
+        nats, base = Node("shannon", variables, layout), self.kinds.vocabulary.log_base
         return Node("div", (nats, apply("log", number(base)))) if base else nats
 
     def _is_unknown(self, node: Node, bound: Bound) -> bool:

@@ -94,7 +94,9 @@ class Context:
 
     def statements_at(self, link: Entry) -> list[Entry]:
         """What may be used at the link, if the conditions under which it was stated are met."""
-        own = self._in_sentence[link.sentence]
+        own = [
+            e for e in self._in_sentence[link.sentence] if e.role.is_given or link.order - e.order < _MOST_FROM_A_SCOPE
+        ]
         found = [entry for entry in reversed(own) if entry.order < link.order and is_usable(entry)]
         found += [entry for entry in own if entry.order > link.order and entry.role.is_given and is_usable(entry)]
         found = [entry for entry in found if not self._is_other_case(entry, link)]
@@ -112,7 +114,10 @@ class Context:
         own_scopes = set(link.scope.chain())
         found = [entry for entry in found if entry.scope in own_scopes or entry.scope not in self._wordy] + referenced
         names = link.symbols.union(*(entry.symbols for entry in found[:20]))
-        found += [entry for name in sorted(names) for entry in self._notation.get(name, ()) if entry.order < link.order]
+        bounded = {side for e in found if e.role.is_given and e.node and not e.defined for side in e.node.args}
+        notation = (entry for name in sorted(names) for entry in self._notation.get(name, ()))
+        # "Let η < 1" gives the letter a range of its own, whatever value it had in another section.
+        found += [e for e in notation if e.order < link.order and (e.value.free or e.defined not in bounded)]
         found = [entry for entry in dict.fromkeys(found) if self._may_serve(entry, link)]
         return [entry for entry in found if entry in referenced or not self._has_lapsed(entry, link)]
 

@@ -10,13 +10,14 @@ from itertools import chain, islice
 
 from symgeo.claims.verdict import Verdict
 from symgeo.errors import InputError
+from symgeo.refereeing.abstraction import Detail
 from symgeo.refereeing.asking import Answers, Asking, Outcome
 from symgeo.refereeing.blame import Case
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.edits import likenesses, reversal
 from symgeo.refereeing.entries import NAMES, Entry, base_of
-from symgeo.refereeing.kinds import Kinds
+from symgeo.refereeing.kinds import NUMBER, Kinds
 from symgeo.refereeing.lemmas import bridges, further_premises
 from symgeo.refereeing.mending import mend, other_base, rescue
 from symgeo.refereeing.premises import Premise, quantities
@@ -89,39 +90,34 @@ class _Inquiry:
     def run(self) -> Asking[Outcome]:
         if self.link.role.is_given:
             return (yield from self.check_given())
-        if obstacle := self.obstacle():
-            return Outcome("undecided", obstacle)
         for entry in self.given:
             if entry.node == self.goal:
                 return Outcome("given", f"it repeats {entry.place}")
-        problems = self.problems(self.facts)
-        if outcome := (yield from self.establish(problems)):
+        if obstacle := self.obstacle():
+            return Outcome("undecided", obstacle)
+        problems = self.problems(self.goal)
+        if outcome := (yield from self.prove(problems)):
+            return outcome
+        lemmas = yield from further_premises(self.judge.context, self.widest, self.show, self.barred)
+        if lemmas and (outcome := (yield from self.prove(self.problems(self.goal, lemmas)))):
             return outcome
         if problems[0].coarse.has_no_points:
             return (yield from self.without_points(problems[0].coarse))
         outcome = yield from self.diagnose([problem for problem in problems if not problem.coarse.has_no_points])
         if outcome.status == "undecided":
-            return (yield from self.by_a_neighbour()) or (yield from self.against_an_earlier_link()) or outcome
+            return (yield from self.by_a_neighbour(lemmas)) or (yield from self.against_an_earlier_link()) or outcome
         return outcome
-
-    def establish(self, problems: list[Problem]) -> Asking[Outcome | None]:
-        """From the facts as they stand, or else with further premises."""
-        if outcome := (yield from self.prove(problems)):
-            return outcome
-        lemmas = yield from further_premises(self.judge.context, self.widest, self.show, self.barred)
-        return (yield from self.prove(self.problems([*lemmas, *self.facts], lemmas))) if lemmas else None
 
     @cached_property
     def widest(self) -> Problem:
         return self.problem(self.goal, [e for e in self.facts if e.role.is_given or self.judge.may_serve(e)])
 
-    def by_a_neighbour(self) -> Asking[Outcome | None]:
+    def by_a_neighbour(self, lemmas: list[Entry]) -> Asking[Outcome | None]:
         """A link with unknown parts is in doubt if its reverse is proved, or the link with one part like another."""
         earlier = [entry.node for entry in self.widest.facts[:_MOST_NEIGHBOURS] if entry.node]
         for edit in islice(chain(reversal(self.goal), likenesses(self.goal, earlier)), _MOST_NEIGHBOURS):
-            other = _Inquiry(self.judge, self.link, edit.goal, self.barred)
             with suppress(InputError):
-                proof = yield from other.establish(other.problems(other.facts))
+                proof = yield from self.prove(self.problems(edit.goal, lemmas))
                 if proof is None or proof.question is None:
                     continue
                 question = proof.question.with_goal(self.goal) or self.problem(self.goal, self.given).coarse
@@ -133,6 +129,8 @@ class _Inquiry:
     def against_an_earlier_link(self) -> Asking[Outcome | None]:
         """After L = A, the link L = B is in doubt if one small edit to B is proved to give A."""
         for entry, known, wanted in islice(bridges(self.widest), _MOST_NEIGHBOURS):
+            if self.goal.text != "==" and wanted != self.goal.args[1]:
+                continue  # many things may have the same bound
             with suppress(InputError):
                 step = self.problem(relation("==", known, wanted), self.given, unfolds=False, is_narrow=True)
                 question = next((q for q in step.questions if q.fails_at_a_glance and not q.loose), None)
@@ -188,16 +186,16 @@ class _Inquiry:
             return "a side is infinite"
         return ""
 
-    def problems(self, facts: list[Entry], lemmas: Sequence[Entry] = ()) -> list[Problem]:
+    def problems(self, goal: Node, lemmas: Sequence[Entry] = ()) -> list[Problem]:
         """From the hypotheses alone, then with the definitions, then with one earlier link, then with all."""
-        given = [entry for entry in facts if entry.role.is_given]
-        everything = [entry for entry in facts if entry.role.is_given or entry in lemmas or self.judge.may_serve(entry)]
+        everything = [*lemmas, *self.widest.facts]
+        given = [entry for entry in everything if entry.role.is_given]
         near = [
             e
             for e in everything
             if e.role.is_given or e in lemmas or abs(e.sentence.number - self.link.sentence.number) <= 2
         ]
-        goal = rounded(self.goal)
+        goal = rounded(goal)
         found = [self.problem(goal, given, unfolds=False, is_narrow=True)]
         found += [self.problem(goal, facts, is_narrow=True) for facts in (given, near, everything)]
         found += [self.problem(goal, given), self.problem(goal, near, unfolds=False)]
@@ -330,6 +328,9 @@ def _may_be_provable(question: Question) -> bool:
         return (
             len(question.statement.free.union(*(condition.free for condition in question.conditions))) <= MOST_VARIABLES
         )
+    numbers = [x for x in question.loose if x.op in ("symbol", "index") and problem.kinds.of(x) == NUMBER]
+    if question.detail is Detail.INFORMED and not problem.kinds.functions.issuperset(numbers):
+        return False
     return look.holds or (is_untested and is_faithful and not question.hinges_on_unknowns)
 
 

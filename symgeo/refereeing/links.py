@@ -96,17 +96,27 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
         writer.legend | (opaque if verdict else {}),
         question.posed if question and verdict else None,
         entry.scope.section.title,
-        _change(outcome, writer),
+        _change(entry, outcome, writer),
     )
 
 
-def _change(outcome: Outcome, writer: Writer) -> str | None:
+def _change(entry: Entry, outcome: Outcome, writer: Writer) -> str | None:
     """The suggestion in a few words."""
     edit = outcome.edit
     if edit is None:
         return f"assume {' and '.join(map(writer.text, outcome.conditions))}" if outcome.conditions else None
-    old, new = (edit.old.text, edit.new.text) if edit.kind == "direction" else map(writer.text, (edit.old, edit.new))
-    return f"write {new} for {old}"
+    if edit.kind == "direction":
+        return f"write {edit.new.text} for {edit.old.text}"
+    old, new = (edit.old, edit.new) if edit.old.free or not entry.node else _surroundings(entry.node, edit.goal)
+    return f"write {writer.text(new)} for {writer.text(old)}"
+
+
+def _surroundings(old: Node, new: Node) -> tuple[Node, Node]:
+    """The smallest part that changed and has a letter, since "write 1 for -1" does not say where."""
+    is_alike = (old.op, old.text, len(old.args)) == (new.op, new.text, len(new.args))
+    changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]] if is_alike else []
+    goes_on = len(changed) == 1 and (changed[0][0].free or old.op == "relation")
+    return _surroundings(*changed[0]) if goes_on else (old, new)
 
 
 def _unknowns(question: Question) -> list[tuple[Node, Node]]:

@@ -8,8 +8,11 @@ _PIECE = re.compile(
     r"|^(?P<fence>```+|~~~+)[ \t]*(?P<language>[^\n]*)\n(?P<code>.*?)^(?P=fence)[ \t]*$"
     r"|<!--[ \t]*symgeo:(?P<note>[^\n]*?)-->"
     r"|\$`(?P<quoted>[^`\n]+)`\$"
-    r"|(?P<hidden><!--.*?-->|`[^`\n]+`|(?<=\])\([^()\s]*\))"
-    r"|(?P<math>\$\$.+?\$\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{(?P<name>[a-z]+\*?)\}.+?\\end\{(?P=name)\}"
+    r"|<(?:strong|b|em)>(?P<marked>[A-Z][^\n<$]*)</(?:strong|b|em)>"
+    r"|(?P<hidden><!--(?:(?!<!--).)*?-->|</?(?:p|div|span|a|br|li|ol|ul|img|em|strong|b|i)\b[^<>$\n]*>"
+    r"|`[^`\n]+`|(?<=\])\([^()\s]*\))"
+    r"|(?P<math>\$\$.+?\$\$|\\\[(?:(?!\s\\\[).)+?\\\]|\\\((?:(?!\\\().)+?\\\)"
+    r"|\\begin\{(?P<name>[a-z]+\*?)\}(?:(?!\\begin\{(?P=name)\}).)+?\\end\{(?P=name)\}"
     r"|\$(?=\S)(?:[^$`\n]|\n(?!\n))*?(?<=[^\s\\])\$(?!\d))"
     r"|^(?P<level>#{1,6})[ \t]+(?P<title>[^\n$]*)"
     r"|^[> \t]*(?:\*\*?|__?)(?P<head>[A-Z][^\n*_$]*)(?:\*\*?|__?)"
@@ -33,6 +36,6 @@ def _translated(match: re.Match[str]) -> str:
         return f"\\symgeonote{{{match['note']}}}"
     if match["level"]:
         return f"\\{_HEADINGS[len(match['level']) - 1]}{{{re.sub('[%{}]', '', match['title'])}}}"
-    if match["head"]:
-        return f"\\textbf{{{re.sub('[%{}]', '', match['head'])}}}"
+    if head := match["head"] or match["marked"]:
+        return f"\\textbf{{{re.sub('[%{}]', '', head)}}}"
     return match["escaped"] or " " + "\n" * match.group().count("\n")

@@ -1,7 +1,10 @@
-"""What the subscript and the condition of an expectation say."""
+"""Which letters an expectation averages over, by its subscript, its condition and what stands outside it."""
 
 import re
+from collections.abc import Mapping, Sequence
 
+from symgeo.refereeing.kinds import USUALLY_RANDOM, Kinds, family, letter_of
+from symgeo.refereeing.premises import places
 from symgeo.syntax.latex_reading.tree import MOMENTS, Node
 
 _OF_A_DENSITY = re.compile(r"_\{ ?#(?:_\{[^{}]*\})?\(([^|()]*?)(?:\||\\mid|\))")
@@ -49,3 +52,30 @@ def outside_moments(node: Node) -> set[Node]:
         return {node.head}
     arguments = node.args[node.op in ("call", "grad") :]
     return set() if node.op in MOMENTS else set().union(*map(outside_moments, arguments))
+
+
+def on_both_sides(goal: Node) -> set[Node]:
+    """The letters that stand outside every expectation, and also inside one that is not conditioned on them."""
+    moments = [part for part in goal.walk() if part.op in MOMENTS]
+    inside = {name for moment in moments for name in outside_moments(moment.args[0]) - conditioned(moment)}
+    return inside & outside_moments(goal)
+
+
+def random_names(
+    formulas: Sequence[Node], goal: Node, kinds: Kinds, unknowns: Mapping[Node, Node], integers: frozenset[Node]
+) -> frozenset[Node]:
+    """`formulas` have `unknowns` in place of the parts of `goal` that are not understood."""
+    moments = [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
+    outside = set().union(*(outside_moments(formula) for formula in formulas if formula.op == "relation"))
+    found = {name for part in goal.walk() if part.op in MOMENTS for name in averaged(part)}
+    found |= {name for moment in moments if moment.args[-1].op == "given" for name in moment.args[-1].args}
+    for moment in moments:
+        leaves = [part for part, _ in places(moment) if part.op in ("symbol", "index") and part.head in moment.free]
+        declared = {leaf.head for leaf in leaves if kinds.is_random(unknowns.get(leaf.head, leaf))}
+        found |= declared
+        for leaf in leaves:
+            is_parameter = declared and unknowns.get(leaf.head, leaf).op == "symbol" and not letter_of(leaf).isupper()
+            is_constant = leaf.head in outside and letter_of(leaf) not in USUALLY_RANDOM
+            is_fixed = family(leaf) in kinds.fixed or is_constant or leaf in integers
+            found |= set() if is_parameter or is_fixed else {leaf.head}
+    return frozenset(found)

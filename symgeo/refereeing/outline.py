@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from symgeo.errors import InputError
 from symgeo.refereeing.notes import MARKS, SENTENCES
 from symgeo.syntax.latex_reading.commands import commands
 from symgeo.syntax.latex_reading.tokens import NOTE, Token, argument, option, skip_spaces, spell, tokenize
 
+_DEEPEST = 100
 _HEADINGS = [rf"\{name}" for name in ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")]
 _DISPLAYS = "equation align alignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath"
 DISPLAYS = {name + star for name in _DISPLAYS.split() for star in ("", "*")}
@@ -140,7 +142,7 @@ class Outline:
         elif text.startswith("\\"):
             self._command(token)
         elif text not in ("{", "}") and (self._sentence or text != " "):
-            self._current.text += " " if text == "~" else text
+            self._current.text += " " if text in ("~", "⟨", "⟩") else text
             if text in ".?!" and self._ends_sentence():
                 self._sentence = None
 
@@ -208,7 +210,7 @@ class Outline:
         self._sentence = None
         if self._scope.kind not in ("section", "document") and not self._scope.environment:
             self._close()
-        self._scope = Scope(kind, self._scope, spell(title), environment=environment)
+        self._enter(Scope(kind, self._scope, spell(title), environment=environment))
         if kind == "theorem":
             self._last_theorem = self._scope
         elif kind == "proof":
@@ -216,6 +218,14 @@ class Outline:
             proved = self.labelled.get(named[1]) if named else self._last_theorem
             is_own = proved is not None and proved.kind == "theorem" and proved not in self._scope.chain()
             self._scope.proves = proved if is_own else None
+
+    def _enter(self, scope: Scope) -> None:
+        if len(list(scope.chain())) > _DEEPEST:
+            token = self._tokens[min(self._position, len(self._tokens)) - 1]
+            raise InputError(
+                f"{token.file}:{token.line}: environments or footnotes are nested more than {_DEEPEST} deep"
+            )
+        self._scope = scope
 
     def _close(self) -> None:
         self._sentence = None
@@ -243,8 +253,8 @@ class Outline:
     def _footnote(self) -> None:
         contents = self._argument()
         outer = self._tokens, self._position, self._scope, self._sentence
+        self._enter(Scope("footnote", self._scope, environment="footnote"))
         self._tokens, self._position, self._sentence = contents, 0, None
-        self._scope = Scope("footnote", self._scope, environment="footnote")
         while self._position < len(self._tokens):
             self._step()
         self._tokens, self._position, self._scope, self._sentence = outer
@@ -302,7 +312,7 @@ class Outline:
         sentence = self._current
         sentence.text += f"⟨{len(sentence.formulas)}⟩"
         sentence.formulas.append(formula)
-        ends = re.search(r"(?<!\\right)\.( |\\[,;:\\]|\\(end ?\{\w+\}|nonumber|notag|qedhere))*$", written[-80:])
+        ends = re.search(r"(?<!\\right)\.( |\\[,;:\\]|\\((end|tag) ?\{\w+\}|nonumber|notag|qedhere))*$", written[-80:])
         starts_anew = re.match(r"(\s|\\par)*(?!Here)[A-Z]", self._ahead(8))
         if formula.is_display and (starts_anew or (ends and self._ends_sentence())):
             self._sentence = None

@@ -56,10 +56,18 @@ def _sized(latex: str) -> str:
     return "".join(inserts.get(position, "") + character for position, character in enumerate(latex))
 
 
+def _spaced(latex: str) -> str:
+    """The converter spaces bars as relations, and puts nothing between log and what stands beside it."""
+    latex = re.sub(r"\\([lr])(vert|Vert)\b", lambda bar: rf"\{'left' if bar[1] == 'l' else 'right'}\{bar[2]}", latex)
+    return re.sub(r"\\(log|ln|exp|sin|cos|tan|det)\b(?![_^])", r"\\,\\\1\\,", latex)
+
+
 def _math(latex: str) -> Markup:
     """MathML with only the elements that typeset. LaTeX that does not convert is shown as it was written."""
     try:
-        root = ElementTree.fromstring(convert(_sized(latex).replace("<", r"\lt ").replace(">", r"\gt "), xmlns=""))
+        root = ElementTree.fromstring(
+            convert(_spaced(_sized(latex)).replace("<", r"\lt ").replace(">", r"\gt "), xmlns="")
+        )
     except Exception:  # the converter has no one kind of error for bad input
         return Markup("<code>{}</code>").format(latex)
     for element in root.iter():

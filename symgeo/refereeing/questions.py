@@ -12,8 +12,8 @@ from symgeo.refereeing.blocks import blockwise
 from symgeo.refereeing.conventions import definedness, without_repeats
 from symgeo.refereeing.entries import Entry
 from symgeo.refereeing.evaluation import Layout, Point
-from symgeo.refereeing.kinds import USUALLY_RANDOM, Kinds, family, letter_of
-from symgeo.refereeing.moments import averaged, conditioned, law_of, outside_moments
+from symgeo.refereeing.kinds import Kinds, family
+from symgeo.refereeing.moments import law_of, on_both_sides, random_names
 from symgeo.refereeing.posed import Posed, conjuncts
 from symgeo.refereeing.premises import Premise, Selection, admissibility, instances, places, quantities, throughout
 from symgeo.refereeing.properties import OF_FUNCTIONS, OF_MATRICES
@@ -71,10 +71,13 @@ class Problem:
         return None if question and self.reduced and question.statement == self.reduced.statement else question
 
     @cached_property
-    def summed(self) -> Question | None:
-        """With only its sums in view, as where norms or expectations telescope."""
-        sums = [part for part in self.selection.goal.walk() if part.op == "sum"]
-        return self.ask(whole, Detail.SUMMED) if sums and self.selection.goal.has("norm", "dot", *MOMENTS) else None
+    def halfway(self) -> Question | None:
+        """With only its sums in view, as where norms telescope, or only its expectations, if the sums are in those."""
+        goal = self.selection.goal
+        if not goal.has("sum") or not goal.has("norm", "dot", *MOMENTS):
+            return None
+        is_within = any(part.op in MOMENTS and part.has("sum") for part in goal.walk())
+        return self.ask(whole, Detail.AVERAGED if is_within else Detail.SUMMED)
 
     @cached_property
     def exact(self) -> Question:
@@ -96,7 +99,7 @@ class Problem:
         """The cheapest first."""
         return list(
             dict.fromkeys(
-                filter(None, [self.coarse, self.reduced, self.written_out, self.summed, self.exact, self.informed])
+                filter(None, [self.coarse, self.reduced, self.written_out, self.halfway, self.exact, self.informed])
             )
         )
 
@@ -112,7 +115,7 @@ class Question:
         left_out: frozenset[Premise] = frozenset(),
     ) -> None:
         self.problem, self.reduce, self.reduction, self.detail = problem, reduce, reduction, detail
-        self.is_coarse = detail in (Detail.COARSE, Detail.SUMMED)
+        self.is_coarse = detail not in (Detail.EXACT, Detail.INFORMED)
         stated = [(node, premise) for node, premise in self._stated(reduction.goal) if premise not in left_out]
         formulas = [reduction.goal, *(node for node, _ in stated)]
         self.abstraction = Abstraction(problem.kinds, formulas, detail)
@@ -138,7 +141,7 @@ class Question:
             else:
                 conditions.append(condition)
             self.premises.append(premise)
-        conditions += self.abstraction.signs([statement, *conditions])
+        conditions += filter(self._shapes.fits, self.abstraction.signs([statement, *conditions]))
         conditions += relations_between([statement, *conditions], self.abstraction.unknowns)
         self.statement = self._shapes.sized(statement)
         self.conditions = tuple(dict.fromkeys(map(self._shapes.sized, conditions)))
@@ -149,7 +152,7 @@ class Question:
                 core = next(part for part in node.walk() if part.op != "all")
                 if core.op == "follows":
                     yield from ((condition, premise) for condition in admissibility(core.args[1]) if core is node)
-                if self._can_use(core, goal) and (core is node or self.detail is not Detail.COARSE):
+                if self._can_use(core, goal) and (core is node or not self.is_coarse or self.detail is Detail.SUMMED):
                     yield node, premise
 
     def _can_use(self, fact: Node, goal: Node) -> bool:
@@ -239,34 +242,14 @@ class Question:
     def random(self) -> frozenset[Node]:
         """What is declared random, and what occurs only inside expectations and may be."""
         kinds, formulas = self.problem.kinds, (self.statement, *self.conditions)
-        moments = [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
-        outside = set().union(*(outside_moments(formula) for formula in formulas if formula.op == "relation"))
-        found = {name for part in self.reduction.goal.walk() if part.op in MOMENTS for name in averaged(part)}
-        found |= {name for moment in moments if moment.args[-1].op == "given" for name in moment.args[-1].args}
-        for moment in moments:
-            leaves = [part for part, _ in places(moment) if part.op in ("symbol", "index") and part.head in moment.free]
-            declared = {leaf.head for leaf in leaves if kinds.is_random(self._original(leaf))}
-            found |= declared
-            for leaf in leaves:
-                is_parameter = declared and self._original(leaf).op == "symbol" and not letter_of(leaf).isupper()
-                is_constant = leaf.head in outside and letter_of(leaf) not in USUALLY_RANDOM
-                is_fixed = family(leaf) in kinds.fixed or is_constant or leaf in self.integers
-                found |= set() if is_parameter or is_fixed else {leaf.head}
-        return frozenset(found)
+        return random_names(formulas, self.reduction.goal, kinds, self.abstraction.unknowns, self.integers)
 
     @cached_property
     def taken_as_fixed(self) -> list[Node]:
         """What stands both inside and outside an expectation, and is not declared to be a constant."""
-        goal = self.problem.selection.goal
-        inside = {
-            name
-            for moment in goal.walk()
-            if moment.op in MOMENTS
-            for name in outside_moments(moment.args[0]) - conditioned(moment)
-        }
-        declared = self.problem.kinds.fixed | self.integers | self.random
         is_used = self.statement.has(*MOMENTS) or EXPECTATION in self.reduction.principles
-        return sorted((inside & outside_moments(goal)) - declared, key=describe) if is_used else []
+        declared = self.problem.kinds.fixed | self.integers | self.random
+        return sorted(on_both_sides(self.problem.selection.goal) - declared, key=describe) if is_used else []
 
     @property
     def caveats(self) -> list[str]:

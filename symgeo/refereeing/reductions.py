@@ -23,6 +23,7 @@ from symgeo.syntax.latex_reading.tree import (
 _OUTER = frozenset({*BINDERS, *MOMENTS, "call", "over", "norm", "size", "dot", "grad"})
 CONGRUENCE = "equal arguments give equal values"
 MONOTONY = "extremes, expectations and probabilities grow with their arguments"
+ANTIDERIVATIVE = "an integral with no limits is known up to a constant"
 _GROWING = ("add", "neg", "sum", "sup", "inf", "E", "P")
 _EXTREMES = ("max", "min", "sup", "inf", "limsup", "liminf", "sum", "int", "exp", "log", "sqrt")
 
@@ -90,6 +91,16 @@ def inside(goal: Node) -> Reduction | None:
     return found
 
 
+def of_an_antiderivative(goal: Node) -> Reduction | None:
+    """The integral of f with no limits is F if F' = f. With no x in F, it is a definite integral over all of x."""
+    for integral, value in (goal.args, goal.args[::-1]) if goal.op == "relation" and goal.text == "==" else ():
+        is_open = integral.op == "over" and integral.args[1].text.replace(" ", "") == r"\int\,d#"
+        if is_open and (variable := integral.args[1].args[0]) in value.free and not value.has("over"):
+            slope = Node("diff", (value, variable, variable), "1")
+            return Reduction(relation("==", integral.args[0], slope), (), (ANTIDERIVATIVE,))
+    return None
+
+
 def _grows(node: Node, position: int) -> bool:
     """Whether it rises with this argument, or falls if it is a negation."""
     if node.op in ("mul", "div"):
@@ -106,9 +117,15 @@ def _is_positive(node: Node) -> bool:
     return node.op == "number" or (node.op == "function" and node.text == "exp")
 
 
+def _without_exponentials(event: Node) -> Node:
+    is_raised = event.op == "relation" and all((side.op, side.text) == ("function", "exp") for side in event.args)
+    return event.map(lambda side: side.args[0]) if is_raised else event
+
+
 def _compared(left: Node, sign: str, right: Node) -> Node | None:
     events = [side.op in ("relation", "and", "or") for side in (left, right)]
     if all(events):
+        left, right = map(_without_exponentials, (left, right))
         ways = {"<=": apply("implies", left, right), ">=": apply("implies", right, left)}
         return ways.get(sign) or Node("and", tuple(ways.values()))
     return None if any(events) else relation(sign, left, right)

@@ -140,6 +140,9 @@ def _solve(point: Point, condition: Node, name: Node) -> bool:
             step = current_gap * (current - previous) / (current_gap - previous_gap)
             previous, previous_gap, current = current, current_gap, current - step
         is_degenerate = abs(current) < 1e-9 and len(condition.free) > 1
+        if condition.text == "==":  # a root is crossed, and an underflow is not
+            is_degenerate = is_degenerate or gap(current * 0.999 - 1e-6) * gap(current * 1.001 + 1e-6) >= 0
+            gap(current)
         if point.holds(condition) and not is_degenerate:
             return True
     point.values[key] = start

@@ -3,16 +3,43 @@
 from symgeo.refereeing.kinds import USUALLY_RANDOM, Kinds, letter_of
 from symgeo.refereeing.matching import canonical, member_of
 from symgeo.refereeing.moments import averaged, conditioned, law_of, outside_moments
-from symgeo.refereeing.reductions import Reduction, inside, range_of
+from symgeo.refereeing.reductions import Reduction, inside, of_an_antiderivative, range_of
 from symgeo.syntax.latex_reading.tree import ONE, ZERO, Node, apply, relation, substitute, symbol
 
 LINEARITY = "sums and integrals that exist are linear and monotone in their terms"
 EXPECTATION = "expectations that exist are linear and monotone"
+PRODUCTS = "logarithms and exponentials exchange sums with products of positive factors"
 _ARITHMETIC = ("add", "neg", "mul", "div")
 
 
 def within(goal: Node, kinds: Kinds) -> Reduction | None:
     """Inside the part in which the sides differ, and then term by term."""
+    if derivative := of_an_antiderivative(goal):
+        return derivative
+    if goal.has("product") and (found := _through_products(goal, kinds)):
+        return found
+    return _inside_and_termwise(goal, kinds)
+
+
+def _through_products(goal: Node, kinds: Kinds) -> Reduction | None:
+    rewritten = _as_sums(goal)
+    if rewritten == goal:
+        return None
+    found = _inside_and_termwise(rewritten, kinds) or Reduction(rewritten)
+    return found._replace(principles=(PRODUCTS, *found.principles))
+
+
+def _as_sums(node: Node) -> Node:
+    node = node.map(_as_sums)
+    if node.op == "function" and node.text == "log" and node.args[0].op == "product":
+        factor, *span = node.args[0].args
+        return Node("sum", (node.with_args(factor, *node.args[1:]), *span))
+    if node.op == "product" and (node.args[0].op, node.args[0].text) == ("function", "exp"):
+        return apply("exp", Node("sum", (*node.args[0].args, *node.args[1:])))
+    return node
+
+
+def _inside_and_termwise(goal: Node, kinds: Kinds) -> Reduction | None:
     inner = inside(goal)
     terms = _termwise(inner.goal if inner else goal, kinds)
     if inner and terms:

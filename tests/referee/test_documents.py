@@ -1,10 +1,14 @@
 """Files, macros and the splitting of displays. Nothing here calls the prover."""
 
+import random
+import re
+
 import pytest
 from referee.papers import entries, write
+from referee.test_steps import MACROS, PROVED
 
 from symgeo import InputError
-from symgeo.refereeing.review import read_document
+from symgeo.refereeing.review import judge_links, read_document
 from symgeo.syntax.latex_reading.writing import Writer
 
 
@@ -140,3 +144,57 @@ def test_markdown(tmp_path):
 def test_a_bad_note_is_an_input_error(tmp_path):
     with pytest.raises(InputError, match=r"paper.tex:2: a note starts with one of assume"):
         entries(write(tmp_path, "% symgeo: asume x > 0"))
+
+
+@pytest.mark.parametrize("opening", [r"\begin{lemma} ", r"\footnote{"])
+def test_endless_nesting_is_refused(tmp_path, opening):
+    with pytest.raises(InputError, match=r"paper\.tex:\d: .* nested more than 100 deep"):
+        entries(write(tmp_path, opening * 200))
+
+
+def test_angle_brackets_in_the_prose_are_not_formulas(tmp_path):
+    assert readings(write(tmp_path, r"Let ⟨9⟩ be positive. Then \[ y = 2 \]")) == ["y == 2"]
+
+
+def test_html_in_markdown_is_layout(tmp_path):
+    path = tmp_path / "notes.md"
+    path.write_text('<p><strong>Lemma 1.</strong> Let \\(x > 0\\).</p>\n<p id="a">Then $x < 2x$.</p>')
+    (entry,) = entries(path)
+    assert (entry.scope.kind, entry.line, entry.latex) == ("theorem", 2, "x < 2x")
+
+
+def test_a_power_after_the_expectation_of_a_sum_is_ambiguous(tmp_path):
+    (entry,) = entries(write(tmp_path, r"\[ y = \mathbb{E}\left(\sum_{i=1}^n X_i\right)^2 \]"))
+    assert "ambiguous" in entry.trouble
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("Then", "Après").encode("latin-1"),
+        lambda text: text.replace(" - ", "\xa0−\xa0").replace(r"\alpha", "α").encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
+    path = write(tmp_path, "Then\n\\[ y = 1 - \\alpha \\]")
+    path.write_bytes(saved(path.read_text()))
+    assert (readings(path), entries(path)[0].line) == (["y == 1 - alpha"], 3)
+
+
+@pytest.mark.slow
+def test_mutated_documents_are_judged_or_refused(tmp_path):
+    pieces = re.findall(r"\\[a-z]+ ?|.", " ".join(PROVED), re.I)
+    for seed in range(300):
+        source = random.Random(seed)
+        tokens = re.findall(r"\\[a-z]+ ?|.", source.choice(PROVED), re.I)
+        for _ in range(source.randint(1, 4)):
+            start = source.randrange(len(tokens))
+            tokens[start : start + source.randint(0, 2)] = source.choices(pieces, k=source.randint(0, 2))
+        try:
+            context, _ = read_document(write(tmp_path, "".join(tokens), MACROS))
+        except InputError:
+            continue
+        links = judge_links(context, lambda questions: dict.fromkeys(questions, InputError("no prover")))
+        assert not [link for link in links if "failed with" in link.reason], seed

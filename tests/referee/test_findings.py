@@ -179,3 +179,8 @@ def test_notes_settle_what_the_text_leaves_open(tmp_path):
     assert statuses(review(write(tmp_path, body), notes=notes)) == "proved proved unread"
     commented = "% symgeo: assume \\sigma > 0\n\\[ \\sqrt{\\sigma^2} = \\sigma \\]\n% symgeo: given\n\\[ 1 = 2y \\]"
     assert statuses(review(write(tmp_path, commented))) == "proved given"
+
+
+def test_a_changed_number_is_shown_in_its_place(tmp_path):
+    (link,) = review(write(tmp_path, r"So \[ (a + 1)^2 - 4 = (a - 1)(a + 2) . \]"))
+    assert link.change == "write a + 3 for a + 2"

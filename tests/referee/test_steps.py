@@ -25,9 +25,16 @@ PROVED = [
     r"We have \[ r_t \le \|x_t - u\|^2 - \|x_{t+1} - u\|^2 . \] Summing, \[ \sum_{t=1}^T r_t \le \|x_1 - u\|^2 . \]",
     r"Then \[ \sum_{i \in S} (a_i + b_i) = \sum_{j \in S} a_j + \sum_{k \in S} b_k . \]",
     r"Let $p$ and $q$ be distributions. Then \[ \sum_x p(x) \log \frac{q(x)}{p(x)} \le \sum_x (q(x) - p(x)) . \]",
+    r"Then \[ \sum_{i=1}^n x_i \log p + (1 - x_i) \log q = n \log q + \log(p/q) \sum_{i=1}^n x_i . \]",
+    r"Then \[ \log \prod_{i=1}^n p(x_i)^2 = \sum_{i=1}^n \log (p(x_i) p(x_i)) . \]",
+    r"Then \[ \E[e^{s \sum_{i=1}^n X_i}] = \E[\prod_{i=1}^n e^{s X_i}] . \]",
+    r"Then \[ \int a e^{-a x} dx = -e^{-a x} + C . \]",
+    r"Then \[ 1 - e^{-3} = 95.0\% . \]",
     # Expectations, probabilities and extremes.
     r"Then \[ \E_{q(z)}\left[\log \frac{p(x,z)}{q(z)}\right] = \E_{q(z)}[\log p(x,z)] - \E_{q(z)}[\log q(z)] . \]",
     r"Then \[ \E_t \|x_t - a g_t\|^2 = \|x_t\|^2 - 2a \E_t \langle g_t, x_t \rangle + a^2 \E_t \|g_t\|^2 . \]",
+    r"Let $s > 0$. Then \[ \Pr[\sum_{i=1}^n X_i \ge t] = \Pr[e^{s \sum_{i=1}^n X_i} \ge e^{st}] . \]",
+    r"Then \[ \Pr[e^{s \sum_{i=1}^n X_i} \ge e^{st}] \le e^{-st} \E[e^{s \sum_{i=1}^n X_i}] . \]",
     r"Then \[ \E[\E[X \mid Y]] = \E[X] . \]",
     r"Then \[ {\rm I\!E}[2 \cdot 1_{\{Y \in S\}}] = 2 \Pr[Y \in S] . \]",
     r"Then \[ \Pr[|X| \ge t] = \Pr[X \ge t \text{ or } X \le -t] . \]",
@@ -36,6 +43,7 @@ PROVED = [
     r"So \[ \langle (x - m)^2 \rangle = \langle x^2 - 2mx + m^2 \rangle , \] where brackets denote expectations.",
     # Entropies.
     r"The entropy obeys \[ H(X, X + Y) = H(X, Y) . \]",
+    r"The entropy obeys \[ H(X, (Y, Z)) = H((X, Y), Z) . \]",
     r"The entropy obeys \[ H(g(X)) \le H(X) . \]",
     r"Let $X, Y, Z$ be independent random variables. The entropy obeys \[ H(X, Y + Z) = H(X) + H(Y + Z) . \]",
     r"Let $X \to Y \to Z$ be a Markov chain. The mutual information obeys \[ I(X; Z) \le I(X; Y) . \]",
@@ -65,6 +73,8 @@ NO_PROOF = [
     r"Let $a_1, \dots, a_n > 0$. Then \[ \sum_{i=0}^n a_i > 0 . \]",
     r"\begin{proof} Suppose that $a_t \le 1$. Then \[ a_{t+1} \le 1 . \] \end{proof}",
     r"Let $f(x) = x$ for $x \ge 0$, and extend it to be even. Then \[ f(-1) = -1 . \]",
+    r"\section{A} Put $c := 1/9$. \section{B} Let $c < 1$. Then \[ 8c < 1 . \]",
+    r"Then \[ \operatorname{tr}(AB) \det(AB) = \operatorname{tr}(A) \operatorname{tr}(B) \det(BA) . \]",
     r"\section{A} Let $D = 1$. \section{B} Then \[ D^2 = D . \]",
     r"\begin{proof} First suppose $x > 0$. We are done. Otherwise, \[ |x| = x . \] \end{proof}",
     r"We do not assume that $x > 0$. Then \[ |x| = x . \]",
@@ -98,6 +108,11 @@ NO_ACCUSATION = [
     r"We get \[ \sin 30 = \frac12 . \]",
 ]
 CAUGHT = [
+    r"Let $f$ be convex. Then \[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle . \]",
+    r"The entropy obeys \[ H(X \mid Y) \ge H(X) . \]",
+    r"Then \[ 2 g(a + b) - g(a + b) + c = g(a - b) + c . \]",
+    r"We have \[ M(t) = e^{t} e^{t^2/2} . \] Hence \[ M(t) = e^{t + t^3/2} . \]",
+    r"So \[ Q(n) = (n + 1)^2 (n + 2) - 2 = n^3 + 4n^2 + 5n \] and \[ Q(n) = (n+1)^2 (n + 2) - 3 = n^3 + 4n^2 + 5n . \]",
     r"Define $J(w) = \|y - Xw\|^2 + c \|w\|^2$. Then \[ \nabla_w J(w) = 2X^\top (Xw - y) + c w . \]",
     r"Then \[ \E_{q(z)}\left[\log \frac{p(x,z)}{q(z)}\right] = \E_{q(z)}[\log p(x,z)] + \E_{q(z)}[\log q(z)] . \]",
 ]
@@ -140,3 +155,8 @@ def test_a_letter_that_leaves_an_expectation_is_named(tmp_path):
     link = last_link(tmp_path, r"Then \[ \E[a g] = g \E[a] . \]")
     assert link.status == "proved"
     assert "g is not random" in link.assumes
+
+
+def test_a_link_is_judged_again_without_a_premise_in_doubt(tmp_path):
+    body = r"Then \[ (a + 1)^2 + a = a^2 + 2a + 1 . \] Hence \[ (a + 1)^2 + 2a = a^2 + 3a + 1 . \]"
+    assert {link.status for link in review(write(tmp_path, body))} <= {"error", "query"}

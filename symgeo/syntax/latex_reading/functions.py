@@ -112,7 +112,7 @@ def _moment(cursor: Cursor, op: str) -> Node:
     if len(operands) != (2 if op == "Cov" else 1):
         return opaque(cursor.items[start : cursor.position])
     reaches_on = cursor.next.text == "^" or (bracket.text == "(" and cursor.next.is_group("("))
-    if op == "E" and reaches_on and operands[0].op == "add":
+    if op == "E" and reaches_on and operands[0].op in ("add", "sum", "over"):
         written = cursor.since(start) + latex_of([cursor.next])
         raise ambiguity(written, "the expectation of all of it", "that of the first bracket alone")
     return Node(op, (*operands, *_law(scripts, given)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from symgeo.errors import InputError
@@ -124,7 +125,10 @@ def _next_item(raw: Items, position: int) -> tuple[list[Item], int]:
             raise InputError(f"{text} lacks an argument")
         return _command(text, arguments), end
     if number := re.match(r"\d+(\.\d+)?|\.\d+", _run(raw, position, r"[0-9.]")):
-        return [Item("number", number.group())], position + number.end()
+        end = position + number.end()
+        if [sign.text for sign in raw[end : end + 2] if sign.text != " "][:1] == [r"\%"]:
+            return [Item("number", f"{Decimal(number.group()).scaleb(-2):f}")], end + 1 + (raw[end].text == " ")
+        return [Item("number", number.group())], end
     if letters := _run(raw, position, "[A-Za-z]"):
         end = position + len(letters)
         return _letters(letters, end < len(raw) and raw[end].is_group("(", "[", r"\{")), end

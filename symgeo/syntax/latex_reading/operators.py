@@ -31,7 +31,12 @@ def _body(cursor: Cursor, names: set[str], start: int, *, may_extend: bool = Fal
     terms = [cursor.term()]
     later = split(cursor.items[cursor.position :], {"+", "-"})[0][1:]
     using = [count for count, part in enumerate(later, 1) if names & _unbound(part)]
-    if using and not (may_extend and start == 0):
+    # An author does not use the index of a sum for something else in the same side.
+    is_plainly_inside = (
+        outer.in_document and using == list(range(1, len(using) + 1)) and not names & _unbound(cursor.items[:start])
+    )
+    is_plainly_inside = is_plainly_inside and all(_has_own_sum(part) for part in later[len(using) :][:1])
+    if using and not (may_extend and start == 0) and not (is_plainly_inside and cursor.items[start].text == r"\sum"):
         first = cursor.since(start)
         raise ambiguity(f"{first} + ...", "an operator on its first term", "on the later ones, which use its index")
     for _ in range(max(using, default=0)):
@@ -39,6 +44,10 @@ def _body(cursor: Cursor, names: set[str], start: int, *, may_extend: bool = Fal
         terms.append(cursor.term() if sign == "+" else negative(cursor.term()))
     cursor.vocabulary = outer
     return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
+
+
+def _has_own_sum(term: Items) -> bool:
+    return any(item.text == r"\sum" for item in term)
 
 
 def _unbound(items: Items) -> set[str]:
@@ -162,7 +171,7 @@ def _running(cursor: Cursor, weight: Node, ends: tuple[Node, Node]) -> Node | No
 
 def _end(cursor: Cursor, items: Items) -> Node:
     """An end of a range, where ∞ - μ is ∞."""
-    node = cursor.read(items)
+    node = cursor.read(split(items, {"="})[0][-1])
     infinite = [part for part in node.args if INFINITY in (part, negative(part))] if node.op == "add" else []
     return infinite[0] if len(infinite) == 1 else node
 

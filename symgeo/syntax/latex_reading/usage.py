@@ -10,6 +10,7 @@ from symgeo.syntax.latex_reading.items import SEPARATORS, Item, Items, latex_of,
 from symgeo.syntax.latex_reading.tree import Node
 
 TRANSPOSES = {r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathrm{t}", r"\mathsf{\mathrm{T}}"}
+_OF_A_MATRIX = ("det", "tr", "Tr")
 _SET_SIGNS = SET_RELATIONS | {r"\cup", r"\cap", r"\setminus"}
 _NOT_ARITHMETIC = {":", r"\circ", r"\nabla", r"\to", r"\mapsto", r"\otimes", r"\ll", r"\sim", r"\in", *_SET_SIGNS}
 
@@ -45,6 +46,8 @@ class Usage:
                 continue
             elif item.is_group(r"\lVert") or (item.is_group(r"\langle") and Item("sign", ",") in item.items):
                 self._vectors(item.items)
+            elif item.is_group("(", "[", r"\{") and position and items[position - 1].text in _OF_A_MATRIX:
+                self.arrays |= {name for name in _factors(item.items) if name.lstrip("\\")[0].isupper()}
             if item.kind == "command" and latex_of([item]) not in ("^{T}", "^{-T}"):
                 for part in item.items:
                     self._operand(part.items)
@@ -77,7 +80,7 @@ class Usage:
         raised = {latex_of(script.items[0].items) for script in scripts if script.text == "^"}
         before = items[position - 1].text if position else ""
         after = items[end] if end < len(items) else Item("sign", "")
-        if raised & TRANSPOSES or (before in ("det", "tr", "Tr") and position):
+        if raised & TRANSPOSES or (before in _OF_A_MATRIX and position):
             self.arrays.add(key)
         membership = next((k for k in range(end, len(items)) if items[k].text == r"\in"), len(items))
         is_listed = all(item.kind == "symbol" or item.text == "," for item in items[end:membership])
@@ -104,6 +107,10 @@ class Usage:
             self.called.add(key)
         elif not {before, after.text} & _NOT_ARITHMETIC and (raised - {"*"} or not {before, after.text} <= {"", ","}):
             self.bare.add(key)
+
+
+def _factors(items: Items) -> list[str]:
+    return [key_of(item.text, items[k + 1 : k + 2]) for k, item in enumerate(items) if item.kind == "symbol"]
 
 
 def key_of(name: str, scripts: Items) -> str:

@@ -28,11 +28,10 @@ _CUES = {
     Role.HYPOTHESIS: r"suppos(?:e|ing)|assum(?:e|es|ed|ing|ption)|fix|consider|given(?! by)|such that|s\.t\.|satisfying"
     r"|subject to|requir(?:e|es|ing)|with(?=[\w\s-]{0,20}⟨)"
     r"|take(?= integers| real| any| an? )|following an?|constraints?",
-    Role.CASE: r"if|iff|when|whenever|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
+    Role.CASE: r"if|iff|when|whenever|unless|provided|for(?= all| any| every| each| some|\s*⟨| an? | integers?| real"
     r"| positive| non)|in (?:the )?case|as long as|at(?=\s*⟨)"
     r"|solv(?:e|ing)(?=\s*⟨)|solutions? (?:of|to)|roots? of|\\forall|\\exists",
-    Role.MENTIONED: r"unless|except(?: (?:if|when|for|at))?"
-    r"|(?:not|never|without)(?: need to)? (?:assum|requir|suppos)\w+",
+    Role.MENTIONED: r"(?:not|never|without)(?: need to)? (?:assum|requir|suppos)\w+",
     Role.CITED: r"recall(?:ing)?|well.known|it is known",
     Role.ASSERTED: r"then|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|know|arrive|compute|bound)|thus|hence"
     r"|one (?:\w+ )?(?:has|gets|obtains|finds)|therefore|so|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|follows"
@@ -97,6 +96,19 @@ def quantifies(words: str) -> bool:
     """Whether what follows these words ranges over all its values."""
     return bool(
         re.search(r"(\b(all|any|every|each)\b[\w\s-]{0,30}|\\forall\s*)(⟨\d+⟩(,| and|, and) ?[\w\s]{0,12})*$", words)
+    )
+
+
+def restricts(words: str, after: str, role: Role) -> bool:
+    """Whether a condition picks out some values, as in "for all x with g(x) < 1", and is not said of them all."""
+    if re.match(r",? for (all|any|every|each)\b", after):
+        return False
+    return role is Role.CASE or bool(re.search(r"⟩,? (with|such that|satisfying|for which|where|and)\s*$", words))
+
+
+def is_an_alternative(words: str, after: str) -> bool:
+    return bool(
+        re.search(r"(⟩,? or|\b[Uu]nless|\bexcept( if| when| for| at)?)\s*$", words) or re.match(r",? or (if )?⟨", after)
     )
 
 

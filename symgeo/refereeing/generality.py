@@ -14,7 +14,7 @@ from symgeo.syntax.latex_reading.tokens import spell
 from symgeo.syntax.latex_reading.tree import INFINITY, ONE, ZERO, Node, symbol
 
 INDEX_LETTERS = frozenset(symbol(letter) for letter in "ijklmnst")
-_EXISTENCE = re.compile(r"\b(some|exists?|there (is|are)|at least one)\b")
+EXISTENCE = re.compile(r"\b(some|exists?|there (is|are)|at least one)\b")
 _CHOICE = re.compile(
     r"\b(?:fix|let|choose|pick|take|consider|suppose|the)\b(?![^⟨]*\b(?:all|any|each|every)\b)[\w\s-]{0,30}⟨(\d+)⟩"
     r"|⟨(\d+)⟩,? (?:with|such that|satisfying|for which)\b",
@@ -34,13 +34,13 @@ def mark_general_indices(entries: Sequence[Entry]) -> None:
     for sentence, group in groupby(entries, key=lambda entry: entry.sentence):
         own = list(group)
         spans, restricted = _ranges(own)
-        chosen = _letters(_CHOICE, sentence) | (INDEX_LETTERS if _EXISTENCE.search(sentence.text) else set())
+        chosen = _letters(_CHOICE, sentence) | (INDEX_LETTERS if EXISTENCE.search(sentence.text) else set())
         singled_out[sentence.scope] |= _letters(_NAMING, sentence)
         for entry in own:
             indices = free_indices(entry.node) if entry.node else set()
             general = indices - restricted
             if entry.role is Role.ASSERTED:
-                general -= INDEX_LETTERS if _EXISTENCE.search(sentence.text) else set()
+                general -= INDEX_LETTERS if EXISTENCE.search(sentence.text) else set()
                 general -= set().union(*(singled_out[scope] for scope in entry.scope.chain()))
                 general -= {
                     i for e in own if e.role is Role.CASE and e.node for i in free_indices(e.node) - set(e.general)

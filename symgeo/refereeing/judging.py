@@ -135,21 +135,12 @@ class _Inquiry:
                 step = self.problem(relation("==", known, wanted), self.given, unfolds=False, is_narrow=True)
                 question = next((q for q in step.questions if q.fails_at_a_glance and not q.loose), None)
                 edit = (yield from mend(question, self.answers)) if question and wanted.size > 3 else None
-                if (
-                    question is None
-                    or edit is None
-                    or not (refutation := (yield from self.answers.seek(question, "refuted")))
-                ):
-                    continue
-                mended = edit._replace(goal=replaced(self.goal, wanted, edit.goal.args[1]))
-                doubt = f"it does not agree with {entry.place}, though either may be the one that is wrong"
-                return Outcome(
-                    "query",
-                    doubt,
-                    question,
-                    refutation,
-                    mended if edit.goal.args[0] == known and "=" in self.goal.text else None,
-                )
+                refutation = (yield from self.answers.seek(question, "refuted")) if question and edit else None
+                if edit and refutation:
+                    mended = edit._replace(goal=replaced(self.goal, wanted, edit.goal.args[1]))
+                    is_proved = edit.goal.args[0] == known and "=" in self.goal.text
+                    doubt = f"it does not agree with {entry.place}, though either may be the one that is wrong"
+                    return Outcome("query", doubt, question, refutation, mended if is_proved else None)
         return None
 
     def prove(self, problems: list[Problem]) -> Asking[Outcome | None]:

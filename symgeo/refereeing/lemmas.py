@@ -9,6 +9,7 @@ from symgeo.refereeing.asking import Asking
 from symgeo.refereeing.context import Context
 from symgeo.refereeing.cues import Role
 from symgeo.refereeing.entries import Entry, base_of
+from symgeo.refereeing.generality import EXISTENCE
 from symgeo.refereeing.kinds import Kinds
 from symgeo.refereeing.matching import Binding, canonical, instance, match
 from symgeo.refereeing.premises import places
@@ -70,6 +71,8 @@ def _free_letters(entry: Entry, link: Entry, context: Context) -> frozenset[Node
     heads |= {part.args[0] for part in entry.node.walk() if part.op == "grad"}
     letters = frozenset().union(*(part.free for part in unknown)) - heads
     is_theorem = entry.scope.kind == "theorem" and not entry.role.is_given and entry.scope not in link.scope.chain()
+    if EXISTENCE.search(entry.sentence.text):  # what exists may depend on the letters
+        return frozenset()
     if not is_theorem:
         return letters & entry.quantified
     said = [other for other in context.beside(entry) if other.node is None and not other.sign]

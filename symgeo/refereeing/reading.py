@@ -129,6 +129,7 @@ def _symbols(tokens: Sequence[Token]) -> frozenset[str]:
 class _SentenceReader:
     def __init__(self, sentence: Sentence, splits: dict[Formula, _Split], vocabularies: Vocabularies) -> None:
         self.sentence, self.splits = sentence, splits
+        self.quantified: frozenset[Node] = frozenset()
         self.vocabulary = {
             formula: vocabularies.of(sentence.scope, splits[formula].usage, splits[formula].items)
             for formula in sentence.formulas
@@ -139,11 +140,9 @@ class _SentenceReader:
 
     def entries(self, described: list[Declaration]) -> Iterator[Entry]:
         by_formula = {declaration.formula: declaration for declaration in described}
-        quantified = frozenset(self._quantified(by_formula))
+        self.quantified = frozenset(self._quantified(by_formula))
         for number, formula in enumerate(self.sentence.formulas):
             found = list(self._formula(number))
-            for entry in found:
-                entry.quantified = quantified
             if number in by_formula and not formula.is_display:
                 yield from self._described(by_formula[number], found)
             yield from found
@@ -194,8 +193,8 @@ class _SentenceReader:
         chains = _with_shared_bounds(self.splits[formula].chains)
         role = self._role(formula, words)
         after = self.sentence.text.partition(f"⟨{number}⟩")[2][:200]
-        if role.is_given and (re.search(r"⟩,? or\s*$", words) or re.match(r",? or (if )?⟨", after)):
-            role = Role.MENTIONED  # neither of two alternatives is known
+        is_uncertain = not formula.is_display and role is not Role.ASSERTED and cues.is_an_alternative(words, after)
+        role = Role.CASE if is_uncertain else role
         asides = " ".join(chain.lead for chain in chains)
         tentative = cues.tentative_word(f"{words} {after} {asides}")
         for chain, following in pairwise([*chains, Chain()]):
@@ -209,6 +208,10 @@ class _SentenceReader:
             links = list(self._chain(formula, chain, own, words))
             for link in links:
                 link.tentative = link.tentative or tentative
+                if is_uncertain:
+                    link.node, link.trouble = None, "it is an alternative or an exception, and is not known to hold"
+                if not (link.role.is_given and cues.restricts(words, after, link.role)):
+                    link.quantified = self.quantified
                 is_argued = self.sentence.scope.is_argued and link.role is Role.ASSERTED
                 link.is_link = formula.is_display or (is_argued and link.sign in {"=", *_ORDERINGS})
             yield from links

@@ -47,13 +47,16 @@ def referee(
 
 
 def read_document(path: Path, *, notes: Path | None = None, allow: Iterable[Path] = ()) -> tuple[Context, list[str]]:
-    """The document's entries, and warnings about the files that were not read."""
+    """The document's entries, and warnings about what was not read."""
     sources, given = Sources(path, allow), Notes.read(notes) if notes else Notes()
     expander = Expander(sources, given)
     tokens = expander.run()
     given.check_all_placed()
     outline = Outline(tokens, expander.theorems)
-    return Context(outline, read_entries(outline)), sources.warnings
+    context = Context(outline, read_entries(outline))
+    if not context.links and not sources.warnings:
+        sources.warnings.append(f"{path}:1: warning: no display was found, nor any relation in a theorem or a proof")
+    return context, sources.warnings
 
 
 def new_prover(

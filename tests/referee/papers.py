@@ -23,10 +23,10 @@ def review(path, **options):
     return judge_links(read_document(path, **options)[0], new_prover(jobs=1, timeout=60))
 
 
-def mostly_slow(cases):
-    """Every third is run each time, and all of them in CI."""
+def mostly_slow(cases, every=3):
+    """A few are run each time, and all of them in CI."""
     rows = [case if isinstance(case, tuple) else (case,) for case in cases]
-    return [pytest.param(*row, marks=[pytest.mark.slow] if k % 3 else []) for k, row in enumerate(rows)]
+    return [pytest.param(*row, marks=[pytest.mark.slow] if k % every else []) for k, row in enumerate(rows)]
 
 
 def statuses(links):

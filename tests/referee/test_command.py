@@ -101,3 +101,8 @@ def test_the_page_in_a_browser(tmp_path):
 def test_a_missing_document_is_bad_input(tmp_path, capsys):
     assert main(["referee", str(tmp_path / "none.tex")]) == 2
     assert "none.tex does not exist" in capsys.readouterr().err
+
+
+def test_a_document_with_nothing_to_check_is_not_passed_in_silence(tmp_path, capsys):
+    assert main(["referee", str(write(tmp_path, "Only words, and $x$."))]) == 0
+    assert "warning: no display was found" in capsys.readouterr().err

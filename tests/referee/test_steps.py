@@ -65,6 +65,11 @@ NO_PROOF = [
     r"Suppose that for any minimiser $x$ we have \[ g(x) \le 1 . \] Then \[ g(y) \le 1 . \]",
     r"\begin{lemma}\label{l} If $X$ is uniform, then $c(X) = 1$. \end{lemma} By Lemma \ref{l}, \[ c(Y) = 1 . \]",
     r"Let $x$ be the optimum. \begin{lemma}\label{l} We have $g(x) \le 1$. \end{lemma} By \ref{l}, \[ g(y) \le 1 . \]",
+    r"For all $x$ with $g(x) \le 1$ we are done. Then \[ g(y) \le 1 . \]",
+    r"For all $x$, if $g(x) \le 1$ then \[ g(y) \le 1 . \]",
+    r"For every $x$ there is a $c$ such that \[ g(x) = c . \] Then \[ g(u) = g(v) . \]",
+    r"\begin{lemma}\label{l} If $x = 2$ or $x = 3$, then $g(x) = 0$. \end{lemma} By \ref{l}, \[ 2g(x) = 0 . \]",
+    r"\begin{lemma}\label{l} For all $x$, unless $x = 0$, $g(x) = 1$. \end{lemma} By \ref{l}, \[ 2g(0) = 2 . \]",
     r"Suppose $a_t \le 1$ at $t = 0$. Then \[ \sum_{t=0}^T a_t \le T + 1 . \]",
     r"Fix an arm $i$ with $\Delta_i > 0$. Then \[ \sum_{j=1}^K \Delta_j > 0 . \]",
     r"Let $i$ be the best arm, so $\mu_i \ge 1$. Then \[ \mu_j \ge 1 . \]",
@@ -122,24 +127,24 @@ def last_link(folder, body):
     return review(write(folder, body, MACROS))[-1]
 
 
-@pytest.mark.parametrize("body", mostly_slow(PROVED))
+@pytest.mark.parametrize("body", mostly_slow(PROVED, every=7))
 def test_a_true_step_is_proved(tmp_path, body):
     link = last_link(tmp_path, body)
     assert link.status == "proved", (link.reading, link.reason)
 
 
-@pytest.mark.parametrize("body", mostly_slow(NO_PROOF))
+@pytest.mark.parametrize("body", mostly_slow(NO_PROOF, every=7))
 def test_a_step_that_does_not_follow_is_not_proved(tmp_path, body):
     link = last_link(tmp_path, body)
     assert link.status in ("undecided", "query", "error"), (link.reading, link.where)
 
 
-@pytest.mark.parametrize("body", mostly_slow(NO_ACCUSATION))
+@pytest.mark.parametrize("body", mostly_slow(NO_ACCUSATION, every=7))
 def test_a_step_that_is_meant_loosely_is_a_query(tmp_path, body):
     assert last_link(tmp_path, body).status == "query"
 
 
-@pytest.mark.parametrize("body", mostly_slow(CAUGHT))
+@pytest.mark.parametrize("body", mostly_slow(CAUGHT, every=7))
 def test_a_slip_is_a_finding(tmp_path, body):
     assert last_link(tmp_path, body).status in ("error", "query")
 

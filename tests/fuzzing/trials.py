@@ -125,7 +125,7 @@ def _renamed(text, renaming, seconds):
     old = sorted({node.data for node in nodes if node.op == "var"} & set(re.findall(r"\w+", text)))
     taken = {node.data for node in nodes if node.operator.symbol} - set(old)
     names = dict(zip(old, (name for name in renaming if name not in taken), strict=False))
-    new = re.sub(r'\b\w+\b(?![(\["^]\(|[(\["])', lambda word: names.get(word[0], word[0]), text)
+    new = re.sub(r'(?<!in )(?<!\.)\b\w+\b(?![(\["])', lambda word: names.get(word[0], word[0]), text)
     result = judged(verdict_on(read(new), seconds), claim, {name: first for first, name in names.items()})
     return result._replace(detail=result.detail and f"{new}: {result.detail}")
 

@@ -20,7 +20,7 @@ from symgeo.strategies.points.sides import sides_at
 from symgeo.strategies.prover import new_search
 from symgeo.strategies.pruning import pruned
 from symgeo.strategies.remedies import holds_where_defined, settling_condition
-from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof, Search
+from symgeo.strategies.search import OutOfMoves, OutOfTime, Proof
 from symgeo.terms import IllFormed, Term, conjuncts, unfold
 
 _DEEPEST = 7
@@ -151,7 +151,7 @@ class _Attempt:
             (0, first_moves, partial(self._prove, 0)),
             (0, _SOME_MOVES, self.refuter.quick),
             (1, _FEW_MOVES, partial(self._prove, 1)),
-            (1, _FEW_MOVES, partial(self._prove, 0, by_library)),
+            (1, _FEW_MOVES, partial(self._prove, 0, library_alone=True)),
             (3, _MANY_MOVES, self.refuter.thorough),
             (2, _FEW_MOVES, partial(self._prove, 2)),
             (0, _SOME_MOVES, partial(self._last_resort, min(depth, 2))),
@@ -173,7 +173,8 @@ class _Attempt:
     def _locate(self, depth: int) -> None:
         self.point = self.point or find_point(self.search, self.claim, depth)
 
-    def _prove(self, depth: int, method: Callable[[Search, Claim, int], Proof] = prove_claim) -> Verdict | None:
+    def _prove(self, depth: int, *, library_alone: bool = False) -> Verdict | None:
+        method = by_library if library_alone else prove_claim
         looks_false = any(status is Status.FAILS for _, status in self.refuter.suspects)
         proof = None if self.obstacle or looks_false else method(self.search, self.claim, depth)
         if proof is None:

@@ -96,6 +96,9 @@ def _by_worst_case(search: Search, goal: Goal, term: Term, depth: int) -> Proof:
     context, (expression, relation) = goal.context, difference(goal.proposition)
     if relation[0] != ">" or _bounds(term)[0] in context.facts or term not in subterms(expression):
         return None
+    # Cases on a size, a maximum or a minimum come first: they often leave no floor at all.
+    if any(node.op in ("abs", "max", "min") and term in subterms(node) for node in subterms(expression)):
+        return None
     cases = [substitute(expression, {term: bound}) for bound in (term.args[0], term.args[0] - 1)]
     holding = (
         index

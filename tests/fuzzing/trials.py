@@ -141,6 +141,8 @@ ASSUMPTIONS |= {"integer": "{} in Integers"}
 
 def _in_sympy(sides, relation, kinds, seconds):
     """SymPy rewrites as it builds, and may fill a gap or open one. So only its values must be those written."""
+    if re.search("[=!]=", " ".join(sides)):
+        return Result(REFUSED)  # In a Piecewise, Python would compare the trees and not the values.
     symbols = {name: sympy.Symbol(name, **{kind: True}) for name, kind in kinds.items()}
     known = symbols | {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
     try:

@@ -126,7 +126,7 @@ class Sampler:
         for condition in [*claim.conditions] * 2:
             with suppress(Undefined, Undrawn):
                 self.mend(condition, at, at.values, fixed)
-        return Point(values)
+        return Point(values, averages={})
 
     def give_law(self, condition, values):
         if condition.op == "forall":

@@ -49,7 +49,7 @@ def _table(term, at):
 
 def before_any_draw(at):
     values = {name: entry for name, entry in at.values.items() if not isinstance(name, tuple)}
-    return Point(values, at.doubts, at.reads, at.is_rough)
+    return Point(values, at.doubts, at.reads, at.is_rough, at.averages)
 
 
 def rows(function, at):
@@ -116,12 +116,29 @@ def covariance(first, second, given, at):
     return applied("add", [joint, -product_of(centres)], True)
 
 
+def once_at_a_point(meaning):
+    """An inner average would otherwise be worked out again at each outcome of the outer one."""
+
+    def recalled(term, at):
+        numbers = tuple(at.values[symbol.data] for symbol in term.free if symbol.op == "var")
+        if at.averages is None or at.is_rough or not all(isinstance(number, Fraction) for number in numbers):
+            return meaning(term, at)
+        place = term, numbers, key(term.args[1:], at)
+        if place not in at.averages:
+            at.averages[place] = meaning(term, at)
+        return at.averages[place]
+
+    return recalled
+
+
 @means("expectation", "mean", "matrix_expectation")
+@once_at_a_point
 def _expectation(term, at):
     return average(_of(term.args[0]), term.args[1:], at)
 
 
 @means("variance")
+@once_at_a_point
 def _variance(term, at):
     return covariance(term.args[0], term.args[0], term.args[1:], at)
 

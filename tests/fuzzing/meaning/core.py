@@ -22,15 +22,17 @@ class Point:
 
     `doubts` gets an entry whenever a statement passes only as far as can be seen. `reads` gets the table and the key
     of each unknown that is read. Inside an integral or a series, `is_rough`, and near-ties do not matter.
+    `averages` keeps those that have been worked out, at a point whose values no longer change.
     """
 
     values: dict
     doubts: list = field(default_factory=list)
     reads: list = field(default_factory=list)
     is_rough: bool = False
+    averages: dict | None = None
 
     def given(self, name, entry, *, rough=False):
-        return Point({**self.values, name: entry}, self.doubts, self.reads, self.is_rough or rough)
+        return Point({**self.values, name: entry}, self.doubts, self.reads, self.is_rough or rough, self.averages)
 
 
 def means(*ops):

@@ -23,6 +23,7 @@ from symgeo.refereeing.mending import mend, other_base, rescue
 from symgeo.refereeing.premises import Premise, quantities
 from symgeo.refereeing.questions import Problem, Question
 from symgeo.refereeing.rounding import rounded
+from symgeo.refereeing.screening import look_at
 from symgeo.refereeing.shannon import MOST_VARIABLES
 from symgeo.syntax.latex_reading.tree import INFINITY, ZERO, Node, negative, relation, replaced
 from symgeo.syntax.latex_reading.writing import describe
@@ -55,11 +56,20 @@ class Judge:
     def may_serve(self, entry: Entry) -> bool:
         """An earlier link is no premise if it looks like a false identity, and of no use if it is plain algebra."""
         if entry.parts:
-            return not any(map(self.is_suspect, entry.parts))
+            return not any(map(self._is_suspect, entry.parts))
         question = self._by_itself(entry)
-        return question is not None and not self.is_suspect(entry) and not question.seems_true
+        return question is not None and not self._is_suspect(entry) and not question.seems_true
 
-    def is_suspect(self, entry: Entry) -> bool:
+    def is_false_by_itself(self, entry: Entry) -> bool:
+        """Whether it is an equation that is never defined, or fails with the same quantities on both sides."""
+        with suppress(InputError):
+            if entry.sign == "=" and (question := self._by_itself(entry)):
+                exact = question.problem.exact
+                is_undefined = any(look_at(needed, exact.points or ()).fails_everywhere for needed in exact.implied)
+                return is_undefined or any(not way.loose and way.fails_at_a_glance for way in (question, exact))
+        return False
+
+    def _is_suspect(self, entry: Entry) -> bool:
         question = self._by_itself(entry)
         return question is None or (entry.sign == "=" and not question.loose and question.fails_at_a_glance)
 

@@ -100,13 +100,13 @@ def judge_links(
     judge = Judge(context)
     entries = context.links if chosen is None else list(chosen)
     outcomes = _conclude({entry: judge.inquire(entry) for entry in entries}, prover, settled)
-    # A link that was proved from a doubtful one is judged again without it.
+    # A link is judged again without a premise that is in doubt, and a false identity without any that is not proved.
     doubted = {entry for entry, outcome in outcomes.items() if outcome.status in FINDINGS}
     unproved = {entry for entry, outcome in outcomes.items() if outcome.status not in ("proved", "given")}
     again = {}
     for entry, outcome in outcomes.items():
         premises = _premises(outcome) if outcome.status in ("proved", "supported") else set()
-        barred = unproved if premises & unproved and entry.is_chained and judge.is_suspect(entry) else doubted
+        barred = unproved if premises & unproved and entry.is_chained and judge.is_false_by_itself(entry) else doubted
         if premises & barred:
             again[entry] = judge.inquire(entry, barred)
     outcomes |= _conclude(again, prover)

@@ -165,3 +165,15 @@ def test_a_letter_that_leaves_an_expectation_is_named(tmp_path):
 def test_a_link_is_judged_again_without_a_premise_in_doubt(tmp_path):
     body = r"Then \[ (a + 1)^2 + a = a^2 + 2a + 1 . \] Hence \[ (a + 1)^2 + 2a = a^2 + 3a + 1 . \]"
     assert {link.status for link in review(write(tmp_path, body))} <= {"error", "query"}
+
+
+@pytest.mark.slow
+def test_a_false_identity_is_not_proved_from_an_unproved_link(tmp_path):
+    body = r"We have \[ R(n) = n^2 . \] Also \[ R(n) = \sum_{k=1}^n (2k + 1) = n^2 . \]"
+    assert last_link(tmp_path, body).status in ("error", "query")
+
+
+@pytest.mark.slow
+def test_a_quotient_by_zero_is_not_proved_from_an_unproved_link(tmp_path):
+    body = r"We have \[ R(n) = n . \] Also \[ R(n) = \frac{n}{\sum_{k=1}^n (n + 1 - 2k)} = n . \]"
+    assert last_link(tmp_path, body).status != "proved"

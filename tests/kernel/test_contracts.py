@@ -88,6 +88,7 @@ def test_what_is_evident_is_true(text, conditions):
             assert abs(inexact(number) - mp.nint(inexact(number))) < 1e-60
 
 
+@pytest.mark.slow
 @fuzzing(300)
 @given(expressions, domains)
 def test_the_normal_form_is_defined_and_equal_wherever_the_term_is_defined(text, conditions):

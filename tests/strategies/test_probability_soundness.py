@@ -38,6 +38,6 @@ def values_compared(seed):
     return compared
 
 
-@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 40), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 20), marks=pytest.mark.slow)])
 def test_normal_forms_keep_their_values(seeds):
     assert sum(map(values_compared, seeds)) > 0

@@ -155,8 +155,9 @@ def _rearranged(search: Search, goal: Goal, term: Term, onward: Callable[..., Pr
     else:
         ways = [(series.reflected(total), series.reindex, (-1, ZERO))]
     for value, rule, args in ways:
-        if same := search.by(rule, Goal(goal.context, evaluates(term, value)), *args):
-            inner = operators.operators_in(value)[0]
+        # A range that has become empty leaves no sum.
+        inner = next(iter(operators.operators_in(value)), None)
+        if inner and (same := search.by(rule, Goal(goal.context, evaluates(term, value)), *args)):
             yield replacing(search, goal, term, (value, same), 1, then=partial(onward, term=inner))
 
 

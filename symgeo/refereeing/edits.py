@@ -142,7 +142,9 @@ def _changes(
 def rescaled(goal: Node, ratio: float) -> list[Edit]:
     """With the right side multiplied by `ratio`, if that is a simple fraction."""
     fraction = Fraction(ratio).limit_denominator(24)
-    if goal.op != "relation" or not 0 < abs(fraction) < 100 or abs(fraction - ratio) > 1e-7:
+    # Any two numbers have a ratio, and one such as 50/19 is no likely slip.
+    is_simple = min(abs(fraction.numerator), fraction.denominator) <= 9
+    if goal.op != "relation" or not is_simple or not 0 < abs(fraction) < 100 or abs(fraction - ratio) > 1e-7:
         return []
     right = Node("mul", (number(fraction.numerator), goal.args[1])) if fraction.numerator != 1 else goal.args[1]
     right = Node("div", (right, number(fraction.denominator))) if fraction.denominator != 1 else right

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from symgeo.errors import InputError
+from symgeo.refereeing.continuation import continues
 from symgeo.refereeing.notes import MARKS, SENTENCES
 from symgeo.syntax.latex_reading.commands import commands
 from symgeo.syntax.latex_reading.tokens import NOTE, Token, argument, option, skip_spaces, spell, tokenize
@@ -98,6 +99,7 @@ class Outline:
         self._sentence: Sentence | None = None
         self._last_theorem: Scope | None = None
         self._mark = ""
+        self._last_display: tuple[Formula, int] | None = None  # and the position after it
         while self._position < len(self._tokens):
             self._step()
 
@@ -273,7 +275,7 @@ class Outline:
 
     def _formula(self, start: Token, ending: list[str]) -> None:
         formula = Formula([], start, is_display=ending not in (["$"], [r"\)"]), is_closed=False)
-        depth = 0
+        depth, opened_at = 0, self._position
         while self._position < len(self._tokens):
             token = self._tokens[self._position]
             if (depth <= 0 or ending != ["$"]) and self._ahead(len(ending)) == "".join(ending):
@@ -285,7 +287,15 @@ class Outline:
             self._position += 1
             depth += {"{": 1, "}": -1}.get(token.text, 0)
             self._within_formula(token, formula)
-        self._add(formula)
+        earlier, ended_at = self._last_display or (formula, opened_at)
+        between = self._tokens[ended_at:opened_at]
+        if formula.is_display and earlier is not formula and continues(earlier.tokens, between, formula.tokens):
+            earlier.tokens += formula.tokens
+            earlier.labels += formula.labels
+            formula = earlier
+        else:
+            self._add(formula)
+        self._last_display = (formula, self._position) if formula.is_display else None
 
     def _within_formula(self, token: Token, formula: Formula) -> None:
         if token.text.startswith(NOTE):

@@ -13,7 +13,7 @@ from symgeo.refereeing.declarations import Declaration, declarations
 from symgeo.refereeing.entries import NAMES, Entry, base_of
 from symgeo.refereeing.generality import mark_general_indices
 from symgeo.refereeing.outline import Formula, Outline, Scope, Sentence
-from symgeo.refereeing.properties import declared_facts, subjects_of
+from symgeo.refereeing.properties import OF_FUNCTIONS, declared_facts, subjects_of
 from symgeo.refereeing.vocabularies import Vocabularies
 from symgeo.syntax.latex_reading.chains import Chain, split_chains
 from symgeo.syntax.latex_reading.cleaning import clean
@@ -176,13 +176,23 @@ class _SentenceReader:
         owners, owners_span = self._subjects(declaration.owner) if declaration.owner is not None else ([], None)
         for node in declared_facts(declaration.properties, subjects, owners):
             symbols = frozenset(name.text.rstrip("'") for name in node.free)
-            yield self._entry(formula, formula.tokens, role, node=node, span=owners_span or span, symbols=symbols)
+            region = self._region(declaration.formula) if node.op == "property" and node.text in OF_FUNCTIONS else ""
+            caveats = [f"the points lie in {region}, where the function has its property"] if region else []
+            known = {"node": node, "span": owners_span or span, "symbols": symbols, "caveats": caveats}
+            yield self._entry(formula, formula.tokens, role, **known)
         is_vague = not relations and not (declaration.is_understood and declaration.properties)
         if subjects and (is_vague or declaration.restricts):
             is_quantified = declaration.is_understood and re.search(r"\b(all|any|every|each)\s*$", words)
             if not is_quantified:
                 heads = frozenset(base_of((x.args[0] if x.op == "pow" else x).head) for x in subjects)
                 yield self._entry(formula, formula.tokens, Role.MENTIONED, symbols=heads)
+
+    def _region(self, number: int) -> str:
+        """The set in "⟨0⟩ is convex on ⟨1⟩", unless it is the whole space."""
+        after = self.sentence.text.partition(f"⟨{number}⟩")[2]
+        found = re.match(r"(?:[\w ,-]|⟨\d+⟩-)*?\b(?:on|over) [a-z ]*⟨(\d+)⟩", after)
+        region = spell(self.sentence.formulas[int(found[1])].tokens) if found else ""
+        return "" if re.fullmatch(r"\\mathbb ?\{? ?R ?\}?(\^.*)?", region) else region
 
     def _subjects(self, number: int) -> tuple[list[Node], tuple[Node, Node] | None]:
         formula = self.sentence.formulas[number]

@@ -55,6 +55,9 @@ PROVED = [
     r"Let $f$ be convex. Then \[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle . \]",
     r"Then \[ 2 f(x + t(y - x)) = f(ty + (1-t)x) + f(x + ty - tx) . \]",
     r"Then \[ \int_0^\infty u e^{-u} \, d(2u) = 2 . \]",
+    "Then $$ 2 \\cdot 3 + 7 = 6 $$ (1)\n\n$$ \\; + 7 . $$",
+    r"Then \[ (a - b)^2 = a^2 + b^2 \] \[ - 2ab . \]",
+    r"Then \[ (a + b)^2 = a^2 + \] \[ 2ab + b^2 . \]",
     r"We have \[ R \le \max_{a \in A} (h(a) - 1) . \] Hence \[ R \le \max_{a \in A} h(a) . \]",
 ]
 # Each is false as its author means it, and true under a careless reading.
@@ -177,3 +180,10 @@ def test_a_false_identity_is_not_proved_from_an_unproved_link(tmp_path):
 def test_a_quotient_by_zero_is_not_proved_from_an_unproved_link(tmp_path):
     body = r"We have \[ R(n) = n . \] Also \[ R(n) = \frac{n}{\sum_{k=1}^n (n + 1 - 2k)} = n . \]"
     assert last_link(tmp_path, body).status != "proved"
+
+
+@pytest.mark.parametrize(("region", "is_assumed"), [("[0, 1]", True), (r"\mathbb{R}", False)])
+def test_a_property_on_a_set_assumes_that_the_points_lie_in_it(tmp_path, region, is_assumed):
+    link = review(write(tmp_path, rf"Let $f$ be convex on ${region}$. Then \[ 2 f(3) \le f(2) + f(4) . \]"))[-1]
+    assert link.status == "proved"
+    assert any("the points lie in" in name for name in link.assumes) == is_assumed

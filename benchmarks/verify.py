@@ -5,6 +5,7 @@ easy claims instead, in two sizes. Every figure is that of a whole command, with
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -17,8 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def timed(checkout: Path, scratch: Path, *arguments: str) -> tuple[float, float, str]:
     """Seconds of CPU time and on the wall clock, and the last line of output."""
-    environment = os.environ | {"PYTHONPATH": str(checkout), "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
     command = [sys.executable, "-m", "symgeo", "verify", *arguments]
     cpu, wall = sum(os.times()[2:4]), time.monotonic()
     done = subprocess.run(command, cwd=scratch, env=environment, stdout=subprocess.PIPE, text=True)
@@ -27,11 +27,17 @@ def timed(checkout: Path, scratch: Path, *arguments: str) -> tuple[float, float,
     return sum(os.times()[2:4]) - cpu, time.monotonic() - wall, done.stdout.splitlines()[-1]
 
 
+def compiled(checkout: Path) -> None:
+    """As an installation would be."""
+    for package in ("symgeo", "proofs"):
+        compileall.compile_dir(checkout / package, quiet=1)
+
+
 def bundled(peer: Path | None, scratch: Path, common: list[str], store: list[str]) -> None:
     runs = {"this checkout": (ROOT, store)} | ({"peer": (peer, [])} if peer else {})
     figures = []
     for label, (checkout, arguments) in runs.items():
-        timed(checkout, scratch, "--only", "mp-law")  # compiles the modules, as an installation does
+        compiled(checkout)
         cpu, wall, summary = timed(checkout, scratch, *common, *arguments)
         figures.append((cpu, wall))
         print(f"| {label} | {cpu:.1f} | {wall:.1f} | {summary} |")
@@ -48,12 +54,12 @@ def easy_claims(count: int, chained: bool) -> str:
 
 
 def growth(scratch: Path, common: list[str]) -> None:
-    for count, chained in [(1, False), (1000, False), (10_000, False), (200, True), (2000, True)]:
+    compiled(ROOT)
+    for count, chained in [(1000, False), (10_000, False), (200, True), (2000, True)]:
         file = scratch / f"claims{count}.toml"
         file.write_text(easy_claims(count, chained))
         cpu, wall, summary = timed(ROOT, scratch, str(file), "--fresh", *common)
-        if count > 1:  # The first run only compiles the modules.
-            print(f"| {count:,} claims{', each using the last' * chained} | {cpu:.1f} | {wall:.1f} | {summary} |")
+        print(f"| {count:,} claims{', each using the last' * chained} | {cpu:.1f} | {wall:.1f} | {summary} |")
 
 
 def main() -> None:

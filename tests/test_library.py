@@ -42,6 +42,7 @@ def test_the_manual_lists_the_theorems():
     assert rows == [(id, "proved" if id in PROVED and not replayed(id).assumes else "cited") for id in IDS]
 
 
+@pytest.mark.slow
 def test_a_theorem_is_applied_unasked_and_a_cited_one_is_shown_as_assumed():
     statement = "sum(abs(p[i] - q[i]), (i, 1, n))^2 <= 2*sum(p[i]*log(p[i]/q[i]), (i, 1, n))"
     verdict = check(statement, where=SIMPLEX)

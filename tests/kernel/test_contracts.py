@@ -76,6 +76,7 @@ def test_a_product_of_intervals_holds_the_product(a, b):
         assert_inside(a[0] * b[0], a[1].times(b[1]))
 
 
+@pytest.mark.slow
 @fuzzing(250)
 @given(expressions, domains)
 def test_what_is_evident_is_true(text, conditions):

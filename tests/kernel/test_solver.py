@@ -15,6 +15,7 @@ def has_no_solution(text):
     return is_impossible(Context.of(()).known, tuple(map(unfold, parse_conditions(text))), 10**5, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, -1), (2, 1), (2, 3), (-2, 2)])
 def test_a_line_that_touches_the_circle_meets_it_in_any_order_of_the_facts(a, b):
     # By Cauchy-Schwarz the greatest value of a*x + b*y on the circle is sqrt(a**2 + b**2).

@@ -147,6 +147,7 @@ slow = Claim("slow", "m > 0", experiment=Experiment("m", measure))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_no_worker_outlives_the_command_and_finished_work_is_kept(tmp_path, ending, status):

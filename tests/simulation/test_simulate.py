@@ -118,6 +118,7 @@ def test_a_low_floor_stays_the_best_cutoff_beside_a_spike(spike):
     assert abs(result.best_rank - np.count_nonzero(result.eigenvalues > 0.5)) <= 1
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_trials():
     simulate(4, 8, 0.5, trials=1)
     peaks = []

@@ -54,6 +54,7 @@ def test_what_is_taken_on_trust_is_listed():
     assert verdict_on("E[X]^2 <= E[X^2]", "random(X)", "finite(E[X^2])").assumes == ()
 
 
+@pytest.mark.slow
 def test_no_suspect_breaks_a_condition():
     claim = Claim("claim", "f(E[X]) <= E[f(X)]", where=["random(X)", "convex(f)", "0 <= X <= 1"])
     assert list(LAWS.suspects(claim, 0, False)) == []

@@ -113,6 +113,7 @@ def test_claim(outcome, statement, where, whole):
     assert decide(claim, {}, seconds=120, seed=0).outcome == outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", ["2**(n + 1)", "2**n + n*(n - 1)*(n - 2)"])
 def test_a_recurrence_needs_both_its_first_value_and_its_step(wrong):
     n, equation = var("n"), unfold(parse_statement(f"summation(binomial(n + k, k)/2**k, (k, 0, n)) == {wrong}"))

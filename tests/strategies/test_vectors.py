@@ -71,6 +71,7 @@ def verdict(*args):
     return decide(claim(*args), {}, seconds=600, seed=0, depth=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("statement", "true", "false", "conditions"), CASES)
 def test_a_true_claim_is_proved_and_its_neighbour_refuted(statement, true, false, conditions):
     assert verdict(statement.format(true), conditions).outcome == "proved"

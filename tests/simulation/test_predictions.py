@@ -4,25 +4,27 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from symgeo.cli import main
 from symgeo.epsilon_pca import simulate
 from symgeo.numerics.prediction import general_prediction
 
 DIM = 96
-levels = st.lists(st.floats(-1.5, 1.5), min_size=2, max_size=4).map(np.exp)
-truths = st.one_of(
-    levels.map(lambda values: np.repeat(values, DIM // len(values))),
-    st.floats(0.2, 1.5).map(lambda power: (np.arange(1, DIM + 1) / DIM * 2) ** -power),
-)
 
 
-@settings(derandomize=True, deadline=None, max_examples=10)
-@given(truth=truths, samples=st.sampled_from([48, 144, 400]), floor=st.floats(0.3, 3))
-def test_the_limits_predict_the_measurements_to_two_per_cent(truth, samples, floor):
-    result = simulate(DIM, samples, floor, trials=40, spectrum=truth * 1.001, seed=0)
+def drawn(seed):
+    """A few levels or a power law, a number of samples and a floor."""
+    rng = np.random.default_rng(seed)
+    levels = np.exp(rng.uniform(-1.5, 1.5, rng.integers(2, 5)))
+    power_law = (np.arange(1, DIM + 1) / DIM * 2) ** -rng.uniform(0.2, 1.5)
+    truth = power_law if seed % 2 else np.repeat(levels, DIM // len(levels))
+    return truth, (48, 144, 400)[seed % 3], rng.uniform(0.3, 3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_limits_predict_the_measurements_to_two_per_cent(seed):
+    truth, samples, floor = drawn(seed)
+    result = simulate(DIM, samples, floor, trials=80, spectrum=truth * 1.001, seed=0)
     # The last ranks are dominated by the least eigenvalues, whose corrections for size are largest.
     ranks = slice(int(0.8 * min(DIM, samples)))
     allowed = 0.02 * result.ge[ranks] + 3 * result.ge_stderr[ranks] + 0.05

@@ -70,7 +70,8 @@ def link_of(entry: Entry, outcome: Outcome, statuses: Mapping[Entry, str]) -> Li
     writer = Writer(formulas, question.abstraction.arrays if question else ())
     reading = writer.text(entry.node) if entry.node else None
     conditions = [Condition(writer.text(s.node), s.role.value, s.file, s.line) for s in sources if s.node]
-    conditions += _implied(question) if question else []
+    stated = {condition.text for condition in conditions}
+    conditions += [each for each in _implied(question) if each.text not in stated] if question else []
     assumes = [*(verdict.assumes if verdict else ()), *(question.caveats if question else ())]
     for part in (part for source in sources if not source.role.is_given for part in source.parts or [source]):
         if statuses.get(part) not in ("proved", "given"):

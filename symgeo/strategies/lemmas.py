@@ -35,8 +35,8 @@ def by_library(search: Search, claim: Claim, depth: int) -> Proof:
     fitting = instances(goal, (theorem(id) for id in claim.theorem_ids if "applies_to" in library.entries()[id]))
     proved = [use for use in fitting if isinstance(use.lemma, Theorem) and not use.lemma.is_cited]
     choices = dict.fromkeys([*((use,) for use in fitting[:_MOST_SINGLY]), tuple(proved), tuple(fitting)])
-    ranked = sorted(filter(None, choices), key=_cites)
-    return first(_using(search, claim, goal, [*_listed(claim), *more], depth) for more in ranked)
+    listed, ranked = _listed(claim), sorted(filter(None, choices), key=_cites)
+    return first(_using(search, claim, goal, [*listed, *more], depth) for more in ranked)
 
 
 def _listed(claim: Claim) -> list[Use]:

@@ -41,6 +41,11 @@ def boxed(scalar: Term) -> Term:
     return explicit([[scalar]])
 
 
+def has_random_part(term: Term) -> bool:
+    """Unlike `is_random`, this is true of an expectation."""
+    return any(map(is_random, subterms(term, bound=True)))
+
+
 def product(*factors: Term) -> Term:
     return factors[0] if len(factors) == 1 else Term("matrix_mul", factors)
 

@@ -23,6 +23,7 @@ from symgeo.terms.matrices import (
     PROPERTIES,
     SPECTRAL,
     has_matrices,
+    has_random_part,
     is_random,
     normed_part,
     squared_part,
@@ -140,7 +141,7 @@ def _by_method(search: Search, goal: Goal, depth: int) -> Proof:
 def _in_any_size(search: Search, goal: Goal, depth: int) -> Proof:
     """The methods ask in passing whether many a matrix is definite. Only the cheap ones answer them."""
     is_asked_in_passing = search.memory.get(_in_any_size, False)
-    is_plain = not any(map(is_random, subterms(goal.proposition, bound=True)))
+    is_plain = not has_random_part(goal.proposition)
     search.memory[_in_any_size] = True
     try:
         if goal.proposition.op in RELATIONS:

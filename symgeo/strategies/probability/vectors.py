@@ -16,7 +16,7 @@ from symgeo.strategies.probability.steps import Equality, Lemma, equation
 from symgeo.strategies.search import Search
 from symgeo.strategies.steps import once_defined
 from symgeo.terms import ONE, RELATIONS, Term, call, conjunction, is_random, num, order, subterms
-from symgeo.terms.matrices import has_matrices, product, sizes, transposed
+from symgeo.terms.matrices import has_matrices, has_random_part, product, sizes, transposed
 
 Word: TypeAlias = tuple[Term, ...]
 _MOST_WORDS = 64
@@ -99,18 +99,14 @@ def means_that_exist(search: Search, context: Context, statement: Term) -> Itera
             yield Lemma(fact, proof)
 
 
-def _holds_randomness(term: Term) -> bool:
-    return any(map(is_random, subterms(term, bound=True)))
-
-
 def at_stated_means(search: Search, context: Context, formula: Term) -> Iterator[Equality]:
     """Each inner product with a mean that a fact gives, as in `E[G] == grad(f, x)`, with that value in its place."""
     equations = (fact.args for fact in context.facts if fact.op == "is_equal")
-    stated = tuple((a, b) for a, b in equations if a.op == "matrix_expectation" and not _holds_randomness(b))
+    stated = tuple((a, b) for a, b in equations if a.op == "matrix_expectation" and not has_random_part(b))
     for old in (node for node in subterms(formula) if node.op == "trace" and stated):
         new = exchanged(old, stated)
         by_algebra = partial(search.by, matrices.matrix_algebra)
-        is_plainer = new is not old and not _holds_randomness(new)
+        is_plainer = new is not old and not has_random_part(new)
         if is_plainer and (proof := once_defined(search, equation(context, old, new), 0, then=by_algebra)):
             yield Equality(old, new, proof)
 

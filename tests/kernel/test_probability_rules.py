@@ -326,3 +326,10 @@ def test_the_formulas_of_a_law(name):
                 sum(peer.pmf(k) * at(k) for k in range(-1, 80)) if named.family.whole else peer.expect(at, **ends)
             )
             assert number(expected) == pytest.approx(averaged, rel=1e-5)
+
+
+@pytest.mark.parametrize(("power", "exists"), [(2, True), (3, False), (4, False)])
+def test_a_matrix_of_second_moments_gives_no_higher_ones(power, exists):
+    claim = Claim("moment", f"E[norm(V)^{power}] >= 0", where="random(V), V in R^d, S in R^(d, d), E[V*V.T] == S")
+    goal = truth_goal(claim).then(defined(unfold(claim.statement).args[0]))
+    assert (new_search().subgoals(expectation.by_moments, goal) is not None) == exists

@@ -104,6 +104,8 @@ FALSE_STEPS = [
     (algebra.evident, goal("x*y > 0", "x >= 0", "y > 0"), ()),
     (algebra.evident, goal("sin(x) > 0", "0 < x <= 11"), ()),
     (algebra.evident, goal("x >= 1", "x > 0"), ()),
+    (algebra.evident, goal("x >= 1", "x > 0"), (True,)),
+    (algebra.evident, goal("x > 0", "x*y > 0"), (True,)),
     (algebra.evident, goal(of("integer", "n/2"), of("integer", n)), ()),
     (algebra.evident, goal(of("integer", "2**n"), of("integer", n)), ()),
     (algebra.normalise, goal("sqrt(x**2) == x"), ()),

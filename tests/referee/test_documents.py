@@ -104,10 +104,10 @@ def test_inputs_and_local_packages_are_followed(tmp_path):
 
 
 def test_files_outside_the_folder_need_leave(tmp_path):
-    (tmp_path / "shared.tex").write_text(r"\[ a = 1 \]")
+    (tmp_path / "outside.tex").write_text(r"\[ a = 1 \]")
     (tmp_path / "paper").mkdir()
-    (tmp_path / "paper" / "link.tex").symlink_to(tmp_path / "shared.tex")
-    path = write(tmp_path / "paper", r"\input{../shared} \input{link}")
+    (tmp_path / "paper" / "link.tex").symlink_to(tmp_path / "outside.tex")
+    path = write(tmp_path / "paper", r"\input{../outside} \input{link}")
     context, warnings = read_document(path)
     assert not context.links
     assert [warning.endswith("(see --allow)") for warning in warnings] == [True, True]
